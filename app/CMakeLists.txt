@@ -1,0 +1,5 @@
+include(library.cmake)
+
+if(TEXEL_BUILD_PROGRAM)
+  find_package(PkgConfig REQUIRED)
+endif()

@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+
+# One program per folder of tests, which ctest runs whole: starting OpenCL once per case is slow.
+function(texel_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(test_${name} ${arg_SOURCES})
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(test_${name} PRIVATE texel_internal GTest::gmock_main ${arg_LIBRARIES})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
+  # PoCL's handler would hide a division by zero in our host code.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT POCL_SIGFPE_HANDLER=0)
+endfunction()
