@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace texel {
+
+using Bytes = std::vector<std::uint8_t>;
+using ByteSpan = std::span<const std::uint8_t>;
+
+/// A file's bytes, read on demand at any offset. Copies share one open file, and threads may share
+/// them.
+class Source {
+public:
+  /// A pipe or device is first copied to a temporary file that has no name.
+  static Source open(const std::filesystem::path& path);
+  /// The same for what is left of an open file, such as stdin. The caller still owns it.
+  static Source from_descriptor(int descriptor);
+  static Source from_bytes(ByteSpan bytes);
+
+  std::uint64_t size() const { return size_; }
+  int descriptor() const { return *descriptor_; }
+
+  /// Fills `target` unless the file ends first, and returns the count.
+  std::size_t read_some(std::uint64_t offset, std::span<std::uint8_t> target) const;
+  /// Throws if the file ends first.
+  void read(std::uint64_t offset, std::span<std::uint8_t> target) const;
+  Bytes read(std::uint64_t offset, std::uint64_t count) const;
+  /// The first `count` bytes, or all if there are fewer.
+  Bytes head(std::size_t count) const;
+
+private:
+  explicit Source(std::shared_ptr<const int> descriptor);
+
+  std::shared_ptr<const int> descriptor_;
+  std::uint64_t size_ = 0;
+};
+
+/// Where an encoder's bytes go. Whatever a write throws comes out of the encoder's call.
+struct Sink {
+  std::function<void(ByteSpan)> write;
+  /// TIFF has to seek: it writes an empty file opened with O_RDWR in place, and reaches any other
+  /// sink through a temporary file.
+  int descriptor = -1;
+
+  /// The caller owns, syncs and closes the descriptor.
+  static Sink to_descriptor(int descriptor);
+  /// Appends to `bytes`.
+  static Sink to_bytes(Bytes& bytes);
+};
+
+/// An open file in the temporary folder that has no name, and closes with its last owner.
+std::shared_ptr<const int> temporary_file();
+
+/// Passes all of `source` to `sink`, a piece at a time.
+void copy_bytes(const Source& source, const Sink& sink);
+
+} // namespace texel
