@@ -2,4 +2,5 @@ include(library.cmake)
 
 if(TEXEL_BUILD_PROGRAM)
   find_package(PkgConfig REQUIRED)
+  add_subdirectory(codec)
 endif()

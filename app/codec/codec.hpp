@@ -26,6 +26,7 @@ struct ColourSpace {
   };
   std::optional<Cicp> cicp;
   Bytes icc;
+  std::optional<int> srgb_intent;                      ///< PNG's sRGB chunk.
   std::optional<double> gamma;                         ///< PNG's gAMA, such as 0.45455.
   std::optional<std::array<double, 8>> chromaticities; ///< x and y of white, red, green, blue.
 

@@ -33,12 +33,33 @@ public:
   Bytes read(std::uint64_t offset, std::uint64_t count) const;
   /// The first `count` bytes, or all if there are fewer.
   Bytes head(std::size_t count) const;
+  /// The whole file, for libraries that want it in one piece. Pages are read when touched.
+  std::shared_ptr<const ByteSpan> map() const;
 
 private:
   explicit Source(std::shared_ptr<const int> descriptor);
 
   std::shared_ptr<const int> descriptor_;
   std::uint64_t size_ = 0;
+};
+
+/// Reads a source in order, through a buffer. Running past its end is an Error.
+class SourceCursor {
+public:
+  explicit SourceCursor(Source source, std::uint64_t offset = 0);
+
+  std::uint64_t offset() const { return buffer_offset_ + used_; }
+  bool at_end() const { return offset() >= source_.size(); }
+  void seek(std::uint64_t target);
+  /// The next 1 to `most` bytes, valid until the next call.
+  ByteSpan take(std::size_t most = SIZE_MAX);
+  void read(std::span<std::uint8_t> target);
+
+private:
+  Source source_;
+  Bytes buffer_;
+  std::uint64_t buffer_offset_;
+  std::size_t used_ = 0;
 };
 
 /// Where an encoder's bytes go. Whatever a write throws comes out of the encoder's call.

@@ -1,0 +1,106 @@
+#pragma once
+
+// What each format implements. Decoder and Encoder check the order of calls and every shape.
+
+#include "codec/bytes.hpp"
+#include "codec/codec.hpp"
+
+namespace texel {
+
+/// Its constructor reads the headers, fills the members, and allocates nothing by the image's size.
+class Reader {
+public:
+  Reader() = default;
+  Reader(const Reader&) = delete;
+  Reader& operator=(const Reader&) = delete;
+  virtual ~Reader() = default;
+
+  virtual void read(MutableView rows, int first_row) = 0;
+  /// Moves to a later frame, and updates `frame` and `memory_bytes`.
+  virtual void seek(int /*index*/) {}
+  virtual int reduce(int /*most*/) { return 1; }
+  virtual bool has_planes() const { return false; }
+  virtual std::array<Plane, 3> read_planes(bool /*finer_chroma*/) { return {}; }
+
+  Frame frame;
+  Sequence sequence;
+  std::size_t memory_bytes = 0;
+
+protected:
+  bool ends_frame(View rows, int first_row) const {
+    return first_row + rows.shape.size.height == frame.shape.size.height;
+  }
+};
+
+/// For a library that only decodes whole frames. `memory_bytes` must count one such frame.
+class WholeFrameReader : public Reader {
+public:
+  void read(MutableView rows, int first_row) override;
+
+protected:
+  virtual void decode(MutableView pixels) = 0;
+
+private:
+  Image held_;
+};
+
+struct WriterSetup {
+  Sink sink;
+  FileFormat format;
+  EncodeOptions options;
+  Sequence sequence;
+};
+
+class Writer {
+public:
+  explicit Writer(WriterSetup writer_setup) : setup(std::move(writer_setup)) {}
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
+  virtual ~Writer() = default;
+
+  /// Starts on `frame`.
+  virtual void begin() {}
+  virtual void write(View rows, int first_row) = 0;
+  virtual void write_planes(const std::array<View, 3>& /*planes*/) {}
+  virtual void finish() {}
+
+  const WriterSetup setup;
+  /// Its colour space and metadata are exactly what is to be written.
+  Frame frame;
+};
+
+/// For a library that only encodes whole frames.
+class WholeFrameWriter : public Writer {
+public:
+  using Writer::Writer;
+  void write(View rows, int first_row) final;
+
+protected:
+  /// The rows have no gap between them.
+  virtual void encode(View pixels) = 0;
+
+private:
+  Image held_;
+};
+
+struct Codec {
+  std::unique_ptr<Reader> (*open)(const Source& source, FileFormat format);
+  std::unique_ptr<Writer> (*create)(WriterSetup setup);
+};
+
+/// Loads the format's module, if it has one, on first use.
+const Codec& codec_for(FileFormat format);
+
+/// Each module defines this, and takes everything else in `texel` from the program that loads it.
+extern "C" const Codec* texel_module_codec();
+
+/// A header's width and height, if they are within `largest_side`.
+Size checked_size(std::int64_t width, std::int64_t height);
+
+/// Owns a C library's object.
+template <typename Object, auto Free> struct FreeWith {
+  void operator()(Object* object) const { Free(object); }
+};
+template <typename Object, auto Free> using Owned = std::unique_ptr<Object, FreeWith<Object, Free>>;
+
+} // namespace texel

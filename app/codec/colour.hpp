@@ -1,0 +1,46 @@
+#pragma once
+
+#include "codec/codec.hpp"
+
+namespace texel {
+
+/// The colour channels that an ICC profile describes: 1, 3 or 4, or 0 if it is none of those.
+int profile_colours(ByteSpan icc);
+
+/// Whether it says sRGB, or nothing, without an ICC profile.
+bool is_plain_srgb(const ColourSpace& colour);
+bool can_keep(const ColourSpace& colour, FileFormat target, Format stored);
+/// The same meaning in the terms that `target` has: an ICC profile, unless it has better.
+ColourSpace colour_to_write(const ColourSpace& colour, FileFormat target, Format stored);
+/// The ICC profile for 1 or 3 colours, made from the other members if need be.
+Bytes icc_profile_of(const ColourSpace& colour, int colours);
+
+/// Converts grey or RGB pixels in place. Grey stays grey, on sRGB's curve.
+class SrgbConverter {
+public:
+  SrgbConverter(ColourSpace source, Format format);
+
+  const ColourSpace& source() const { return source_; }
+  /// The source turned out to be one of the many profiles of sRGB.
+  bool changes_nothing() const { return !transform_; }
+  void convert(MutableView rows) const;
+
+private:
+  ColourSpace source_;
+  std::shared_ptr<void> transform_;
+  std::vector<std::uint16_t> grey_table_;
+};
+
+/// Converts CMYK, where 0 is no ink, to sRGB: by the profile if it is a CMYK one, else by
+/// `(1 - ink)(1 - black)`.
+class CmykConverter {
+public:
+  /// `result` is 8-bit or 16-bit. If it has alpha, that follows K in the source.
+  CmykConverter(ByteSpan icc, Format result);
+  void convert(const void* cmyk, MutableView row) const;
+
+private:
+  std::shared_ptr<void> transform_;
+};
+
+} // namespace texel

@@ -1,0 +1,122 @@
+#include "codec/backend.hpp"
+#include "codec/colour.hpp"
+#include "codec/samples.hpp"
+
+#include <lcms2.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
+
+namespace texel {
+namespace {
+
+cmsUInt32Number lcms_layout(int colours, Format format) {
+  constexpr std::array<cmsUInt32Number, 5> spaces = {0, PT_GRAY, 0, PT_RGB, PT_CMYK};
+  return COLORSPACE_SH(spaces.at(colours)) | CHANNELS_SH(colours) |
+         EXTRA_SH(format.has_alpha() ? 1 : 0) | BYTES_SH(sample_bytes(format.depth)) |
+         FLOAT_SH(format.depth == Depth::f32 ? 1 : 0);
+}
+
+/// `result` also gives the source's depth, and whether it has alpha.
+std::shared_ptr<void> transform_to_srgb(ByteSpan icc, Format result, cmsUInt32Number flags) {
+  const auto open = [](ByteSpan bytes) {
+    return Owned<void, cmsCloseProfile>(cmsOpenProfileFromMem(bytes.data(), bytes.size()));
+  };
+  const auto source = open(icc);
+  const auto srgb = open(icc_profile_of({}, result.colours()));
+  cmsHTRANSFORM transform =
+      source ? cmsCreateTransform(source.get(), lcms_layout(profile_colours(icc), result),
+                                  srgb.get(), lcms_layout(result.colours(), result),
+                                  INTENT_PERCEPTUAL, flags | cmsFLAGS_COPY_ALPHA)
+             : nullptr;
+  if (transform == nullptr) {
+    throw_damaged("colour profile", "it cannot convert the pixels to sRGB");
+  }
+  return {transform, cmsDeleteTransform};
+}
+
+/// Whether no colour of a coarse grid moves by more than one 8-bit level.
+bool acts_as_srgb(ByteSpan icc, int colours) {
+  constexpr std::array<std::uint16_t, 6> levels = {0, 2000, 8000, 24000, 45000, 65535};
+  constexpr int most_change = 257;
+  std::vector<std::uint16_t> grid;
+  for (std::size_t i = 0; i < 216; ++i) {
+    grid.insert(grid.end(), {levels.at(i / 36), levels.at(i / 6 % 6), levels.at(i % 6)});
+  }
+  std::vector<std::uint16_t> converted(grid.size());
+  cmsDoTransform(transform_to_srgb(icc, {colours, Depth::u16}, cmsFLAGS_NOOPTIMIZE).get(),
+                 grid.data(), converted.data(), grid.size() / colours);
+  return std::ranges::equal(grid, converted,
+                            [](int a, int b) { return std::abs(a - b) <= most_change; });
+}
+
+} // namespace
+
+SrgbConverter::SrgbConverter(ColourSpace source, Format format) : source_(std::move(source)) {
+  const Bytes icc = icc_profile_of(source_, format.colours());
+  if (acts_as_srgb(icc, format.colours())) {
+    return;
+  }
+  // Little CMS's shortcuts are exact only for 8-bit RGB: elsewhere they lose the shadows.
+  if (format.colours() == 3 || format.depth == Depth::f32) {
+    transform_ =
+        transform_to_srgb(icc, format, format.depth == Depth::u8 ? 0 : cmsFLAGS_NOOPTIMIZE);
+    return;
+  }
+  const auto white = static_cast<std::uint32_t>(white_level(format.depth));
+  grey_table_.resize(white + 1);
+  std::iota(grey_table_.begin(), grey_table_.end(), 0);
+  const MutableView table =
+      view_of(grey_table_.data(), {{static_cast<int>(white + 1), 1}, {1, Depth::u16}}, 0);
+  transform_ = transform_to_srgb(icc, table.shape.format, cmsFLAGS_NOOPTIMIZE);
+  rescale_samples(table, white, 65535);
+  cmsDoTransform(transform_.get(), table.data, table.data, white + 1);
+  rescale_samples(table, 65535, white);
+}
+
+void SrgbConverter::convert(MutableView rows) const {
+  for (int y = 0; transform_ && y < rows.shape.size.height; ++y) {
+    if (grey_table_.empty()) {
+      cmsDoTransform(transform_.get(), rows.row(y), rows.row(y), rows.shape.size.width);
+      continue;
+    }
+    with_sample_type(rows.shape.format.depth, [&]<typename Sample>(Sample) {
+      const auto row = samples_of<Sample>(rows, y);
+      for (std::size_t x = 0; x < row.size(); x += rows.shape.format.channels) {
+        row[x] = static_cast<Sample>(grey_table_[static_cast<std::size_t>(row[x])]);
+      }
+    });
+  }
+}
+
+CmykConverter::CmykConverter(ByteSpan icc, Format result) {
+  if (profile_colours(icc) == 4) {
+    transform_ = transform_to_srgb(icc, result, 0);
+  }
+}
+
+void CmykConverter::convert(const void* cmyk, MutableView row) const {
+  if (transform_) {
+    cmsDoTransform(transform_.get(), cmyk, row.data, row.shape.size.width);
+    return;
+  }
+  const Format format = row.shape.format;
+  with_sample_type(format.depth, [&]<typename Sample>(Sample) {
+    if constexpr (std::is_integral_v<Sample>) {
+      constexpr std::uint32_t white = std::numeric_limits<Sample>::max();
+      const auto* inks = static_cast<const Sample*>(cmyk);
+      const auto rgb = samples_of<Sample>(row, 0);
+      for (std::size_t x = 0; x < rgb.size(); x += format.channels, inks += format.channels + 1) {
+        for (int c = 0; c < 3; ++c) {
+          rgb[x + c] = ((white - inks[c]) * (white - inks[3]) + white / 2) / white;
+        }
+        if (format.has_alpha()) {
+          rgb[x + 3] = inks[4];
+        }
+      }
+    }
+  });
+}
+
+} // namespace texel

@@ -1,0 +1,195 @@
+#include "codec/io.hpp"
+
+#include "codec/bytes.hpp"
+
+#include <texel/error.hpp>
+
+#include <fmt/core.h>
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+namespace texel {
+namespace {
+
+// Large enough that system calls do not show, small enough to stay in the cache.
+constexpr std::size_t io_piece_bytes = 128 << 10;
+
+/// Repeats an interrupted system call, and throws if it fails.
+template <typename Call> auto system_call(std::string_view action, Call call) {
+  while (true) {
+    if (const auto result = call(); result >= 0) {
+      return result;
+    }
+    if (errno != EINTR) {
+      throw Error(fmt::format("cannot {}: {}", action, std::generic_category().message(errno)));
+    }
+  }
+}
+
+std::shared_ptr<const int> own_descriptor(int descriptor) {
+  return {new int(descriptor), [](const int* owned) {
+            ::close(*owned);
+            delete owned;
+          }};
+}
+
+struct stat status_of_descriptor(int descriptor) {
+  struct stat status = {};
+  system_call("read", [&] { return ::fstat(descriptor, &status); });
+  return status;
+}
+
+} // namespace
+
+Source::Source(std::shared_ptr<const int> descriptor)
+    : descriptor_(std::move(descriptor)), size_(status_of_descriptor(*descriptor_).st_size) {}
+
+Source Source::open(const std::filesystem::path& path) {
+  const auto file = own_descriptor(
+      system_call("open", [&] { return ::open(path.c_str(), O_RDONLY | O_CLOEXEC); }));
+  return from_descriptor(*file);
+}
+
+Source Source::from_descriptor(int descriptor) {
+  if (S_ISREG(status_of_descriptor(descriptor).st_mode) && ::lseek(descriptor, 0, SEEK_CUR) == 0) {
+    return Source(own_descriptor(
+        system_call("open", [&] { return ::fcntl(descriptor, F_DUPFD_CLOEXEC, 0); })));
+  }
+  auto copy = temporary_file();
+  const Sink sink = Sink::to_descriptor(*copy);
+  Bytes piece(io_piece_bytes);
+  while (const std::size_t count =
+             system_call("read", [&] { return ::read(descriptor, piece.data(), piece.size()); })) {
+    sink.write({piece.data(), count});
+  }
+  return Source(std::move(copy));
+}
+
+Source Source::from_bytes(ByteSpan bytes) {
+  auto file = own_descriptor(
+      system_call("make a file in memory", [] { return ::memfd_create("texel", MFD_CLOEXEC); }));
+  Sink::to_descriptor(*file).write(bytes);
+  return Source(std::move(file));
+}
+
+std::size_t Source::read_some(std::uint64_t offset, std::span<std::uint8_t> target) const {
+  std::size_t done = 0;
+  while (done < target.size() && offset < size_ && offset + done < size_) {
+    const auto count = system_call("read", [&] {
+      return ::pread(*descriptor_, &target[done], target.size() - done,
+                     static_cast<off_t>(offset + done));
+    });
+    if (count == 0) {
+      break;
+    }
+    done += count;
+  }
+  return done;
+}
+
+void Source::read(std::uint64_t offset, std::span<std::uint8_t> target) const {
+  if (read_some(offset, target) < target.size()) {
+    throw_truncated();
+  }
+}
+
+Bytes Source::read(std::uint64_t offset, std::uint64_t count) const {
+  if (offset > size_ || count > size_ - offset) {
+    throw_truncated();
+  }
+  Bytes bytes(count);
+  read(offset, bytes);
+  return bytes;
+}
+
+Bytes Source::head(std::size_t count) const {
+  return read(0, std::min<std::uint64_t>(count, size_));
+}
+
+std::shared_ptr<const ByteSpan> Source::map() const {
+  void* start = nullptr;
+  system_call("map the file", [&] {
+    start = ::mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, *descriptor_, 0);
+    return start == MAP_FAILED ? -1 : 0;
+  });
+  return {new ByteSpan(static_cast<const std::uint8_t*>(start), size_),
+          [start](const ByteSpan* mapped) {
+            ::munmap(start, mapped->size());
+            delete mapped;
+          }};
+}
+
+SourceCursor::SourceCursor(Source source, std::uint64_t offset)
+    : source_(std::move(source)), buffer_offset_(offset) {}
+
+void SourceCursor::seek(std::uint64_t target) {
+  if (target < buffer_offset_ || target > buffer_offset_ + buffer_.size()) {
+    buffer_.clear();
+    buffer_offset_ = target;
+  }
+  used_ = target - buffer_offset_;
+}
+
+ByteSpan SourceCursor::take(std::size_t most) {
+  if (used_ == buffer_.size()) {
+    if (at_end()) {
+      throw_truncated();
+    }
+    // The first piece is small, since often only the headers are wanted.
+    const std::size_t piece = buffer_.empty() ? io_piece_bytes / 16 : io_piece_bytes;
+    buffer_offset_ = offset();
+    used_ = 0;
+    buffer_.resize(std::min<std::uint64_t>(piece, source_.size() - buffer_offset_));
+    source_.read(buffer_offset_, buffer_);
+  }
+  const ByteSpan taken(&buffer_[used_], std::min(most, buffer_.size() - used_));
+  used_ += taken.size();
+  return taken;
+}
+
+void SourceCursor::read(std::span<std::uint8_t> target) {
+  while (!target.empty()) {
+    const ByteSpan piece = take(target.size());
+    std::copy(piece.begin(), piece.end(), target.begin());
+    target = target.subspan(piece.size());
+  }
+}
+
+Sink Sink::to_descriptor(int descriptor) {
+  const auto write_all = [descriptor](ByteSpan bytes) {
+    while (!bytes.empty()) {
+      bytes = bytes.subspan(
+          system_call("write", [&] { return ::write(descriptor, bytes.data(), bytes.size()); }));
+    }
+  };
+  return {write_all, descriptor};
+}
+
+Sink Sink::to_bytes(Bytes& bytes) {
+  return {[&bytes](ByteSpan more) { append(bytes, more); }};
+}
+
+std::shared_ptr<const int> temporary_file() {
+  const char* folder = std::getenv("TMPDIR");
+  std::string name = fmt::format("{}/texel-XXXXXX", folder && *folder ? folder : "/tmp");
+  auto file = own_descriptor(system_call("make a temporary file (see TMPDIR)",
+                                         [&] { return ::mkostemp(name.data(), O_CLOEXEC); }));
+  ::unlink(name.c_str());
+  return file;
+}
+
+void copy_bytes(const Source& source, const Sink& sink) {
+  for (SourceCursor cursor(source); !cursor.at_end();) {
+    sink.write(cursor.take());
+  }
+}
+
+} // namespace texel

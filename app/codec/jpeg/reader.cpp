@@ -1,0 +1,216 @@
+#include "codec/colour.hpp"
+#include "codec/jpeg/common.hpp"
+#include "codec/jpeg/jpeg.hpp"
+#include "codec/metadata.hpp"
+#include "codec/samples.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace texel {
+namespace {
+
+/// Feeds libjpeg, and throws at the end of the file where its own sources would pad with grey.
+struct JpegInput : jpeg_source_mgr {
+  explicit JpegInput(const Source& source) : jpeg_source_mgr{}, cursor(source) {
+    init_source = term_source = [](j_decompress_ptr) {};
+    resync_to_restart = jpeg_resync_to_restart;
+    fill_input_buffer = [](j_decompress_ptr info) -> boolean {
+      const ByteSpan piece = static_cast<JpegInput*>(info->src)->cursor.take();
+      info->src->next_input_byte = piece.data();
+      info->src->bytes_in_buffer = piece.size();
+      return TRUE;
+    };
+    skip_input_data = [](j_decompress_ptr info, long count) {
+      auto& self = *static_cast<JpegInput*>(info->src);
+      self.cursor.seek(self.cursor.offset() - self.bytes_in_buffer + std::max(count, 0L));
+      self.bytes_in_buffer = 0;
+    };
+  }
+
+  SourceCursor cursor;
+};
+
+/// Each scan is a pass over the whole image, so a small file of thousands could take hours.
+void limit_jpeg_scans(j_common_ptr info) {
+  if (reinterpret_cast<j_decompress_ptr>(info)->input_scan_number > 256) {
+    throw_damaged("JPEG", "it has more than 256 scans");
+  }
+}
+
+/// The side of a block once decoded: 8 at full size.
+int decoded_block_side(const jpeg_component_info& component) {
+#if JPEG_LIB_VERSION >= 70
+  return component.DCT_h_scaled_size;
+#else
+  return component.DCT_scaled_size;
+#endif
+}
+
+class JpegReader final : public Reader {
+public:
+  explicit JpegReader(const Source& source) : input_(source) {
+    jpeg_create_decompress(&info_);
+    info_.src = &input_;
+    info_.progress = &progress_;
+    jpeg_save_markers(&info_, JPEG_APP0 + 1, 0xffff);
+    jpeg_save_markers(&info_, JPEG_APP0 + 2, 0xffff);
+    jpeg_read_header(&info_, TRUE);
+    if (info_.out_color_space == JCS_UNKNOWN) {
+      throw Error("a JPEG that is not grey, colour or CMYK is not supported");
+    }
+    frame.shape.format.channels = info_.num_components == 1 ? 1 : 3;
+    set_reduction(1);
+    read_markers();
+
+    memory_bytes = (std::size_t{1} << 20) + 48 * frame.shape.row_bytes();
+    if (jpeg_has_multiple_scans(&info_)) {
+      for (const auto& component : std::span(info_.comp_info, info_.num_components)) {
+        memory_bytes += sizeof(JBLOCK) * component.width_in_blocks * component.height_in_blocks;
+      }
+    }
+  }
+
+  int reduce(int most) override {
+    int factor = 8;
+    while (factor > std::max(most, 1)) {
+      factor /= 2;
+    }
+    set_reduction(factor);
+    return factor;
+  }
+
+  void read(MutableView rows, int first_row) override {
+    if (first_row == 0) {
+      if (info_.out_color_space == JCS_CMYK) {
+        to_rgb_ = std::make_unique<CmykConverter>(cmyk_profile_, frame.shape.format);
+        inks_.resize(std::size_t{4} * info_.output_width);
+      }
+      jpeg_start_decompress(&info_);
+    }
+    const int count = rows.shape.size.height;
+    for (int y = 0; y < count;) {
+      y += to_rgb_ ? read_cmyk_row(rows.rows(y, 1)) : read_some_rows(rows.rows(y, count - y));
+    }
+    if (ends_frame(rows, first_row)) {
+      jpeg_finish_decompress(&info_);
+    }
+  }
+
+  bool has_planes() const override {
+    const jpeg_component_info& luma = info_.comp_info[0];
+    return info_.jpeg_color_space == JCS_YCbCr && luma.h_samp_factor == info_.max_h_samp_factor &&
+           luma.v_samp_factor == info_.max_v_samp_factor;
+  }
+
+  std::array<Plane, 3> read_planes(bool finer_chroma) override {
+    info_.raw_data_out = TRUE;
+    jpeg_start_decompress(&info_);
+    const int luma_side = decoded_block_side(info_.comp_info[0]);
+    std::array<Plane, 3> planes;
+    std::array<Size, 3> band_sizes;
+    std::array<int, 3> shrinks{};
+    for (int c = 0; c < 3; ++c) {
+      const jpeg_component_info& component = info_.comp_info[c];
+      const int side = decoded_block_side(component);
+      // When reducing, libjpeg spares subsampled chroma one halving.
+      shrinks[c] = side > luma_side && !finer_chroma ? 2 : 1;
+      planes[c] = allocate_plane(component, side / shrinks[c]);
+      band_sizes[c] = {static_cast<int>(component.width_in_blocks) * side,
+                       component.v_samp_factor * side};
+    }
+    BlockRows band(band_sizes);
+    for (int index = 0; info_.output_scanline < info_.output_height; ++index) {
+      jpeg_read_raw_data(&info_, band.pointers(), band_sizes[0].height);
+      for (int c = 0; c < 3; ++c) {
+        store_band(band.plane(c), index, shrinks[c], planes[c].samples.view());
+      }
+    }
+    jpeg_finish_decompress(&info_);
+    return planes;
+  }
+
+private:
+  void set_reduction(int factor) {
+    info_.scale_num = 1;
+    info_.scale_denom = factor;
+    jpeg_calc_output_dimensions(&info_);
+    frame.shape.size = checked_size(info_.output_width, info_.output_height);
+  }
+
+  void read_markers() {
+    for (auto* marker = info_.marker_list; marker != nullptr; marker = marker->next) {
+      const ByteSpan data(marker->data, marker->data_length);
+      if (has_text(data, 0, exif_prefix) && frame.exif.empty()) {
+        adopt_exif(frame, data);
+      } else if (has_text(data, 0, jpeg_xmp_prefix) && frame.xmp.empty()) {
+        frame.xmp = copy_of(data.subspan(jpeg_xmp_prefix.size()));
+      }
+    }
+    JOCTET* icc = nullptr;
+    unsigned int size = 0;
+    if (jpeg_read_icc_profile(&info_, &icc, &size)) {
+      const Owned<void, std::free> owner(icc);
+      (info_.out_color_space == JCS_CMYK ? cmyk_profile_ : frame.colour.icc)
+          .assign(icc, icc + size);
+    }
+  }
+
+  int read_some_rows(MutableView rows) {
+    std::array<JSAMPROW, 16> pointers{};
+    const int count = std::min<int>(pointers.size(), rows.shape.size.height);
+    for (int y = 0; y < count; ++y) {
+      pointers[y] = samples_of(rows, y).data();
+    }
+    return static_cast<int>(jpeg_read_scanlines(&info_, pointers.data(), count));
+  }
+
+  int read_cmyk_row(MutableView row) {
+    JSAMPROW pointer = inks_.data();
+    jpeg_read_scanlines(&info_, &pointer, 1);
+    if (info_.saw_Adobe_marker) { // Adobe stores 255 for no ink.
+      for (std::uint8_t& ink : inks_) {
+        ink = ~ink;
+      }
+    }
+    to_rgb_->convert(inks_.data(), row);
+    return 1;
+  }
+
+  Plane allocate_plane(const jpeg_component_info& component, int block_side) const {
+    const int across = component.h_samp_factor * block_side;
+    const int down = component.v_samp_factor * block_side;
+    const int unit_width = info_.max_h_samp_factor * DCTSIZE;
+    const int unit_height = info_.max_v_samp_factor * DCTSIZE;
+    const Size size{(static_cast<int>(info_.image_width) * across + unit_width - 1) / unit_width,
+                    (static_cast<int>(info_.image_height) * down + unit_height - 1) / unit_height};
+    return {Image({size, {1}}), static_cast<double>(across) / unit_width,
+            static_cast<double>(down) / unit_height};
+  }
+
+  static void store_band(View band, int index, int shrink, MutableView plane) {
+    const int height = band.shape.size.height / shrink;
+    const int top = index * height;
+    const MutableView target = plane.rows(top, std::min(height, plane.shape.size.height - top));
+    if (shrink == 2) {
+      halve_plane(band, target);
+    } else {
+      copy_pixels(band.region({0, 0, target.shape.size.width, target.shape.size.height}), target);
+    }
+  }
+
+  JpegInput input_;
+  jpeg_progress_mgr progress_{.progress_monitor = limit_jpeg_scans};
+  JpegState<jpeg_decompress_struct> info_;
+  Bytes cmyk_profile_;
+  std::unique_ptr<CmykConverter> to_rgb_;
+  Bytes inks_;
+};
+
+} // namespace
+
+std::unique_ptr<Reader> open_jpeg(const Source& source, FileFormat /*format*/) {
+  return std::make_unique<JpegReader>(source);
+}
+
+} // namespace texel

@@ -1,0 +1,71 @@
+#include "codec/backend.hpp"
+#include "codec/jpeg/jpeg.hpp"
+#include "codec/png/png.hpp"
+#include "codec/pnm.hpp"
+
+#include <fmt/core.h>
+
+#include <dlfcn.h>
+
+#include <map>
+#include <mutex>
+
+namespace texel {
+namespace {
+
+std::filesystem::path module_path(std::string_view name) {
+  const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const std::string file = fmt::format("lib/texel/{}.so", name);
+  // Below the program in a build folder; beside its `bin` once installed.
+  return exists(folder / file) ? folder / file : folder.parent_path() / file;
+}
+
+/// Modules stay loaded: their libraries keep threads and caches.
+const Codec& module_codec(std::string_view name, FileFormat format) {
+  static std::mutex mutex;
+  static std::map<std::string_view, const Codec*> loaded;
+  const std::lock_guard lock(mutex);
+  const Codec*& codec = loaded[name];
+  if (codec == nullptr) {
+    void* module = dlopen(module_path(name).c_str(), RTLD_LAZY | RTLD_LOCAL);
+    void* entry = module != nullptr ? dlsym(module, "texel_module_codec") : nullptr;
+    if (entry == nullptr) {
+      throw Error(fmt::format("cannot load the {} codec: {}", traits_of(format).title, dlerror()));
+    }
+    codec = reinterpret_cast<decltype(&texel_module_codec)>(entry)();
+  }
+  return *codec;
+}
+
+} // namespace
+
+const Codec& codec_for(FileFormat format) {
+  static constexpr Codec jpeg{open_jpeg, create_jpeg};
+  static constexpr Codec png{open_png, create_png};
+  static constexpr Codec pnm{open_pnm, create_pnm};
+  switch (format) {
+  case FileFormat::jpeg:
+    return jpeg;
+  case FileFormat::png:
+    return png;
+  case FileFormat::pbm:
+  case FileFormat::pgm:
+  case FileFormat::ppm:
+  case FileFormat::pnm:
+    return pnm;
+  case FileFormat::heic:
+  case FileFormat::avif:
+    return module_codec("heif", format);
+  case FileFormat::tga:
+  case FileFormat::hdr:
+    return module_codec("stb", format);
+  case FileFormat::bmp:
+  case FileFormat::exr:
+  case FileFormat::jp2:
+    return module_codec("opencv", format);
+  default:
+    return module_codec(name_of(format), format);
+  }
+}
+
+} // namespace texel

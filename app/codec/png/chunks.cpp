@@ -1,0 +1,57 @@
+#include "codec/png/chunks.hpp"
+
+#include <isa-l/crc.h>
+
+namespace texel {
+
+PngChunk parse_chunk_head(ByteSpan head, std::uint64_t offset) {
+  return {std::string(text_of(slice(head, 4, 4))), offset,
+          static_cast<std::uint32_t>(big_endian(head, 0, 4))};
+}
+
+PngChunk chunk_at(const Source& source, std::uint64_t offset) {
+  std::array<std::uint8_t, 8> head{};
+  source.read(offset, head);
+  PngChunk chunk = parse_chunk_head(head, offset);
+  if (chunk.end() > source.size()) {
+    throw_truncated();
+  }
+  return chunk;
+}
+
+std::vector<PngChunk> list_png_chunks(const Source& source) {
+  std::vector<PngChunk> chunks;
+  for (PngChunk chunk = chunk_at(source, png_signature.size()); chunk.type != "IEND";
+       chunk = chunk_at(source, chunk.end())) {
+    if (chunk.type != "IDAT" && chunk.type != "fdAT") {
+      chunks.push_back(chunk);
+    }
+    if (chunks.size() > 1'000'000) {
+      throw_damaged("PNG", "it has more than a million chunks that are not pixels");
+    }
+  }
+  return chunks;
+}
+
+Bytes read_chunk(const Source& source, const PngChunk& chunk) {
+  Bytes data = source.read(chunk.offset + 8, std::uint64_t{chunk.length} + 4);
+  const std::uint64_t stored_crc = big_endian(data, chunk.length, 4);
+  data.resize(chunk.length);
+  if (png_crc(png_crc(0, bytes_of(chunk.type)), data) != stored_crc) {
+    throw_damaged("PNG", chunk.type + ": CRC error");
+  }
+  return data;
+}
+
+void append_chunk(Bytes& file, std::string_view type, ByteSpan data) {
+  append_big_endian(file, data.size(), 4);
+  append(file, bytes_of(type));
+  append(file, data);
+  append_big_endian(file, png_crc(png_crc(0, bytes_of(type)), data), 4);
+}
+
+std::uint32_t png_crc(std::uint32_t so_far, ByteSpan bytes) {
+  return crc32_gzip_refl(so_far, bytes.data(), bytes.size());
+}
+
+} // namespace texel

@@ -1,0 +1,99 @@
+#include "codec/codec.hpp"
+
+#include <fmt/core.h>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+namespace texel {
+namespace {
+
+LoadedImage load_frame(Decoder decoder, const LoadOptions& options) {
+  if (!options.frame && decoder.sequence().frames > 1) {
+    throw Error(
+        fmt::format("the file has {} frames; pick one with --frame", decoder.sequence().frames));
+  }
+  decoder.seek(options.frame.value_or(0));
+  const Size size = decoder.frame().shape.size;
+  if (size.pixels() > options.max_pixels) {
+    throw Error(fmt::format("{} is more than the limit of {} pixels; raise --max-pixels",
+                            to_string(size), options.max_pixels));
+  }
+  if (options.to_srgb) {
+    decoder.convert_to_srgb();
+  }
+  return {decoder.read_image(), decoder.frame(), decoder.format(), decoder.sequence()};
+}
+
+void encode_frame(Sink sink, View pixels, FileFormat format, const EncodeOptions& options,
+                  const ColourSpace& colour) {
+  Encoder encoder(std::move(sink), format, options);
+  encoder.begin({.shape = pixels.shape, .colour = colour});
+  encoder.write(pixels);
+  encoder.finish();
+}
+
+void check_file_call(int result) {
+  if (result < 0) {
+    throw Error("cannot write: " + std::generic_category().message(errno));
+  }
+}
+
+void replace_file(const std::filesystem::path& path, ByteSpan bytes) {
+  const auto partial = path.parent_path() / fmt::format(".texel-{}.part", ::gettid());
+  int file = ::open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  check_file_call(file);
+  try {
+    Sink::to_descriptor(file).write(bytes);
+    check_file_call(::close(std::exchange(file, -1)));
+    check_file_call(::rename(partial.c_str(), path.c_str()));
+  } catch (...) {
+    ::close(file);
+    ::unlink(partial.c_str());
+    throw;
+  }
+}
+
+template <typename Action> auto naming_file(const std::filesystem::path& path, Action action) {
+  try {
+    return action();
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{}: {}", path.string(), error.what()));
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
+} // namespace
+
+LoadedImage load_image(const std::filesystem::path& path, const LoadOptions& options) {
+  return naming_file(path, [&] { return load_frame(Decoder(path), options); });
+}
+
+LoadedImage load_image(const Source& source, const LoadOptions& options) {
+  return load_frame(Decoder(source), options);
+}
+
+Bytes encode_image(View pixels, FileFormat format, const EncodeOptions& options,
+                   const ColourSpace& colour) {
+  Bytes bytes;
+  encode_frame(Sink::to_bytes(bytes), pixels, format, options, colour);
+  return bytes;
+}
+
+void save_image(const std::filesystem::path& path, View pixels, const EncodeOptions& options,
+                const ColourSpace& colour) {
+  naming_file(path, [&] {
+    const auto format = format_of_extension(path);
+    if (!format) {
+      throw UsageError("the name must end in an image extension, such as .png");
+    }
+    replace_file(path, encode_image(pixels, *format, options, colour));
+  });
+}
+
+} // namespace texel
