@@ -34,3 +34,44 @@ target_link_libraries(texel_codec
 target_compile_options(texel_codec PRIVATE -ftree-vectorize)
 # Modules call back into the program that loads them.
 target_link_options(texel_codec INTERFACE -rdynamic)
+
+function(texel_add_codec_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PACKAGES")
+  set(target texel_codec_${name})
+  list(TRANSFORM arg_SOURCES PREPEND ${name}/)
+  add_library(${target} MODULE module_entry.cpp ${arg_SOURCES})
+  target_include_directories(${target} PRIVATE .. ../include)
+  target_link_libraries(${target} PRIVATE fmt::fmt)
+  if(arg_PACKAGES)
+    pkg_check_modules(${target} REQUIRED IMPORTED_TARGET ${arg_PACKAGES})
+    target_link_libraries(${target} PRIVATE PkgConfig::${target})
+  endif()
+  # A missing symbol then fails the loading, not a call half-way through a file.
+  target_link_options(${target} PRIVATE LINKER:-z,now)
+  set_target_properties(${target} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} CXX_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/texel)
+  add_dependencies(texel_codec ${target})
+  install(TARGETS ${target} LIBRARY DESTINATION lib/texel)
+endfunction()
+
+texel_add_codec_module(webp SOURCES reader.cpp writer.cpp PACKAGES libwebp libwebpdemux libwebpmux)
+texel_add_codec_module(heif SOURCES reader.cpp writer.cpp PACKAGES libheif)
+texel_add_codec_module(tiff SOURCES exif.cpp file.cpp page.cpp reader.cpp writer.cpp
+                       PACKAGES libtiff-4>=4.5 libexif)
+
+texel_add_codec_module(gif SOURCES palette.cpp reader.cpp writer.cpp)
+find_package(GIF 5.1 REQUIRED)
+target_link_libraries(texel_codec_gif PRIVATE GIF::GIF)
+
+texel_add_codec_module(stb SOURCES reader.cpp writer.cpp)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+target_include_directories(texel_codec_stb SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+
+# OpenCV's own CMake package comes only with all of OpenCV.
+texel_add_codec_module(opencv SOURCES bmp.cpp exr.cpp jp2.cpp reader.cpp writer.cpp)
+find_path(OPENCV_IMGCODECS_INCLUDE_DIR opencv2/imgcodecs.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
+find_library(OPENCV_IMGCODECS_LIBRARY opencv_imgcodecs REQUIRED)
+find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
+target_include_directories(texel_codec_opencv SYSTEM PRIVATE ${OPENCV_IMGCODECS_INCLUDE_DIR})
+target_link_libraries(texel_codec_opencv PRIVATE ${OPENCV_IMGCODECS_LIBRARY} ${OPENCV_CORE_LIBRARY})

@@ -91,8 +91,9 @@ struct Codec {
 /// Loads the format's module, if it has one, on first use.
 const Codec& codec_for(FileFormat format);
 
-/// Each module defines this, and takes everything else in `texel` from the program that loads it.
-extern "C" const Codec* texel_module_codec();
+// Each module defines these two, and takes the rest of `texel` from the program that loads it.
+std::unique_ptr<Reader> open_in_module(const Source& source, FileFormat format);
+std::unique_ptr<Writer> create_in_module(WriterSetup setup);
 
 /// A header's width and height, if they are within `largest_side`.
 Size checked_size(std::int64_t width, std::int64_t height);

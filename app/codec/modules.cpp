@@ -32,7 +32,7 @@ const Codec& module_codec(std::string_view name, FileFormat format) {
     if (entry == nullptr) {
       throw Error(fmt::format("cannot load the {} codec: {}", traits_of(format).title, dlerror()));
     }
-    codec = reinterpret_cast<decltype(&texel_module_codec)>(entry)();
+    codec = static_cast<const Codec*>(entry);
   }
   return *codec;
 }

@@ -1,0 +1,131 @@
+#include "codec/boxes.hpp"
+#include "codec/colour.hpp"
+#include "codec/heif/context.hpp"
+#include "codec/samples.hpp"
+
+#include <algorithm>
+
+namespace texel {
+namespace {
+
+/// The frames in the video track of an animated file, or 0.
+int heif_track_length(ByteSpan boxes) {
+  for (const std::string_view type : {"moov", "trak", "mdia", "minf", "stbl", "stsz"}) {
+    boxes = find_box(boxes, type);
+  }
+  return boxes.empty() ? 0 : static_cast<int>(big_endian(boxes, 8, 4) & 0x7fffffff);
+}
+
+/// The container's own rotation and crop are applied. EXIF's orientation only repeats them.
+class HeifReader final : public WholeFrameReader {
+public:
+  explicit HeifReader(const Source& source) : file_(source.map()) {
+    const int track_length = heif_track_length(*file_);
+    check_heif(heif_context_read_from_memory_without_copy(context_.get(), file_->data(),
+                                                          file_->size(), nullptr));
+    heif_item_id primary = 0;
+    check_heif(heif_context_get_primary_image_ID(context_.get(), &primary));
+    images_.resize(heif_context_get_number_of_top_level_images(context_.get()));
+    heif_context_get_list_of_top_level_image_IDs(context_.get(), images_.data(),
+                                                 static_cast<int>(images_.size()));
+    std::erase(images_, primary);
+    images_.insert(images_.begin(), primary);
+    sequence.frames = std::max(static_cast<int>(images_.size()), track_length);
+    open_image(0);
+  }
+
+  void seek(int index) override { open_image(index); }
+
+private:
+  void open_image(std::size_t index) {
+    if (index >= images_.size()) {
+      throw Error("only the still image of an animated HEIC or AVIF can be read; use --frame 0");
+    }
+    heif_image_handle* handle = nullptr;
+    check_heif(heif_context_get_image_handle(context_.get(), images_[index], &handle));
+    handle_.reset(handle);
+    frame = {
+        {checked_size(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle)),
+         {heif_image_handle_has_alpha_channel(handle) != 0 ? 4 : 3,
+          heif_image_handle_get_luma_bits_per_pixel(handle) > 8 ? Depth::u16 : Depth::u8}}};
+    read_colour();
+    read_metadata();
+    memory_bytes = (std::size_t{16} << 20) + file_->size() + 5 * frame.shape.bytes();
+  }
+
+  void read_colour() {
+    Bytes& icc = frame.colour.icc;
+    icc.resize(heif_image_handle_get_raw_color_profile_size(handle_.get()));
+    if (!icc.empty()) {
+      check_heif(heif_image_handle_get_raw_color_profile(handle_.get(), icc.data()));
+      return;
+    }
+    heif_color_profile_nclx* nclx = nullptr;
+    const heif_error status = heif_image_handle_get_nclx_color_profile(handle_.get(), &nclx);
+    if (status.code == heif_error_Ok) {
+      const HeifNclx owner(nclx);
+      const ColourSpace colour{.cicp = {{nclx->color_primaries, nclx->transfer_characteristics}}};
+      frame.colour = is_plain_srgb(colour) ? ColourSpace{} : colour;
+    }
+  }
+
+  void read_metadata() {
+    std::vector<heif_item_id> blocks(
+        heif_image_handle_get_number_of_metadata_blocks(handle_.get(), nullptr));
+    heif_image_handle_get_list_of_metadata_block_IDs(handle_.get(), nullptr, blocks.data(),
+                                                     static_cast<int>(blocks.size()));
+    for (const heif_item_id block : blocks) {
+      const std::string_view type = heif_image_handle_get_metadata_type(handle_.get(), block);
+      const std::string_view mime =
+          heif_image_handle_get_metadata_content_type(handle_.get(), block);
+      Bytes data(heif_image_handle_get_metadata_size(handle_.get(), block));
+      if (data.size() <= 4) {
+        continue;
+      }
+      check_heif(heif_image_handle_get_metadata(handle_.get(), block, data.data()));
+      // EXIF comes after a count of the bytes to skip.
+      if (const std::size_t start = 4 + big_endian(data, 0, 4);
+          type == "Exif" && start < data.size()) {
+        frame.exif = copy_of(ByteSpan(data).subspan(start));
+      } else if (mime == "application/rdf+xml") {
+        frame.xmp = std::move(data);
+      }
+    }
+  }
+
+  void decode(MutableView pixels) override {
+    heif_image* image = nullptr;
+    check_heif(heif_decode_image(handle_.get(), &image, heif_colorspace_RGB,
+                                 heif_layout(pixels.shape.format), nullptr));
+    const HeifImage owner(image);
+    constexpr heif_channel channel = heif_channel_interleaved;
+    int stride = 0;
+    std::uint8_t* data = heif_image_get_plane(image, channel, &stride);
+    const Size size{heif_image_get_width(image, channel), heif_image_get_height(image, channel)};
+    if (data == nullptr || size != pixels.shape.size) {
+      throw_damaged("HEIF", "the image is not of the size that its header gives");
+    }
+    copy_pixels(view_of(data, pixels.shape, stride), pixels);
+    if (pixels.shape.format.depth == Depth::u16) {
+      const int bits = std::clamp(heif_image_get_bits_per_pixel_range(image, channel), 1, 16);
+      rescale_samples(pixels, (1U << bits) - 1, 65535);
+    }
+    if (pixels.shape.format.has_alpha() &&
+        heif_image_handle_is_premultiplied_alpha(handle_.get())) {
+      unpremultiply(pixels);
+    }
+  }
+
+  std::shared_ptr<const ByteSpan> file_;
+  HeifContext context_ = new_heif_context();
+  std::vector<heif_item_id> images_;
+  HeifHandle handle_;
+};
+
+} // namespace
+
+std::unique_ptr<Reader> open_in_module(const Source& source, FileFormat /*format*/) {
+  return std::make_unique<HeifReader>(source);
+}
+
+} // namespace texel

@@ -1,0 +1,64 @@
+#include "codec/opencv/headers.hpp"
+#include "codec/opencv/mat.hpp"
+
+#include <climits>
+
+namespace texel {
+namespace {
+
+void premultiply_for_exr(cv::Mat& bgra) {
+  for (cv::Vec4f& pixel : cv::Mat_<cv::Vec4f>(bgra)) {
+    for (int c = 0; c < 3; ++c) {
+      pixel[c] *= pixel[3];
+    }
+  }
+}
+
+class OpencvWriter final : public WholeFrameWriter {
+public:
+  using WholeFrameWriter::WholeFrameWriter;
+
+  void begin() override {
+    const Size size = frame.shape.size;
+    // OpenCV always asks for five halvings.
+    if (setup.format == FileFormat::jp2 && std::min(size.width, size.height) < 32) {
+      throw Error("JPEG 2000 is written with sides of at least 32 pixels; use another --format");
+    }
+    if (setup.format == FileFormat::bmp && frame.shape.bytes() > INT_MAX - (1 << 23)) {
+      throw Error("BMP is written with at most 2 GB of pixels; use another --format");
+    }
+  }
+
+private:
+  void encode(View pixels) override {
+    const bool has_alpha = pixels.shape.format.has_alpha();
+    Bytes file;
+    call_opencv([&] {
+      const cv::Mat source = mat_over(pixels);
+      cv::Mat bgr(source.size(), source.type());
+      copy_swapping_red_and_blue(source, bgr);
+      if (setup.format == FileFormat::exr && has_alpha) {
+        premultiply_for_exr(bgr);
+      }
+      std::vector<int> parameters;
+      if (setup.format == FileFormat::jp2) {
+        parameters = {cv::IMWRITE_JPEG2000_COMPRESSION_X1000, 1000}; // Lossless.
+      }
+      if (!cv::imencode(fmt::format(".{}", extension_of(setup.format)), bgr, file, parameters)) {
+        throw Error("OpenCV cannot encode the image");
+      }
+    });
+    if (setup.format == FileFormat::bmp && has_alpha) {
+      declare_bmp_alpha(file);
+    }
+    setup.sink.write(file);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Writer> create_in_module(WriterSetup setup) {
+  return std::make_unique<OpencvWriter>(std::move(setup));
+}
+
+} // namespace texel
