@@ -1,14 +1,52 @@
 # The library that users link: core, ops, plan and compute.
+find_package(OpenCL 1.2 REQUIRED)
+
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cl)
+add_custom_command(OUTPUT kernel_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/kernels -DOUTPUT=kernel_files.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake
+  DEPENDS ${kernel_files} ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake
+  COMMENT "Embedding the kernels")
+
 add_library(texel
+  compute/devices.cpp
+  compute/engine.cpp
+  compute/execution.cpp
+  compute/memory.cpp
+  compute/programs.cpp
+  compute/runner.cpp
+  compute/statistics.cpp
+  compute/stream.cpp
+  compute/tiler.cpp
   core/image.cpp
-  core/text.cpp)
+  core/text.cpp
+  ops/arguments.cpp
+  ops/catalogue.cpp
+  ops/colour.cpp
+  ops/command_line.cpp
+  ops/filtering.cpp
+  ops/framing.cpp
+  ops/geometry.cpp
+  ops/pipeline.cpp
+  ops/pointwise.cpp
+  plan/bands.cpp
+  plan/choice.cpp
+  plan/grid_launches.cpp
+  plan/job.cpp
+  plan/launches.cpp
+  plan/measuring_launches.cpp
+  plan/pass.cpp
+  plan/program.cpp
+  plan/strip_launches.cpp
+  plan/taps.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 add_library(texel::texel ALIAS texel)
 target_compile_features(texel PUBLIC cxx_std_20)
 target_include_directories(texel PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:include>)
 target_include_directories(texel PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(texel PRIVATE fmt::fmt Threads::Threads)
+target_link_libraries(texel PRIVATE fmt::fmt OpenCL::OpenCL Threads::Threads)
 
 # For the project's own targets, which also include headers such as "core/text.hpp".
 add_library(texel_internal INTERFACE)

@@ -50,6 +50,19 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                     "0123456789%+,-./:=@_";
+  if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos) {
+    return std::string(text);
+  }
+  std::string quoted = "'";
+  for (const char letter : text) {
+    quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  }
+  return quoted + "'";
+}
+
 std::size_t detail::index_of_name(std::string_view what, std::span<const std::string_view> names,
                                   std::string_view text) {
   const auto found = std::find(names.begin(), names.end(), lower_case(trim(text)));

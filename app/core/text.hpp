@@ -18,4 +18,7 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// A finite decimal number that fills the text, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 
+/// The text as one word of a POSIX shell, in quotes if it needs them.
+std::string shell_word(std::string_view text);
+
 } // namespace texel

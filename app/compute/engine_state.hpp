@@ -1,0 +1,44 @@
+#pragma once
+
+#include "compute/runner.hpp"
+
+#include <texel/engine.hpp>
+
+#include <list>
+
+namespace texel {
+
+/// What a pipeline comes to for one shape and variant.
+struct Prepared {
+  Pipeline pipeline;
+  Shape source;
+  Variant variant;
+  bool source_on_device = false;
+
+  std::vector<Pass> passes{};
+  std::optional<LoadedJob> chain{}; ///< Nothing if the whole images do not fit the device.
+};
+
+struct Engine::State {
+  explicit State(const Device& device) : runner(device) {}
+
+  /// Remembers recent answers: working out the weights of a resize can take longer than running it.
+  std::shared_ptr<const Prepared> prepare(const Pipeline& pipeline, Shape source,
+                                          bool source_on_device, const RunOptions& options);
+
+  Runner runner;
+  std::mutex mutex;
+  std::list<std::shared_ptr<const Prepared>> recent;
+};
+
+struct DeviceImage::State {
+  const Runner* runner;
+  Shape shape;
+  Layout layout;
+  cl::Memory memory;
+};
+
+/// Throws an Error if the view cannot be an image.
+void check_view(View view, std::string_view role);
+
+} // namespace texel

@@ -1,0 +1,28 @@
+#pragma once
+
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_CL_1_2_DEFAULT_BUILD
+#define CL_HPP_ENABLE_EXCEPTIONS
+#include <CL/opencl.hpp>
+
+#include <texel/device.hpp>
+#include <texel/error.hpp>
+
+namespace texel {
+
+/// The handle of a device from `list_devices`.
+cl::Device handle_of(const Device& device);
+
+[[noreturn]] void throw_translated(const cl::Error& error);
+
+/// Calls `work`, and turns an OpenCL failure into an Error.
+template <typename Work> auto translating_errors(const Work& work) {
+  try {
+    return work();
+  } catch (const cl::Error& error) {
+    throw_translated(error);
+  }
+}
+
+} // namespace texel

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "compute/opencl.hpp"
+#include "plan/job.hpp"
+
+#include <mutex>
+#include <unordered_map>
+
+namespace texel {
+
+/// Builds each program text once. Threads may share it, but not set a kernel's arguments at once.
+class Programs {
+public:
+  Programs(cl::Context context, cl::Device device);
+
+  /// Adds the time that a build took to `profile`, if there is one.
+  cl::Kernel kernel_for(const Launch& launch, Profile* profile);
+
+private:
+  struct Built {
+    std::mutex building;
+    cl::Kernel kernel;
+  };
+  cl::Kernel build(const Launch& launch) const;
+
+  cl::Context context_;
+  cl::Device device_;
+  std::string options_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, Built> built_;
+};
+
+} // namespace texel

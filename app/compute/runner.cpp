@@ -1,0 +1,72 @@
+#include "compute/runner.hpp"
+
+#include "compute/execution.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace texel {
+namespace {
+
+constexpr std::size_t most_idle_bytes = std::size_t{1} << 30;
+
+std::pair<const std::byte*, const std::byte*> extent_of(View view) {
+  const std::byte* top = view.row(0);
+  const std::byte* bottom = view.row(view.shape.size.height - 1);
+  return {std::min(top, bottom), std::max(top, bottom) + view.shape.row_bytes()};
+}
+
+} // namespace
+
+bool overlap(View first, View second) {
+  const auto [first_start, first_end] = extent_of(first);
+  const auto [second_start, second_end] = extent_of(second);
+  return std::less{}(first_start, second_end) && std::less{}(second_start, first_end);
+}
+
+Runner::Runner(const Device& device)
+    : device_(device), handle_(handle_of(device)), context_(handle_),
+      compute_(context_, handle_, CL_QUEUE_PROFILING_ENABLE),
+      upload_(context_, handle_, CL_QUEUE_PROFILING_ENABLE),
+      download_(context_, handle_, CL_QUEUE_PROFILING_ENABLE), programs_(context_, handle_),
+      pool_(context_, upload_, std::min(most_idle_bytes, device.global_memory_bytes / 4)) {}
+
+LoadedJob Runner::load(Job job, Profile* profile) {
+  LoadedJob loaded{std::move(job)};
+  for (Launch& launch : loaded.job.launches) {
+    const cl::Kernel kernel = programs_.kernel_for(launch, profile);
+    const std::size_t most_items = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(handle_);
+    if (static_cast<std::size_t>(launch.variant.work_group.pixels()) > most_items) {
+      throw UnsupportedError(fmt::format("{} as {} runs in work-groups of at most {} items here",
+                                         launch.label, to_string(launch.variant), most_items));
+    }
+    loaded.kernels.push_back(kernel);
+    for (Argument& given : launch.arguments) {
+      if (auto* constants = std::get_if<argument::Constants>(&given)) {
+        std::vector<std::byte> bytes = std::move(constants->bytes);
+        loaded.constants.emplace_back(context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                      bytes.size(), bytes.data());
+      }
+    }
+  }
+  return loaded;
+}
+
+void Runner::run(const LoadedJob& loaded, const JobData& data) {
+  Execution(*this, loaded, data).run();
+}
+
+cl::Buffer Runner::cleared_buffer(std::size_t bytes) {
+  cl::Buffer buffer(context_, CL_MEM_READ_WRITE, bytes);
+  compute_.enqueueFillBuffer(buffer, cl_uint{0}, 0, bytes);
+  return buffer;
+}
+
+std::array<float, 12> Runner::read_range(const cl::Buffer& findings) {
+  std::array<float, 12> range{};
+  compute_.enqueueReadBuffer(findings, CL_TRUE, 0, sizeof range, range.data());
+  return range;
+}
+
+} // namespace texel

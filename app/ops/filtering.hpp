@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ops/step.hpp"
+
+namespace texel {
+
+Steps lower_blur(const Operation& operation, Shape source);
+Steps lower_sharpen(const Operation& operation, Shape source);
+Steps lower_box(const Operation& operation, Shape source);
+Steps lower_extreme(const Operation& operation, Shape source); ///< erode and dilate
+Steps lower_median(const Operation& operation, Shape source);
+Steps lower_bilateral(const Operation& operation, Shape source);
+Steps lower_sobel(const Operation& operation, Shape source);
+Steps lower_convolve(const Operation& operation, Shape source);
+Steps lower_user_kernel(const Operation& operation, Shape source);
+
+} // namespace texel

@@ -1,0 +1,136 @@
+// Which variant runs a pass, and why one cannot.
+
+#include "plan/launches.hpp"
+
+#include <texel/error.hpp>
+
+#include <algorithm>
+
+namespace texel {
+namespace {
+
+Size within_limits(Size group, const Device& device) {
+  const Size sides = device.largest_work_group_sides;
+  while (group.height > 1 && (group.height > sides.height ||
+                              group.pixels() > std::int64_t(device.largest_work_group))) {
+    group.height /= 2;
+  }
+  while (group.width > std::min<std::int64_t>(sides.width, device.largest_work_group)) {
+    group.width /= 2;
+  }
+  return group;
+}
+
+Variant with_schedule(Variant variant, Schedule schedule, const Device& device) {
+  variant.schedule = schedule;
+  if (schedule == Schedule::strip && variant.work_group == Size{}) {
+    variant.work_group = {1, 1};
+  } else if (variant.work_group == Size{}) {
+    variant.work_group =
+        schedule == Schedule::tile ? within_limits({16, 16}, device) : plain_work_group(device);
+  }
+  return variant;
+}
+
+/// Empty if the variant can run.
+std::string obstacle(const Pass& pass, const Variant& variant, const Device& device) {
+  const Size group = variant.work_group;
+  if (variant.schedule == Schedule::strip) {
+    if (is_image(variant.layout)) {
+      return "the strip schedule reads through pointers, which image objects do not have";
+    }
+    if (!pass.step.user_source.empty()) {
+      return "a user's kernel takes one pixel, and the strip schedule holds 16";
+    }
+    return group == Size{1, 1} ? "" : "the strip schedule's work-groups have one item";
+  }
+  if (group.width < 1 || group.height < 1 || within_limits(group, device) != group) {
+    return fmt::format("the device's work-groups have 1 to {} items, within {}",
+                       device.largest_work_group, to_string(device.largest_work_group_sides));
+  }
+  if (variant.schedule == Schedule::tile) {
+    if (pass.step.radius.width == unbounded) {
+      return "the tile schedule needs the kernel's file to #define RADIUS";
+    }
+    const std::size_t needed = tile_size(pass, group).pixels() * 4 * sizeof(float);
+    if (needed > device.local_memory_bytes) {
+      return fmt::format("a tile needs {} KiB of local memory, and the device has {}",
+                         (needed + 1023) / 1024, device.local_memory_bytes / 1024);
+    }
+  }
+  return "";
+}
+
+/// Best first.
+std::vector<Schedule> schedules_to_try(const Pass& pass, const Device& device) {
+  if (device.is_cpu && !device.is_gpu) {
+    return {Schedule::strip, Schedule::pixel};
+  }
+  // Local memory pays where a source pixel is read many times, or read down a column.
+  const Step& step = pass.step;
+  const bool shares_reads = step.transposes || step.radius.width + step.radius.height > 2;
+  return shares_reads ? std::vector{Schedule::tile, Schedule::pixel} : std::vector{Schedule::pixel};
+}
+
+} // namespace
+
+Size plain_work_group(const Device& device) { return within_limits({32, 8}, device); }
+
+Size tile_size(const Pass& pass, Size work_group) {
+  const auto [width, height] = work_group;
+  switch (pass.step.family) {
+  case Family::remap:
+    return {width + 1, height};
+  case Family::window:
+    return {width + 2 * pass.step.radius.width, height + 2 * pass.step.radius.height};
+  case Family::warp: {
+    const auto side = [&work_group](const WarpAxis& axis) {
+      const std::int64_t travel = std::abs(axis.per_column) * (work_group.width - 1) +
+                                  std::abs(axis.per_row) * (work_group.height - 1);
+      return static_cast<int>(travel >> 32) + 1 + axis.taps;
+    };
+    const auto axes = warp_axes(pass.step);
+    return {side(axes[0]), side(axes[1])};
+  }
+  default:
+    return {4 * width, height}; // The launch down the image turns it.
+  }
+}
+
+Layout choose_layout(const Variant& asked, const Device& device) {
+  const bool by_sampler = asked.sampling == Sampling::sampler;
+  Layout layout = asked.layout;
+  if (layout == Layout::automatic) {
+    layout = by_sampler ? Layout::image : Layout::buffer;
+  }
+  if (by_sampler && !is_image(layout)) {
+    throw UnsupportedError(fmt::format("a sampler reads only image objects, and the layout {} is a "
+                                       "buffer; use --layout image or --sampling manual",
+                                       name_of(layout)));
+  }
+  if (is_image(layout) && !device.has_images) {
+    throw UnsupportedError(
+        fmt::format("{} has no image objects; use --layout buffer", device.name));
+  }
+  return layout;
+}
+
+Variant choose_variant(const Pass& pass, const Variant& asked, const Device& device) {
+  Variant variant = asked;
+  variant.layout = choose_layout(asked, device);
+  variant.sampling = asked.sampling == Sampling::automatic ? Sampling::manual : asked.sampling;
+  std::string reason;
+  for (const Schedule schedule : asked.schedule == Schedule::automatic
+                                     ? schedules_to_try(pass, device)
+                                     : std::vector{asked.schedule}) {
+    const Variant candidate = with_schedule(variant, schedule, device);
+    reason = obstacle(pass, candidate, device);
+    if (reason.empty()) {
+      return candidate;
+    }
+  }
+  throw UnsupportedError(
+      fmt::format("{} cannot run as {}: {}", pass.label(), to_string(variant), reason));
+}
+
+} // namespace texel

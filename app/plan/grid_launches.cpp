@@ -1,0 +1,211 @@
+// The pixel and tile schedules: a work-item for each pixel of the target.
+
+#include "plan/launches.hpp"
+
+#include <algorithm>
+
+namespace texel {
+namespace {
+
+using argument::constants;
+
+bool is_tiled(const Placement& placement) { return placement.variant.schedule == Schedule::tile; }
+
+std::string schedule_file(const Placement& placement, std::string_view name) {
+  return fmt::format("schedules/{}/{}.cl", name_of(placement.variant.schedule), name);
+}
+
+ProgramText grid_program(const Job& job, const Placement& placement, bool source_decoded = false,
+                         bool target_decoded = false) {
+  ProgramText program(placement.pass, placement.variant.schedule);
+  program.reads({job[placement.source].storage, source_decoded});
+  program.writes({job[placement.target].storage, target_decoded});
+  program.add(fmt::format("sampling/{}.cl", name_of(placement.variant.sampling)));
+  return program;
+}
+
+argument::LocalMemory local_tile(Size size) { return {size.pixels() * 4 * sizeof(float)}; }
+
+argument::LocalMemory local_tile(const Placement& placement) {
+  return local_tile(tile_size(placement.pass, placement.variant.work_group));
+}
+
+/// A surface like the source's, for a filter's own floats. Passes share those of one size.
+SurfaceId floats_between(Job& job, const Placement& placement, Size size) {
+  Surface surface{job[placement.source].storage, size};
+  surface.storage.sample = Storage::Sample::f32;
+  const auto found = std::ranges::find_if(
+      job.between, [&](SurfaceId earlier) { return job[earlier] == surface; });
+  return found != job.between.end() ? *found : job.between.emplace_back(job.add_surface(surface));
+}
+
+void add_grid_remap(Job& job, const Placement& placement) {
+  ProgramText program = grid_program(job, placement);
+  program.flag("TRANSPOSES", placement.pass.step.transposes).add(schedule_file(placement, "remap"));
+  Launch launch = begin_launch(job, placement, program);
+  append(launch, {constants(first_taps(placement, 0)), constants(first_taps(placement, 1)),
+                  background_of(placement.pass)});
+  if (is_tiled(placement)) {
+    append(launch, {local_tile(placement)});
+  }
+  job.launches.push_back(std::move(launch));
+}
+
+void append_line(Launch& launch, const Placement& placement, int axis) {
+  const Taps& taps = placement.pass.taps.at(axis);
+  const std::vector<int> first = first_taps(placement, axis);
+  const std::size_t start = axis == 0 ? placement.part.result.x : placement.part.result.y;
+  std::vector<int> spans;
+  // Tap by tap, so that neighbouring work-items read neighbouring weights.
+  std::vector<float> weights(first.size() * taps.stride);
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    spans.insert(spans.end(), {first[i], taps.count[start + i]});
+    for (std::size_t k = 0; k < taps.stride; ++k) {
+      weights[k * first.size() + i] = taps.weights[(start + i) * taps.stride + k];
+    }
+  }
+  const bool shared = taps.stride == 0;
+  append(launch, {constants(spans), constants(shared ? taps.weights : weights),
+                  shared ? argument::value(0, 1) : argument::value(1, static_cast<int>(first.size()))});
+}
+
+/// `original` is the pass's source, which only the second launch is given.
+void add_line(Job& job, const Placement& placement, int axis, std::optional<SurfaceId> original) {
+  const Step& step = placement.pass.step;
+  const bool slides = step.family == Family::slide;
+  const bool concludes = original && !slides && !step.kernel.empty();
+  ProgramText program = grid_program(job, placement, original.has_value(), !original);
+  program.define("ALONG", axis == 0 ? "x" : "y").add(slides ? "ops/" + step.kernel + ".cl" : "ops/sum.cl");
+  if (concludes) {
+    program.define("CONCLUDES", "").also_reads({job[*original].storage});
+    program.add("ops/" + step.kernel + ".cl");
+  }
+  program.add("schedules/pixel/line_taps.cl").add(schedule_file(placement, "line"));
+
+  Launch launch = begin_launch(job, placement, program);
+  launch.label += axis == 0 ? " across" : " down";
+  append_line(launch, placement, axis);
+  if (concludes) {
+    append(launch, {*original, shift_of(placement.part)});
+  }
+  if (is_tiled(placement)) {
+    const Size group = placement.variant.work_group;
+    const Size chunk = axis == 0 ? Size{4 * group.width, group.height} : Size{group.width, 4 * group.height};
+    append(launch, {local_tile(chunk), argument::value(chunk.width, chunk.height)});
+  }
+  job.launches.push_back(std::move(launch));
+}
+
+void add_two_lines(Job& job, const Placement& placement) {
+  // The order that keeps less between the launches. Every part of an image must take the same.
+  const Size from = placement.pass.source.size;
+  const Size to = placement.pass.result.size;
+  const bool across_first = Size{to.width, from.height}.pixels() < Size{from.width, to.height}.pixels();
+  const auto& [source, result] = placement.part;
+  Placement first = placement;
+  Placement second = placement;
+  first.target = second.source = floats_between(
+      job, placement,
+      across_first ? Size{result.width, source.height} : Size{source.width, result.height});
+  add_line(job, first, across_first ? 0 : 1, std::nullopt);
+  add_line(job, second, across_first ? 1 : 0, placement.source);
+}
+
+/// Hardware interpolates between four pixels and no more.
+bool sampler_interpolates(const Placement& placement) {
+  const Step& step = placement.pass.step;
+  if (placement.variant.sampling != Sampling::sampler || is_tiled(placement) ||
+      step.filter != Filter::bilinear) {
+    return false;
+  }
+  if (step.family == Family::warp) {
+    return std::ranges::all_of(warp_axes(step), [](const WarpAxis& axis) { return axis.taps == 2; });
+  }
+  return step.window.width <= step.result.size.width && step.window.height <= step.result.size.height;
+}
+
+/// Where each pixel along an axis lies in the part's source.
+std::vector<float> sampler_positions(const Placement& placement, int axis) {
+  const Taps& taps = placement.pass.taps.at(axis);
+  std::size_t pixel = axis == 0 ? placement.part.result.x : placement.part.result.y;
+  std::vector<float> positions;
+  for (const int first : first_taps(placement, axis)) {
+    positions.push_back(static_cast<float>(first + 1.5 - taps.weights[pixel++ * taps.stride]));
+  }
+  return positions;
+}
+
+void add_sampled(Job& job, const Placement& given) {
+  const bool warps = given.pass.step.family == Family::warp;
+  const bool decodes = given.pass.step.weighted || given.pass.step.linear;
+  Placement placement = given;
+  if (decodes) {
+    Placement decoding = given;
+    decoding.target = placement.source = floats_between(job, given, given.part.source.size());
+    ProgramText program = grid_program(job, decoding, false, true);
+    job.launches.push_back(begin_launch(job, decoding, program.add("schedules/pixel/convert.cl")));
+    job.launches.back().label += " decode";
+  }
+  ProgramText program = grid_program(job, placement, decodes);
+  if (warps) {
+    program.add("sampling/positions.cl").add("schedules/pixel/warp_sampled.cl");
+  } else {
+    program.add("schedules/pixel/stretch.cl");
+  }
+  Launch launch = begin_launch(job, placement, program);
+  if (warps) {
+    append_warp(launch, placement);
+  } else {
+    append(launch, {constants(sampler_positions(placement, 0)), constants(sampler_positions(placement, 1))});
+  }
+  job.launches.push_back(std::move(launch));
+}
+
+void add_grid_window(Job& job, const Placement& placement) {
+  const Step& step = placement.pass.step;
+  ProgramText program = grid_program(job, placement);
+  add_window_maths(program.add(schedule_file(placement, "window_access")), step);
+  program.add(schedule_file(placement, "window"));
+  if (!step.user_source.empty()) {
+    program.add_users(step.user_file, step.user_source); // Last, so its macros reach none of ours.
+  }
+  Launch launch = begin_launch(job, placement, program);
+  const Rect result = placement.part.result;
+  append(launch, {shift_of(placement.part),
+                  argument::value(result.x, result.y, step.result.size.width, step.result.size.height)});
+  if (is_tiled(placement)) {
+    append(launch, {local_tile(placement)});
+  }
+  job.launches.push_back(std::move(launch));
+}
+
+void add_grid_warp(Job& job, const Placement& placement) {
+  ProgramText program = grid_program(job, placement);
+  add_warp_maths(program, placement.pass.step, schedule_file(placement, "warp_access"));
+  Launch launch = begin_launch(job, placement, program.add(schedule_file(placement, "warp")));
+  append_warp(launch, placement);
+  if (is_tiled(placement)) {
+    const Size tile = tile_size(placement.pass, placement.variant.work_group);
+    append(launch, {local_tile(tile), argument::value(tile.width, tile.height)});
+  }
+  job.launches.push_back(std::move(launch));
+}
+
+} // namespace
+
+void add_grid_launches(Job& job, const Placement& placement) {
+  const Family family = placement.pass.step.family;
+  if (family == Family::remap) {
+    add_grid_remap(job, placement);
+  } else if (family == Family::window) {
+    add_grid_window(job, placement);
+  } else if (sampler_interpolates(placement)) {
+    add_sampled(job, placement);
+  } else if (family == Family::warp) {
+    add_grid_warp(job, placement);
+  } else {
+    add_two_lines(job, placement);
+  }
+}
+
+} // namespace texel

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "plan/pass.hpp"
+#include "plan/storage.hpp"
+
+#include <texel/device.hpp>
+#include <texel/profile.hpp>
+
+#include <span>
+#include <variant>
+
+namespace texel {
+
+namespace argument {
+
+/// Three kernel arguments: the memory, its pitch and its size.
+struct SurfaceId {
+  std::size_t index = 0;
+};
+struct Value {
+  std::vector<std::byte> bytes;
+};
+/// A read-only buffer.
+struct Constants {
+  std::vector<std::byte> bytes;
+};
+struct LocalMemory {
+  std::size_t bytes = 0;
+};
+/// The device's memory for the strip schedule, which every launch reuses.
+struct Scratch {
+  std::size_t bytes = 0;
+};
+/// The buffer that measuring kernels fill and per-pixel steps then read.
+struct Findings {};
+
+template <typename Element> std::vector<std::byte> bytes_of(std::span<const Element> elements) {
+  const auto bytes = std::as_bytes(elements);
+  return {bytes.begin(), bytes.end()};
+}
+
+/// A scalar, or with several values of one type an OpenCL vector.
+template <typename First, typename... Rest> Value value(First first, Rest... rest) {
+  return {bytes_of<First>(std::array<First, 1 + sizeof...(Rest)>{first, rest...})};
+}
+
+template <typename Element> Constants constants(const std::vector<Element>& elements) {
+  return {bytes_of<Element>(elements)};
+}
+
+} // namespace argument
+
+using argument::SurfaceId;
+using Argument = std::variant<SurfaceId, argument::Value, argument::Constants,
+                              argument::LocalMemory, argument::Scratch, argument::Findings>;
+
+/// One call of the kernel named `run` in a program.
+struct Launch {
+  Stage stage = Stage::kernel;
+  std::string label;
+  Variant variant; ///< Its work-group is the local size.
+  std::string program;
+  std::vector<Argument> arguments{};
+  Size range{};          ///< A whole number of work-groups.
+  std::size_t bytes = 0; ///< The least that it reads plus writes.
+  bool starts_measuring = false;
+  bool has_users_code = false;
+};
+
+/// Everything that a device does for one call, decided without one.
+struct Job {
+  std::vector<Surface> surfaces; ///< The inputs come first.
+  std::vector<SurfaceId> between{}; ///< Those that carry floats between two launches of a pass.
+  std::optional<SurfaceId> output{};
+  std::vector<Launch> launches{};
+  std::size_t findings_bytes = 0;
+
+  SurfaceId add_surface(Surface surface) {
+    surfaces.push_back(surface);
+    return {surfaces.size() - 1};
+  }
+  const Surface& operator[](SurfaceId id) const { return surfaces[id.index]; }
+};
+
+struct JobRequest {
+  const Device& device;
+  Variant variant{};
+  bool source_on_device = false; ///< It is in the variant's layout already.
+  bool result_on_device = false; ///< It stays in the variant's layout.
+};
+
+// Each throws an UnsupportedError if the variant cannot run.
+
+/// Whole images through a chain of passes. With none, it only changes the layout.
+Job plan_chain(std::span<const Pass> passes, Shape source, const JobRequest& request);
+/// One part of one pass. If the pass measures, the findings must be there already.
+Job plan_part(const Pass& pass, Part part, const JobRequest& request);
+/// Adds a part of an image to the findings. `Measure::range` leaves four minima, maxima and sums.
+Job plan_measuring(const Pass& pass, Size part, const JobRequest& request);
+/// Two inputs. Without an output, the findings are the range of each pixel's largest error, squared
+/// errors and whether it differs; with one, it is the map of errors.
+Job plan_difference(Shape shape, bool draws_map, const Device& device);
+
+/// Whether the device can hold the job's surfaces.
+bool fits(const Job& job, const Device& device);
+
+} // namespace texel

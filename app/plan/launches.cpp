@@ -1,0 +1,95 @@
+// The pieces of a launch that every schedule builds in the same way.
+
+#include "plan/launches.hpp"
+
+#include <cmath>
+
+namespace texel {
+
+using argument::value;
+
+Launch begin_launch(const Job& job, const Placement& placement, const ProgramText& program) {
+  const Surface& target = job[placement.target];
+  const Size group = placement.variant.work_group;
+  return {.label = placement.pass.label(),
+          .variant = placement.variant,
+          .program = program.text(),
+          .arguments = {placement.source, placement.target,
+                        argument::constants(parameters_of(placement.pass)), argument::Findings{}},
+          .range = {round_up(target.size.width, group.width),
+                    round_up(target.size.height, group.height)},
+          .bytes = job[placement.source].bytes() + target.bytes(),
+          .has_users_code = !placement.pass.step.user_source.empty()};
+}
+
+void append(Launch& launch, std::initializer_list<Argument> arguments) {
+  launch.arguments.insert(launch.arguments.end(), arguments);
+}
+
+void add_workers(Launch& launch, const Device& device, std::size_t patch_bytes,
+                 std::size_t own_bytes, Size tile) {
+  constexpr std::size_t header_bytes = 256;
+  constexpr std::size_t span_bytes = 256;
+  const auto in_lines = [](std::size_t bytes) { return (bytes + 255) / 256 * 256; };
+  const std::size_t own_start = span_bytes + in_lines(patch_bytes);
+  // The gap stops one core's prefetcher from taking lines that the next core is writing.
+  const std::size_t each = own_start + in_lines(own_bytes) + 4096;
+  launch.range = {device.compute_units, 1};
+  append(launch, {argument::Scratch{header_bytes + each * device.compute_units},
+                  value(each, own_start), value(tile.width, tile.height)});
+}
+
+std::vector<int> first_taps(const Placement& placement, int axis) {
+  const auto& [source, result] = placement.part;
+  const int start = axis == 0 ? result.x : result.y;
+  const int origin = (axis == 0) != placement.pass.step.transposes ? source.x : source.y;
+  std::vector<int> first(axis == 0 ? result.width : result.height);
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    first[i] = placement.pass.taps.at(axis).first[start + i] - origin;
+  }
+  return first;
+}
+
+argument::Value shift_of(const Part& part) {
+  return value(part.result.x - part.source.x, part.result.y - part.source.y);
+}
+
+argument::Value background_of(const Pass& pass) {
+  const Format format = pass.source.format;
+  const auto level = [&format](double part) {
+    const double exact = part * white_level(format.depth);
+    return static_cast<float>(format.depth == Depth::f32 ? exact : std::round(exact));
+  };
+  const auto [red, green, blue, alpha] = pass.step.background;
+  return value(level(format.bgr ? blue : red), level(green), level(format.bgr ? red : blue),
+               level(alpha));
+}
+
+void add_window_maths(ProgramText& program, const Step& step) {
+  const auto [across, down] = step.radius;
+  program.define("RADIUS_X", across).define("RADIUS_Y", down);
+  program.define("WINDOW_UNROLL", (2 * across + 1) * (2 * down + 1) <= 25 ? 25 : 1);
+  program.add("ops/" + step.kernel + ".cl");
+}
+
+void add_warp_maths(ProgramText& program, const Step& step, std::string_view access) {
+  const auto [x, y] = warp_axes(step);
+  program.define("TAPS_X", x.taps).define("TAPS_Y", y.taps);
+  program.define("TAP_UNROLL", x.taps * y.taps <= 4 ? 2 : 1);
+  program.add("sampling/positions.cl").add(access).add("sampling/interpolate.cl");
+}
+
+void append_warp(Launch& launch, const Placement& placement) {
+  const Part& part = placement.part;
+  const auto map = [&part](const WarpAxis& axis, std::int64_t source_start) {
+    return value(axis.per_column, axis.per_row,
+                 axis.origin + axis.per_column * part.result.x + axis.per_row * part.result.y -
+                     (source_start << 32),
+                 std::int64_t{0});
+  };
+  const auto [x, y] = warp_axes(placement.pass.step);
+  append(launch, {map(x, part.source.x), map(y, part.source.y), background_of(placement.pass),
+                  value(static_cast<float>(1 / x.widening), static_cast<float>(1 / y.widening))});
+}
+
+} // namespace texel

@@ -1,0 +1,158 @@
+#include "plan/program.hpp"
+
+#include <texel/error.hpp>
+
+#include <algorithm>
+#include <set>
+
+namespace texel {
+namespace {
+
+std::string white_literal(Depth depth) { return fmt::format("{:.1f}f", white_level(depth)); }
+
+std::string upper_case(std::string_view name) {
+  std::string text(name);
+  std::ranges::transform(text, text.begin(), [](char letter) {
+    return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+  });
+  return text;
+}
+
+std::string replaced(std::string text, std::string_view old, std::string_view with) {
+  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size()) {
+    text.replace(at, old.size(), with);
+  }
+  return text;
+}
+
+std::string finishing(const Pass& pass) {
+  std::string text;
+  std::size_t offset = pass.step.parameters.size();
+  Depth depth = pass.source.format.depth;
+  bool may_overshoot = pass.step.family != Family::remap;
+  for (const Step& point : pass.finish) {
+    // Run alone, a step on whole levels would have been handed clipped ones.
+    const bool leaves_depth = point.result.format.depth != depth;
+    if (may_overshoot && depth != Depth::f32 && (!point.kernel.empty() || leaves_depth)) {
+      text += "CLIP ";
+    }
+    if (!point.kernel.empty()) {
+      text += fmt::format("{}(apply_{}, {}) ", point.mixes_channels ? "PER_PIXEL" : "PER_SAMPLE",
+                          point.kernel, offset);
+    }
+    offset += point.parameters.size();
+    depth = point.result.format.depth;
+    may_overshoot = true;
+  }
+  return text;
+}
+
+std::string reader_of(Storage storage) {
+  return storage.kind == Storage::Kind::image ? "storage/read_image.cl" : "storage/read_buffer.cl";
+}
+
+} // namespace
+
+ProgramText::ProgramText(const Pass& pass, Schedule schedule)
+    : source_format_(pass.source.format), result_format_(pass.result.format),
+      in_spans_(schedule == Schedule::strip) {
+  define("CHANNELS", source_format_.channels);
+  define("WHITE", white_literal(source_format_.depth));
+  define("RESULT_WHITE", white_literal(result_format_.depth));
+  define("BINS", bins_of(source_format_.depth));
+  flag("EIGHT_BITS", source_format_.depth == Depth::u8 && result_format_.depth == Depth::u8 &&
+                         pass.finish.size() + (pass.step.kernel.empty() ? 0 : 1) <= 1);
+  flag("WEIGHTED", pass.step.weighted);
+  flag("LINEAR", pass.step.linear);
+  flag("BLUE_FIRST", source_format_.bgr && pass.mixes_channels());
+  define("EDGE_" + upper_case(name_of(pass.step.edge)), "");
+  if (pass.step.family == Family::warp) {
+    define("FILTER_" + upper_case(name_of(pass.step.filter)), "");
+  }
+
+  add("common/macros.cl");
+  if (in_spans_) {
+    add("common/builtins.cl").add("common/many_lanes.cl");
+  } else {
+    add("common/one_lane.cl").add("schedules/pixel/grid.cl");
+  }
+  add("common/arithmetic.cl");
+  if (!pass.finish.empty()) {
+    define("FINISH", finishing(pass));
+  }
+  std::set<std::string> added = {""};
+  for (const Step& point : pass.finish) {
+    if (added.insert(point.kernel).second) {
+      add("ops/" + point.kernel + ".cl");
+    }
+  }
+  add("common/coding.cl").add("sampling/edges.cl");
+}
+
+ProgramText& ProgramText::add(std::string_view path) {
+  const std::string_view text = kernel_file(path);
+  if (text.empty()) {
+    throw Error(fmt::format("this build has no kernels/{}", path));
+  }
+  return add_users(fmt::format("kernels/{}", path), text);
+}
+
+ProgramText& ProgramText::add_users(std::string_view file, std::string_view text) {
+  std::string name = replaced(std::string(file), "\\", "\\\\");
+  name = replaced(replaced(name, "\"", "\\\""), "?", "\\?");
+  name = replaced(replaced(name, "\n", "\\n"), "\r", "\\r");
+  files_ += fmt::format("\n#line 1 \"{}\"\n{}\n", name, text);
+  return *this;
+}
+
+void ProgramText::describe(std::string_view name, Side side, Depth depth) {
+  constexpr std::array types = {"uchar", "ushort", "float", "float"};
+  const Storage storage = side.storage;
+  const bool stores_levels = storage.kind != Storage::Kind::image &&
+                             storage.sample != Storage::Sample::f32;
+  const auto named = [name](const char* part) { return fmt::format("{}_{}", name, part); };
+  define(named("TYPE"), types.at(static_cast<std::size_t>(storage.sample)));
+  define(named("CHANNELS"), storage.channels);
+  define(named("WHITE"), white_literal(stores_levels || side.decoded ? depth : Depth::f32));
+  flag(named("PLANAR"), storage.kind == Storage::Kind::planar);
+  flag(named("STORES_FLOATS"), !stores_levels);
+  flag(named("IS_WHOLE"), depth != Depth::f32 && !side.decoded);
+  flag(named("IS_DECODED"), side.decoded);
+}
+
+ProgramText& ProgramText::reads(Side source) {
+  describe("SOURCE", source, source_format_.depth);
+  add("storage/read_levels.cl");
+  return in_spans_ ? add("storage/shuffles.cl").add("storage/read_span.cl")
+                   : add(reader_of(source.storage));
+}
+
+ProgramText& ProgramText::also_reads(Side original) {
+  describe("ORIGINAL", original, source_format_.depth);
+  for (const std::string& path : {std::string("storage/read_levels.cl"), reader_of(original.storage)}) {
+    const std::string text = replaced(std::string(kernel_file(path)), "source", "original");
+    add_users("kernels/" + path, replaced(text, "SOURCE", "ORIGINAL"));
+  }
+  return *this;
+}
+
+ProgramText& ProgramText::writes(Side target) {
+  describe("TARGET", target, result_format_.depth);
+  add("storage/write_levels.cl");
+  if (in_spans_) {
+    return add("storage/write_span.cl");
+  }
+  return add(target.storage.kind == Storage::Kind::image ? "storage/write_image.cl"
+                                                         : "storage/write_buffer.cl");
+}
+
+std::vector<float> parameters_of(const Pass& pass) {
+  std::vector<float> all = pass.step.parameters;
+  for (const Step& point : pass.finish) {
+    all.insert(all.end(), point.parameters.begin(), point.parameters.end());
+  }
+  all.push_back(0); // A buffer cannot be empty.
+  return all;
+}
+
+} // namespace texel

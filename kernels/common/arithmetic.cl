@@ -1,0 +1,84 @@
+// Arithmetic that reads the same for one pixel and for a span. OpenCL's own functions do not take
+// every type that the schedules use, and on a CPU its powers are several times slower.
+
+// These give the second value if the first is not a number.
+#define LESSER(first, second) ((first) < (second) ? (first) : (second))
+#define GREATER(first, second) ((first) > (second) ? (first) : (second))
+
+INLINE lanes magnitude(lanes value) { return as_lanes(as_wholes(value) & 0x7fffffff); }
+
+INLINE lanes limited(lanes value, float lowest, float highest) {
+  const lanes raised = GREATER(value, (lanes)lowest);
+  return LESSER(raised, (lanes)highest);
+}
+
+// Adding this leaves a number rounded to the nearest even whole in the low bits of the sum.
+#define ROUNDER 0x1.8p23f
+
+// The nearest level from 0 to `white`, in the low 16 bits.
+INLINE wholes level_bits(lanes value, float white) {
+  const lanes inside = limited(value, 0.0f, white);
+  // Snapping to 1/1024 first makes 127.49999 the tie that it is in exact arithmetic.
+  return as_wholes(white == 255.0f ? (inside + 0x1.8p13f) + (ROUNDER - 0x1.8p13f)
+                                   : inside + ROUNDER);
+}
+
+INLINE lanes nearest_level(lanes value, float white) {
+  return as_lanes(level_bits(value, white)) - ROUNDER;
+}
+
+// For exponents from -120 to 120. Within 2e-7 of the result, or 5e-5 where 8 bits hide that.
+INLINE lanes power_of_two(lanes exponent) {
+  const lanes rounded = exponent + ROUNDER;
+  const lanes rest = exponent - (rounded - ROUNDER);
+  lanes series = 9.61812911e-3f;
+#if !EIGHT_BITS
+  series += rest * (1.33335581e-3f + rest * 1.54035304e-4f);
+#endif
+  series = 1.0f + rest * (0.693147181f + rest * (0.240226507f + rest * (5.55041087e-2f + rest * series)));
+  return as_lanes(as_wholes(series) + (as_wholes(rounded) << 23));
+}
+
+// 0 for a base of 0 or less.
+INLINE lanes power(lanes base, float exponent) {
+  const wholes octave = (as_wholes(base) - as_int(M_SQRT1_2_F)) >> 23;
+  const lanes near_one = as_lanes(as_wholes(base) - (octave << 23));
+  const lanes t = (near_one - 1.0f) / (near_one + 1.0f);
+  const lanes square = t * t;
+  const lanes logarithm =
+      to_lanes(octave) +
+      t * (2.88539008f + square * (0.961796694f + square * (0.577078016f + square * 0.4342f)));
+  return base > 0.0f ? power_of_two(limited(logarithm * exponent, -120.0f, 120.0f)) : (lanes)0.0f;
+}
+
+INLINE colour uniform_colour(lanes value) { return make_colour(value, value, value, value); }
+
+INLINE colour scaled(colour c, lanes factor) {
+  return make_colour(c.x * factor, c.y * factor, c.z * factor, c.w * factor);
+}
+
+INLINE colour plus_scaled(colour sum, colour c, lanes factor) {
+  return make_colour(sum.x + c.x * factor, sum.y + c.y * factor, sum.z + c.z * factor,
+                     sum.w + c.w * factor);
+}
+
+INLINE colour nearest_levels(colour c, float white) {
+  return make_colour(nearest_level(c.x, white), nearest_level(c.y, white),
+                     nearest_level(c.z, white), nearest_level(c.w, white));
+}
+
+INLINE lanes luma(colour c) { return c.y + 0.299f * (c.x - c.y) + 0.114f * (c.z - c.y); }
+
+// Between a colour and the `count` channels that store it: grey fills x, y and z.
+INLINE colour colour_of(const lanes* channel, int count, float opaque) {
+  return make_colour(channel[0], channel[count > 2 ? 1 : 0], channel[count > 2 ? 2 : 0],
+                     count % 2 == 0 ? channel[count - 1] : (lanes)opaque);
+}
+
+INLINE lanes channel_of(colour c, int index, int count) {
+  return index == 0 ? c.x : index == 3 || count == 2 ? c.w : index == 1 ? c.y : c.z;
+}
+
+// An operation's numbers, and what the measuring kernels found.
+#define PARAMETERS __constant const float *parameters, __global const float *restrict table
+#define WITH_PARAMETERS parameters, table

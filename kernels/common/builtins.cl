@@ -1,0 +1,50 @@
+// The only file that uses Clang's extensions. They make the strip schedule two to three times
+// faster than the library calls beside them. Build with -DSTANDARD_C to do without.
+
+#if defined(__has_builtin) && !defined(STANDARD_C)
+#if __has_builtin(__builtin_convertvector) && __has_builtin(__builtin_prefetch)
+#define HAS_BUILTINS
+#endif
+#endif
+
+#ifdef HAS_BUILTINS
+
+typedef uchar uchar64 __attribute__((ext_vector_type(64)));
+typedef ushort ushort32 __attribute__((ext_vector_type(32)));
+typedef ushort ushort64 __attribute__((ext_vector_type(64)));
+
+// These may start at any address.
+typedef uint loose_uint __attribute__((aligned(1)));
+typedef uchar16 loose_uchar16 __attribute__((aligned(1)));
+typedef uchar64 loose_uchar64 __attribute__((aligned(1)));
+typedef ushort16 loose_ushort16 __attribute__((aligned(1)));
+typedef ushort32 loose_ushort32 __attribute__((aligned(1)));
+typedef uint16 loose_uint16 __attribute__((aligned(1)));
+typedef float16 loose_float16 __attribute__((aligned(1)));
+
+#define LOAD(type, count, from) (*(__global const JOIN(JOIN(loose_, type), count)*)(from))
+#define STORE(type, count, value, to) (*(__global JOIN(JOIN(loose_, type), count)*)(to) = (value))
+#define CONVERT(type, count, value) __builtin_convertvector(value, JOIN(type, count))
+#define load_word(from) (*(__global const loose_uint*)(from))
+#define PREFETCH(address) __builtin_prefetch((const void*)(size_t)(address))
+#define UNLIKELY(condition) __builtin_expect(condition, 0)
+
+// How many samples of a type make the widest vector.
+#define RUN_OF_uchar 64
+#define RUN_OF_ushort 32
+
+#else
+
+#define LOAD(type, count, from) JOIN(vload, count)(0, (__global const type*)(from))
+#define STORE(type, count, value, to) JOIN(vstore, count)(value, 0, (__global type*)(to))
+#define CONVERT(type, count, value) JOIN(JOIN(convert_, type), count)(value)
+#define load_word(from) as_uint(vload4(0, from))
+#define PREFETCH(address)
+#define UNLIKELY(condition) (condition)
+
+#define RUN_OF_uchar 16
+#define RUN_OF_ushort 16
+
+#endif
+
+#define RUN_OF_float 16

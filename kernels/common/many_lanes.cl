@@ -1,0 +1,35 @@
+// The types of the strip schedule: a work-item holds a span of 16 pixels.
+//
+// If FLAT is set, the pass treats red, green and blue alike, so x, y and z are simply the span's
+// 48 samples in the order they are stored, and no shuffle sorts them.
+
+#define RARE static __attribute__((noinline))
+#define LANES 16
+
+typedef float16 lanes; // One channel of the pixels in hand.
+typedef int16 wholes;
+typedef uint16 bits;
+typedef struct {
+  lanes x, y, z, w;
+} colour;
+
+#define LANE_INDEX ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+#define as_lanes as_float16
+#define as_wholes as_int16
+#define as_bits as_uint16
+#define to_lanes(value) CONVERT(float, 16, value)
+
+// A vector of `of(lane)`, where `lane` is a component's name.
+#define EACH_LANE(type, of)                                                                        \
+  ((type)(of(s0), of(s1), of(s2), of(s3), of(s4), of(s5), of(s6), of(s7), of(s8), of(s9), of(sa),  \
+          of(sb), of(sc), of(sd), of(se), of(sf)))
+
+INLINE colour make_colour(lanes x, lanes y, lanes z, lanes w) {
+  const colour made = {x, y, z, w};
+  return made;
+}
+
+INLINE lanes look_up(__global const float* table, wholes index) {
+#define ENTRY(lane) table[index.lane]
+  return EACH_LANE(lanes, ENTRY);
+}

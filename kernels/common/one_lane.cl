@@ -1,0 +1,30 @@
+// The types of the pixel and tile schedules: a work-item holds one pixel.
+
+#define LANES 1
+#define FLAT 0
+
+typedef float lanes; // One channel of the pixels in hand.
+typedef int wholes;
+typedef uint bits;
+typedef float4 colour; // Red, green, blue and alpha in x, y, z and w.
+
+#define LANE_INDEX 0
+#define as_lanes as_float
+#define as_wholes as_int
+#define as_bits as_uint
+#define to_lanes(value) ((float)(value))
+
+INLINE colour make_colour(lanes x, lanes y, lanes z, lanes w) { return (float4)(x, y, z, w); }
+
+INLINE lanes look_up(__global const float* table, wholes index) { return table[index]; }
+
+// What the rank filters compare, the same as unsigned integers in order, and counts of them.
+typedef float4 samples;
+typedef uint4 keys;
+typedef uint4 tallies;
+#define KEYS_ARE_FLOAT_BITS (!SOURCE_IS_WHOLE)
+#define as_keys as_uint4
+#define as_samples as_float4
+#define to_keys convert_uint4
+#define to_samples convert_float4
+#define to_tallies(value) (value)

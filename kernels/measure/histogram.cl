@@ -1,0 +1,48 @@
+// Counts each colour's levels. After the table, `found` holds `copies` sets of bins.
+//
+// Shared bins would make every core fight for the same cache lines. A CPU's worker has a copy to
+// itself; a GPU's work-group counts in local memory, where 256 bins fit, and adds them at the end.
+
+#define COLOURS (CHANNELS > 2 ? 3 : 1)
+#define COUNTS_LOCALLY (LANES == 1 && BINS == 256)
+
+__kernel void run(SOURCE, __global uint* found, int copies AND_WORKERS) {
+  __global uint* bins = found + (1 + get_group_id(0) % copies) * COLOURS * BINS;
+#if COUNTS_LOCALLY
+  __local uint group_bins[COLOURS * BINS];
+  for (int i = get_local_id(0); i < COLOURS * BINS; i += get_local_size(0)) {
+    group_bins[i] = 0;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+
+  FOR_EACH_PIXEL(x, y) {
+    const colour c = red_first(PIXELS_AT(x, y));
+    wholes bin[COLOURS];
+#pragma unroll
+    for (int k = 0; k < COLOURS; ++k) {
+      bin[k] = (level_bits(channel_of(c, k, 3) * ((BINS - 1) / WHITE), BINS - 1) & 0xffff) + k * BINS;
+    }
+    const int count = LESSER(LANES, source_size.x - x);
+    for (int lane = 0; lane < count; ++lane) {
+#pragma unroll
+      for (int k = 0; k < COLOURS; ++k) {
+        const int index = ((const int*)(bin + k))[lane];
+#if COUNTS_LOCALLY
+        atomic_inc(group_bins + index);
+#elif LANES == 1
+        atomic_inc(bins + index);
+#else
+        ++bins[index];
+#endif
+      }
+    }
+  }
+
+#if COUNTS_LOCALLY
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int i = get_local_id(0); i < COLOURS * BINS; i += get_local_size(0)) {
+    atomic_add(bins + i, group_bins[i]);
+  }
+#endif
+}

@@ -1,0 +1,34 @@
+// One work-group joins the partial minima, maxima and sums as a tree. The fourth result says that
+// the first three already hold earlier parts of the image.
+
+void join(__local float4* own, float4 lowest, float4 highest, float4 sum) {
+  own[0] = fmin(own[0], lowest);
+  own[1] = fmax(own[1], highest);
+  own[2] += sum;
+}
+
+__kernel void run(__global float4* found, int count, __local float4* partial) {
+  const int item = get_local_id(0);
+  __local float4* own = partial + 3 * item;
+  own[0] = INFINITY;
+  own[1] = -INFINITY;
+  own[2] = 0.0f;
+  for (int i = item; i < count; i += get_local_size(0)) {
+    join(own, found[4 + 3 * i], found[5 + 3 * i], found[6 + 3 * i]);
+  }
+  for (int distance = get_local_size(0) / 2; distance > 0; distance /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < distance) {
+      join(own, own[3 * distance], own[3 * distance + 1], own[3 * distance + 2]);
+    }
+  }
+  if (item == 0) {
+    if (found[3].x != 0.0f) {
+      join(own, found[0], found[1], found[2]);
+    }
+    found[0] = own[0];
+    found[1] = own[1];
+    found[2] = own[2];
+    found[3] = 1.0f;
+  }
+}

@@ -1,0 +1,14 @@
+// Visits every pixel: work-groups take rows in turn, and their work-items neighbouring pixels.
+// Lanes past the end of a row repeat its last pixel.
+
+#define FOR_EACH_PIXEL(x, y)                                                                       \
+  for (int y = get_group_id(0); y < source_size.y; y += get_num_groups(0))                         \
+    for (int x = get_local_id(0) * LANES; x < source_size.x; x += get_local_size(0) * LANES)
+
+#if LANES == 1
+#define AND_WORKERS
+#define PIXELS_AT(x, y) working_source(stored_source(FROM_SOURCE, (int2)(x, y)))
+#else
+#define AND_WORKERS , WORKERS
+#define PIXELS_AT(x, y) read_span(source_patch(FROM_SOURCE, (int4)(x, y, 16, 1), SPARE_PATCH), 0, 0)
+#endif

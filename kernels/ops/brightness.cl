@@ -1,0 +1,1 @@
+INLINE lanes apply_brightness(lanes value, PARAMETERS) { return value * parameters[0]; }

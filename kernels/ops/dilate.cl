@@ -1,0 +1,2 @@
+#define FOLD(first, second) GREATER(first, second)
+#define FOLD_START -INFINITY

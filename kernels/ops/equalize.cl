@@ -1,0 +1,11 @@
+// The table holds BINS values for each colour.
+
+INLINE lanes equalized(lanes value, __global const float* table) {
+  return look_up(table, level_bits(value * (BINS - 1), BINS - 1) & 0xffff);
+}
+
+INLINE colour apply_equalize(colour c, PARAMETERS) {
+  const int next = CHANNELS > 2 ? BINS : 0;
+  return make_colour(equalized(c.x, table), equalized(c.y, table + next),
+                     equalized(c.z, table + 2 * next), c.w);
+}

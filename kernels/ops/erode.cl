@@ -1,0 +1,2 @@
+#define FOLD(first, second) LESSER(first, second)
+#define FOLD_START INFINITY

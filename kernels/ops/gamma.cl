@@ -1,0 +1,1 @@
+INLINE lanes apply_gamma(lanes value, PARAMETERS) { return power(value, 1.0f / parameters[0]); }

@@ -1,0 +1,1 @@
+INLINE lanes apply_invert(lanes value, PARAMETERS) { return 1.0f - value; }

@@ -1,0 +1,13 @@
+// Each column and each row of the target names a column or row of the source.
+
+__kernel void run(SOURCE, TARGET, PARAMETERS, __global const int* of_column,
+                  __global const int* of_row, float4 background) {
+  const int2 at = GLOBAL_ID;
+  if (!is_inside(at, target_size)) {
+    return;
+  }
+  const int2 named = (int2)(of_column[at.x], of_row[at.y]);
+  const int2 from = TRANSPOSES ? named.yx : named;
+  write_target(TO_TARGET, at, is_inside(from, source_size) ? fetch(FROM_SOURCE, from) : background,
+               WITH_PARAMETERS);
+}

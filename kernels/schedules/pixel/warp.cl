@@ -1,0 +1,15 @@
+__kernel void run(SOURCE, TARGET, PARAMETERS, WARP) {
+  const int2 at = GLOBAL_ID;
+  if (!is_inside(at, target_size)) {
+    return;
+  }
+  const position x = position_at(across, at.x, at.y);
+  const position y = position_at(down, at.x, at.y);
+  const int2 whole = (int2)(x.whole, y.whole);
+  const colour background = background_of(stored_background);
+  write_target(TO_TARGET, at,
+               misses_source(whole, whole, source_size)
+                   ? background
+                   : interpolate(FROM_TAP_SOURCE, x, y, inverse_width),
+               WITH_PARAMETERS);
+}

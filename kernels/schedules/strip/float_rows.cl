@@ -1,0 +1,42 @@
+// Rows of decoded floats in a worker's own memory: interleaved if FLAT, else in planes that are
+// `plane` samples apart. A filter takes them a span at a time.
+
+typedef float row_sample;
+typedef lanes samples;
+#define RUN 16
+#define LOAD_RUN(from) LOAD(float, 16, from)
+#define ROW_STEP (FLAT ? CHANNELS : 1)
+#define ROW_PLANES (FLAT ? 1 : CHANNELS)
+
+INLINE colour row_span(__global const float* from, int plane) {
+  lanes channel[CHANNELS];
+#pragma unroll
+  for (int c = 0; c < CHANNELS; ++c) {
+    channel[c] = LOAD_RUN(from + c * (FLAT ? 16 : plane));
+  }
+  return colour_of(channel, CHANNELS, WHITE);
+}
+
+INLINE void load_row(SOURCE, int x, int y, int count, __global float* row, int plane,
+                     __global uchar* spare) {
+#pragma nounroll
+  for (int i = 0; i < count; i += 16) {
+    const patch from = source_patch(FROM_SOURCE, (int4)(x + i, y, 16, 1), spare);
+    expect_span(from, 0, 2);
+    const colour span = read_span(from, 0, 0);
+#pragma unroll
+    for (int c = 0; c < CHANNELS; ++c) {
+      STORE(float, 16, channel_of(span, c, CHANNELS), row + i * ROW_STEP + c * (FLAT ? 16 : plane));
+    }
+  }
+}
+
+INLINE void store_row(TARGET, int x, int y, int count, __global const float* row, int plane,
+                      float factor, __global uchar* spare, PARAMETERS) {
+#pragma nounroll
+  for (int i = 0; i < count; i += 16) {
+    expect_target(TO_TARGET, x + i, y + 2);
+    write_span(TO_TARGET, x + i, y, scaled(row_span(row + i * ROW_STEP, plane), factor), spare,
+               WITH_PARAMETERS);
+  }
+}

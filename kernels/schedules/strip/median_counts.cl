@@ -1,0 +1,81 @@
+// The median of 8-bit samples at a cost that does not depend on the radius, after Perreault and
+// Hebert. Each column counts its samples at or below every level; the window's counts slide along
+// the row by adding one column and removing another.
+//
+// Own memory holds three rows, and then 256 counts for each of a row's samples.
+
+#define RUNS (256 / RUN)
+
+INLINE void count_sample(__global samples* column, const samples* levels, uchar value, int sign) {
+#pragma unroll
+  for (int i = 0; i < RUNS; ++i) {
+    column[i] += levels[i] >= (samples)value ? (samples)(uchar)sign : (samples)0;
+  }
+}
+
+INLINE uchar level_past(const ushort* counts, int rank) {
+  int level = 0;
+#pragma unroll
+  for (int step = 128; step > 0; step /= 2) {
+    level += step & -(counts[level + step - 1] <= rank);
+  }
+  return level;
+}
+
+WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int plane) {
+  const int side = 2 * radius + 1;
+  __global uchar* entering = OWN_MEMORY;
+  __global uchar* leaving = entering + plane * ROW_PLANES;
+  __global uchar* result = leaving + plane * ROW_PLANES;
+  __global samples* all_columns = (__global samples*)(result + plane * ROW_PLANES);
+  samples levels[RUNS];
+  for (int level = 0; level < 256; ++level) {
+    ((uchar*)levels)[level] = level;
+  }
+
+  FOR_EACH_TILE(tile) {
+    const int width = tile.z + 2 * radius;
+    const int left = tile.x + shift.x - radius;
+    for (long i = 0; i < width * SOURCE_CHANNELS * RUNS; ++i) {
+      all_columns[i] = (samples)0;
+    }
+    for (int y = tile.y - 2 * radius; y < tile.y + tile.w; ++y) {
+      load_row(FROM_SOURCE, left, y + shift.y + radius, width, entering, plane, SPARE_PATCH);
+      load_row(FROM_SOURCE, left, y + shift.y - radius, width, leaving, plane, SPARE_PATCH);
+      for (int c = 0; c < SOURCE_CHANNELS; ++c) {
+        __global samples* columns = all_columns + c * width * RUNS;
+        const int first = SOURCE_PLANAR ? c * plane : c;
+        tallies window[RUNS];
+#pragma unroll
+        for (int i = 0; i < RUNS; ++i) {
+          window[i] = (tallies)0;
+        }
+        for (long x = 0; x < width; ++x) {
+          count_sample(columns + x * RUNS, levels, entering[first + x * ROW_STEP], 1);
+          if (y < tile.y) {
+            continue;
+          }
+#pragma unroll
+          for (int i = 0; i < RUNS; ++i) {
+            window[i] += to_tallies(columns[x * RUNS + i]);
+          }
+          const long oldest = x - 2 * radius;
+          if (oldest >= 0) {
+            result[first + oldest * ROW_STEP] = level_past((const ushort*)window, side * side / 2);
+#pragma unroll
+            for (int i = 0; i < RUNS; ++i) {
+              window[i] -= to_tallies(columns[oldest * RUNS + i]);
+            }
+            count_sample(columns + oldest * RUNS, levels, leaving[first + oldest * ROW_STEP], -1);
+          }
+        }
+        for (long x = tile.z; x < width && y >= tile.y; ++x) {
+          count_sample(columns + x * RUNS, levels, leaving[first + x * ROW_STEP], -1);
+        }
+      }
+      if (y >= tile.y) {
+        store_row(TO_TARGET, tile.x, y, tile.z, result, plane, 1.0f, SPARE_SPAN, WITH_PARAMETERS);
+      }
+    }
+  }
+}

@@ -1,0 +1,66 @@
+// Each column and each row of the target names a column or row of the source. Pixels move as they
+// are stored, and become floats only if something else is done to them.
+
+INLINE source_pixel stored_background(float4 background, int plane) {
+  const colour c = make_colour(background.x, background.y, background.z, background.w);
+  source_pixel pixel;
+  for (int s = 0; s < SOURCE_STEP; ++s) {
+    pixel.samples[s] = channel_of(c, plane + s, SOURCE_CHANNELS).s0 * (SOURCE_WHITE / WHITE);
+  }
+  return pixel;
+}
+
+// `line` is the source's row, or its column if the step transposes.
+INLINE void move_row(SOURCE, int line, __global const int* index, int count, bool in_order,
+                     float4 background, __global uchar* to, long to_plane) {
+  const int2 size = TRANSPOSES ? source_size.yx : source_size;
+  const long2 step = TRANSPOSES ? (long2)(source_pitch, SOURCE_BYTES)
+                                : (long2)(SOURCE_BYTES, source_pitch);
+  const int length = (uint)line < (uint)size.y ? size.x : 0;
+  const bool all_inside = (uint)index[0] < (uint)length && (uint)index[count - 1] < (uint)length;
+  for (int p = 0; p < SOURCE_PLANES; ++p) {
+    __global const uchar* from = source + p * source_pitch * source_size.y + line * step.y;
+    __global source_pixel* out = (__global source_pixel*)(to + p * to_plane);
+    if (all_inside && in_order) {
+      copy_bytes(from + index[0] * step.x, (__global uchar*)out, count * SOURCE_BYTES);
+    } else if (all_inside) {
+#pragma unroll 4
+      for (int i = 0; i < count; ++i) {
+        out[i] = *(__global const source_pixel*)(from + index[i] * step.x);
+      }
+    } else {
+      const source_pixel outside = stored_background(background, p);
+      for (int i = 0; i < count; ++i) {
+        out[i] = (uint)index[i] < (uint)length
+                     ? *(__global const source_pixel*)(from + index[i] * step.x)
+                     : outside;
+      }
+    }
+  }
+}
+
+// `in_order` says that neighbours in a row stay neighbours, in the same order.
+WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, __global const int* of_column,
+           __global const int* of_row, float4 background, int in_order) {
+  FOR_EACH_TILE(tile) {
+    __global const int* index = of_column + tile.x;
+    for (int y = tile.y; y < tile.y + tile.w; ++y) {
+      const int line = of_row[y];
+#if ONLY_MOVES
+      move_row(FROM_SOURCE, line, index, tile.z, in_order, background,
+               target_address(TO_TARGET, tile.x, y), target_pitch * target_size.y);
+#else
+      patch row = patch_in_source(FROM_SOURCE, index[0], line);
+      if (!in_order || (uint)line >= (uint)source_size.y || index[0] < 0 ||
+          index[0] + (tile.z + 15) / 16 * 16 > source_size.x) {
+        row.start = OWN_MEMORY;
+        row.plane = tile_size.x * SOURCE_BYTES;
+        move_row(FROM_SOURCE, line, index, tile.z, in_order, background, OWN_MEMORY, row.plane);
+      }
+      for (int x = 0; x < tile.z; x += 16) {
+        write_span(TO_TARGET, tile.x + x, y, read_span(row, x, 0), SPARE_SPAN, WITH_PARAMETERS);
+      }
+#endif
+    }
+  }
+}

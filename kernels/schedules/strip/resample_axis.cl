@@ -1,0 +1,63 @@
+// Filters with weights from a table. Four neighbouring pixels share one stretch of `taps` source
+// pixels, padded with zeros, so each source pixel is loaded once for the four.
+
+#define AXES                                                                                       \
+  __global const int *first_x, __global const float *weights_x, __global const int *first_y,       \
+      __global const float *weights_y, int2 taps
+#define WITH_AXES first_x, weights_x, first_y, weights_y, taps
+
+// Thousands of taps added one by one would drift by several 16-bit levels.
+#define TAPS_PER_SUM 256
+
+#define FILTER_FOUR(source_at, weights, count, out)                                                \
+  for (int start = 0; start < count; start += TAPS_PER_SUM) {                                      \
+    colour sum[4];                                                                                 \
+    _Pragma("unroll") for (int j = 0; j < 4; ++j) {                                                \
+      sum[j] = uniform_colour(0.0f);                                                               \
+    }                                                                                              \
+    const int end = LESSER(start + TAPS_PER_SUM, count);                                           \
+    _Pragma("nounroll") for (int k = start; k < end; ++k) {                                        \
+      const colour value = source_at;                                                              \
+      _Pragma("unroll") for (int j = 0; j < 4; ++j) {                                              \
+        sum[j] = plus_scaled(sum[j], value, (weights)[4 * (long)k + j]);                           \
+      }                                                                                            \
+    }                                                                                              \
+    _Pragma("unroll") for (int j = 0; j < 4; ++j) {                                                \
+      __global lanes* to = (out) + j * CHANNELS;                                                   \
+      put_colour(UNLIKELY(start > 0) ? plus_scaled(get_colour(to), sum[j], 1.0f) : sum[j], to);    \
+    }                                                                                              \
+  }
+
+// The source columns that the 16 pixels from x on need: the first, and one past the last.
+INLINE int2 columns_for(AXES, int x) { return (int2)(first_x[x / 4], first_x[x / 4 + 3] + taps.x); }
+
+INLINE colour read_ahead(patch from, int row) {
+  expect_span(from, AHEAD, row);
+  return read_span(from, 0, row);
+}
+
+INLINE void filter_down(SOURCE, AXES, int x, int y, int rows, __global uchar* spare,
+                        __global lanes* work, __global lanes* out) {
+  const int top = first_y[y / 4];
+  const patch from = source_patch(
+      FROM_SOURCE, (int4)(x, top, 16, first_y[(y + rows - 1) / 4] + taps.y - top), spare);
+#pragma nounroll
+  for (int row = 0; row < rows; row += 4) {
+    const int group = (y + row) / 4;
+    patch below = from;
+    below.start += (first_y[group] - top) * from.pitch;
+    FILTER_FOUR(read_ahead(below, k), weights_y + 4 * (long)group * taps.y, taps.y,
+                out + row * CHANNELS)
+  }
+}
+
+// `columns` starts at the first column that `columns_for(x)` names.
+INLINE void filter_across(AXES, int x, __global const lanes* columns, __global lanes* out) {
+#pragma nounroll
+  for (int column = 0; column < 16; column += 4) {
+    const int group = (x + column) / 4;
+    __global const lanes* from = columns + (first_x[group] - first_x[x / 4]) * CHANNELS;
+    FILTER_FOUR(get_colour(from + (long)k * CHANNELS), weights_x + 4 * (long)group * taps.x, taps.x,
+                out + column * CHANNELS)
+  }
+}

@@ -1,0 +1,73 @@
+// Folds a square at a cost that hardly depends on its side. Nothing is ever taken back out of a
+// sum, so no error builds up, and minima and maxima work the same way.
+//
+// Down the image, rows come in blocks of `side` (van Herk, Gil and Werman): a window is the end of
+// one block and the start of the next. `phase` lines the blocks up with the whole image's.
+// Across, runs of 1, 2, 4, ... pixels are folded, and those that make up `side` are joined.
+//
+// Own memory holds a block of rows and three more rows.
+
+// `to`, which is aligned, may be either of the others.
+INLINE void fold_rows(__global const row_sample* first, __global const row_sample* second,
+                      __global row_sample* to, int length, int plane) {
+  for (int p = 0; p < ROW_PLANES; ++p) {
+#pragma unroll 2
+    for (long i = p * plane; i < p * plane + length * ROW_STEP; i += RUN) {
+      const samples a = LOAD_RUN(first + i), b = LOAD_RUN(second + i);
+      *(__global samples*)(to + i) = FOLD(a, b);
+    }
+  }
+}
+
+WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int phase, int plane,
+           float factor) {
+  const int side = 2 * radius + 1;
+  const long pitch = plane * ROW_PLANES;
+  __global row_sample* block = (__global row_sample*)OWN_MEMORY;
+  __global row_sample* start_of_block = block + side * pitch;
+  __global row_sample* runs = start_of_block + pitch;
+  __global row_sample* result = runs + pitch;
+
+  FOR_EACH_TILE(tile) {
+    const int width = tile.z + 2 * radius;
+    __global const row_sample* start = block;
+    for (int y = tile.y - 2 * radius; y < tile.y + tile.w; ++y) {
+      const int place = (y + 2 * radius + phase) % side;
+      __global row_sample* row = block + place * pitch;
+      load_row(FROM_SOURCE, tile.x + shift.x - radius, y + shift.y + radius, width, row, plane,
+               SPARE_PATCH);
+      if (place == 0) {
+        start = row;
+      } else {
+        fold_rows(start, row, start_of_block, width, plane);
+        start = start_of_block;
+      }
+
+      __global const row_sample* column = start;
+      if (place == side - 1) {
+        for (__global row_sample* end = row - pitch; end > block; end -= pitch) {
+          fold_rows(end, end + pitch, end, width, plane);
+        }
+      } else if (y >= tile.y) {
+        // That end of the last block is not needed again, and its row is the next to be loaded.
+        fold_rows(row + pitch, start, row + pitch, width, plane);
+        column = row + pitch;
+      }
+      if (y < tile.y) {
+        continue;
+      }
+
+      __global const row_sample* joined = column;
+      for (int length = 2, done = 1; length <= side; length *= 2) {
+        fold_rows(column, column + length / 2 * ROW_STEP, runs, width - length + 1, plane);
+        column = runs;
+        if (side & length) {
+          fold_rows(joined, runs + done * ROW_STEP, result, tile.z, plane);
+          joined = result;
+          done += length;
+        }
+      }
+      store_row(TO_TARGET, tile.x, y, tile.z, result, plane, factor, SPARE_SPAN, WITH_PARAMETERS);
+    }
+  }
+}

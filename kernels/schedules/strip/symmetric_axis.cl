@@ -1,0 +1,66 @@
+// Filters with one symmetric set of weights, from the centre outwards. Adding the two samples that
+// share a weight halves the multiplications. `shift` leads from the target to the source.
+
+#define AXES __constant const float *weights, int radius, int2 shift
+#define WITH_AXES weights, radius, shift
+
+// Eight neighbouring results. The samples on either side slide through registers, so a step costs
+// two loads; the loop is unrolled so that sliding is only a change of names.
+INLINE void filter_eight(AXES, __global const lanes* centre, __global lanes* out) {
+  lanes before[8], after[8], sum[8];
+#pragma unroll
+  for (int j = 0; j < 8; ++j) {
+    before[j] = after[j] = centre[j * CHANNELS];
+    sum[j] = before[j] * weights[0];
+  }
+  for (long k = 1;; k += 8) {
+#pragma unroll
+    for (int turn = 0; turn < 8; ++turn) {
+      before[7 - turn] = centre[-(k + turn) * CHANNELS];
+      after[turn] = centre[(k + turn + 7) * CHANNELS];
+#pragma unroll
+      for (int j = 0; j < 8; ++j) {
+        sum[j] += (before[(j + 7 - turn) % 8] + after[(j + turn + 1) % 8]) * weights[k + turn];
+      }
+      if (k + turn == radius) {
+        goto done;
+      }
+    }
+  }
+done:
+#pragma unroll
+  for (int j = 0; j < 8; ++j) {
+    out[j * CHANNELS] = sum[j];
+  }
+}
+
+// `line` starts `radius` pixels before the first of the 16.
+RARE void filter_sixteen(AXES, __global const lanes* line, __global lanes* out) {
+#pragma nounroll
+  for (int c = 0; c < CHANNELS; ++c) {
+#pragma nounroll
+    for (int first = 0; first < 16; first += 8) {
+      filter_eight(WITH_AXES, line + (radius + first) * CHANNELS + c, out + first * CHANNELS + c);
+    }
+  }
+}
+
+// The source columns that the 16 pixels from x on need: the first, and one past the last.
+INLINE int2 columns_for(AXES, int x) { return x + shift.x + (int2)(-radius, 16 + radius); }
+
+INLINE void filter_down(SOURCE, AXES, int x, int y, int rows, __global uchar* spare,
+                        __global lanes* work, __global lanes* out) {
+  const int count = 16 + 2 * radius;
+  const patch from = source_patch(FROM_SOURCE, (int4)(x, y + shift.y - radius, 16, count), spare);
+#pragma nounroll
+  for (long row = 0; row < count; ++row) {
+    expect_span(from, AHEAD, row);
+    put_colour(read_span(from, 0, row), work + row * CHANNELS);
+  }
+  filter_sixteen(WITH_AXES, work, out);
+}
+
+// `columns` starts at the first column that `columns_for(x)` names.
+INLINE void filter_across(AXES, int x, __global const lanes* columns, __global lanes* out) {
+  filter_sixteen(WITH_AXES, columns, out);
+}

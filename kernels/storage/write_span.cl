@@ -1,0 +1,69 @@
+// Writes spans of 16 pixels to a buffer. The last span of a row goes through spare memory.
+
+#define TARGET __global uchar *restrict target, long target_pitch, int2 target_size
+#define TO_TARGET target, target_pitch, target_size
+
+#define TARGET_STEP (TARGET_PLANAR ? 1 : TARGET_CHANNELS)
+#define TARGET_PLANES (TARGET_PLANAR ? TARGET_CHANNELS : 1)
+#define TARGET_BYTES (TARGET_STEP * (int)sizeof(TARGET_TYPE))
+
+INLINE __global uchar* target_address(TARGET, int x, int y) {
+  return target + y * target_pitch + x * TARGET_BYTES;
+}
+
+INLINE void store_span(colour levels, __global uchar* to, long plane) {
+  if (sizeof(TARGET_TYPE) == 1 && TARGET_STEP == 4) {
+    const wholes pixels = (level_bits(levels.x, 255.0f) & 255) | level_bits(levels.y, 255.0f) << 8;
+    const wholes upper = level_bits(levels.z, 255.0f) << 16 | level_bits(levels.w, 255.0f) << 24;
+    STORE(uint, 16, as_uint16((pixels & 0xffff) | upper), to);
+    return;
+  }
+  const colour stored = sizeof(TARGET_TYPE) == 4 ? target_floats(levels) : levels;
+  lanes channel[TARGET_CHANNELS];
+#pragma unroll
+  for (int c = 0; c < TARGET_CHANNELS; ++c) {
+    channel[c] = channel_of(stored, c, TARGET_CHANNELS);
+  }
+  if (!FLAT) {
+    interleave(channel, TARGET_STEP);
+  }
+#pragma unroll
+  for (int c = 0; c < TARGET_CHANNELS; ++c) {
+    __global uchar* part = to + c * (TARGET_PLANAR ? plane : 16 * (long)sizeof(TARGET_TYPE));
+    if (sizeof(TARGET_TYPE) == 4) {
+      STORE(float, 16, channel[c], part);
+    } else {
+      STORE(TARGET_TYPE, 16, CONVERT(TARGET_TYPE, 16, level_bits(channel[c], TARGET_WHITE)), part);
+    }
+  }
+}
+
+// Copies `count` stored pixels to the target.
+RARE void copy_to_target(TARGET, int x, int y, int count, __global const uchar* from, long plane) {
+  for (int p = 0; p < TARGET_PLANES; ++p) {
+    copy_bytes(from + p * plane, target_address(TO_TARGET, x, y + p * target_size.y),
+               count * TARGET_BYTES);
+  }
+}
+
+// `spare` has room for a span.
+INLINE void write_span(TARGET, int x, int y, colour filtered, __global uchar* spare, PARAMETERS) {
+  const bool is_cut = x + 16 > target_size.x;
+  store_span(target_levels(filtered, WITH_PARAMETERS),
+             is_cut ? spare : target_address(TO_TARGET, x, y),
+             is_cut ? 16 * TARGET_BYTES : target_pitch * target_size.y);
+  if (UNLIKELY(is_cut)) {
+    copy_to_target(TO_TARGET, x, y, target_size.x - x, spare, 16 * TARGET_BYTES);
+  }
+}
+
+// Asks the cache for a span that will be written soon. The address need not be valid.
+INLINE void expect_target(TARGET, int x, int y) {
+#pragma unroll
+  for (int p = 0; p < TARGET_PLANES; ++p) {
+#pragma unroll
+    for (int line = 0; line < 16 * TARGET_BYTES; line += 64) {
+      PREFETCH(target_address(TO_TARGET, x, y + p * target_size.y) + line);
+    }
+  }
+}
