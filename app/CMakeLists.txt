@@ -2,5 +2,6 @@ include(library.cmake)
 
 if(TEXEL_BUILD_PROGRAM)
   find_package(PkgConfig REQUIRED)
+  add_subdirectory(reference)
   add_subdirectory(codec)
 endif()

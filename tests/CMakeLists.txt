@@ -11,3 +11,4 @@ function(texel_add_tests name)
   # PoCL's handler would hide a division by zero in our host code.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT POCL_SIGFPE_HANDLER=0)
 endfunction()
+add_subdirectory(engine)

@@ -38,7 +38,9 @@ const std::vector<cl::Device>& device_handles() {
   return *handles;
 }
 
-int as_side(std::size_t size) { return static_cast<int>(std::min<std::size_t>(size, largest_side)); }
+int as_side(std::size_t size) {
+  return static_cast<int>(std::min<std::size_t>(size, largest_side));
+}
 
 Device describe_device(const cl::Device& handle, int index) {
   const auto sides = handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
@@ -120,8 +122,8 @@ std::vector<Device> list_devices() {
 
 Device find_device(const std::string& selector) {
   const char* from_environment = std::getenv("TEXEL_DEVICE");
-  std::string wanted =
-      lower_case(trim(selector.empty() && from_environment != nullptr ? from_environment : selector));
+  std::string wanted = lower_case(
+      trim(selector.empty() && from_environment != nullptr ? from_environment : selector));
   wanted = wanted.empty() ? "auto" : wanted;
 
   const std::vector<Device> devices = list_devices();
@@ -146,16 +148,34 @@ Device find_device(const std::string& selector) {
 }
 
 std::vector<std::string> image_formats(const Device& device) {
-#define TEXEL_NAMED(name) {CL_##name, #name}
-  static const std::map<cl_uint, const char*> names = {
-      TEXEL_NAMED(R), TEXEL_NAMED(A), TEXEL_NAMED(RG), TEXEL_NAMED(RA), TEXEL_NAMED(RGB),
-      TEXEL_NAMED(RGBA), TEXEL_NAMED(BGRA), TEXEL_NAMED(ARGB), TEXEL_NAMED(INTENSITY),
-      TEXEL_NAMED(LUMINANCE), TEXEL_NAMED(DEPTH), TEXEL_NAMED(SNORM_INT8), TEXEL_NAMED(SNORM_INT16),
-      TEXEL_NAMED(UNORM_INT8), TEXEL_NAMED(UNORM_INT16), TEXEL_NAMED(UNORM_SHORT_565),
-      TEXEL_NAMED(UNORM_SHORT_555), TEXEL_NAMED(UNORM_INT_101010), TEXEL_NAMED(SIGNED_INT8),
-      TEXEL_NAMED(SIGNED_INT16), TEXEL_NAMED(SIGNED_INT32), TEXEL_NAMED(UNSIGNED_INT8),
-      TEXEL_NAMED(UNSIGNED_INT16), TEXEL_NAMED(UNSIGNED_INT32), TEXEL_NAMED(HALF_FLOAT),
-      TEXEL_NAMED(FLOAT)};
+#define TEXEL_NAMED(name)                                                                          \
+  { CL_##name, #name }
+  static const std::map<cl_uint, const char*> names = {TEXEL_NAMED(R),
+                                                       TEXEL_NAMED(A),
+                                                       TEXEL_NAMED(RG),
+                                                       TEXEL_NAMED(RA),
+                                                       TEXEL_NAMED(RGB),
+                                                       TEXEL_NAMED(RGBA),
+                                                       TEXEL_NAMED(BGRA),
+                                                       TEXEL_NAMED(ARGB),
+                                                       TEXEL_NAMED(INTENSITY),
+                                                       TEXEL_NAMED(LUMINANCE),
+                                                       TEXEL_NAMED(DEPTH),
+                                                       TEXEL_NAMED(SNORM_INT8),
+                                                       TEXEL_NAMED(SNORM_INT16),
+                                                       TEXEL_NAMED(UNORM_INT8),
+                                                       TEXEL_NAMED(UNORM_INT16),
+                                                       TEXEL_NAMED(UNORM_SHORT_565),
+                                                       TEXEL_NAMED(UNORM_SHORT_555),
+                                                       TEXEL_NAMED(UNORM_INT_101010),
+                                                       TEXEL_NAMED(SIGNED_INT8),
+                                                       TEXEL_NAMED(SIGNED_INT16),
+                                                       TEXEL_NAMED(SIGNED_INT32),
+                                                       TEXEL_NAMED(UNSIGNED_INT8),
+                                                       TEXEL_NAMED(UNSIGNED_INT16),
+                                                       TEXEL_NAMED(UNSIGNED_INT32),
+                                                       TEXEL_NAMED(HALF_FLOAT),
+                                                       TEXEL_NAMED(FLOAT)};
 #undef TEXEL_NAMED
   return translating_errors([&device] {
     std::vector<cl::ImageFormat> formats;

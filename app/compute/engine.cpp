@@ -60,8 +60,8 @@ std::shared_ptr<const Prepared> Engine::State::prepare(const Pipeline& pipeline,
   }
   lock.unlock();
 
-  auto made = std::make_shared<Prepared>(Prepared{pipeline, source, options.variant,
-                                                  source_on_device, plan_passes(pipeline, source)});
+  auto made = std::make_shared<Prepared>(
+      Prepared{pipeline, source, options.variant, source_on_device, plan_passes(pipeline, source)});
   Job job = plan_chain(made->passes, source, {runner.device(), options.variant, source_on_device});
   const bool whole_fits = fits(job, runner.device());
   LoadedJob loaded = runner.load(std::move(job), options.profile); // Tiles use the same programs.
@@ -162,7 +162,8 @@ void Engine::prepare(const Pipeline& pipeline, Shape source, const Variant& vari
 std::vector<std::string> Engine::program_sources(const Pipeline& pipeline, Shape source,
                                                  const Variant& variant) const {
   std::vector<std::string> sources;
-  for (Launch& launch : plan_chain(plan_passes(pipeline, source), source, {device(), variant}).launches) {
+  for (Launch& launch :
+       plan_chain(plan_passes(pipeline, source), source, {device(), variant}).launches) {
     sources.push_back(std::move(launch.program));
   }
   return sources;

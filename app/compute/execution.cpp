@@ -3,9 +3,7 @@
 namespace texel {
 namespace {
 
-template <typename... Cases> struct Overloaded : Cases... {
-  using Cases::operator()...;
-};
+template <typename... Cases> struct Overloaded : Cases... { using Cases::operator()...; };
 template <typename... Cases> Overloaded(Cases...) -> Overloaded<Cases...>;
 
 constexpr std::array<std::size_t, 3> origin{};
@@ -71,7 +69,8 @@ std::optional<Execution::Bound> Execution::borrow(const Surface& surface, View v
                                                   cl_mem_flags access) const {
   const std::size_t alignment = surface.storage.sample_size();
   if (needs_staging(view) || surface.storage.kind == Storage::Kind::image ||
-      reinterpret_cast<std::uintptr_t>(view.data) % alignment != 0 || view.stride % alignment != 0 ||
+      reinterpret_cast<std::uintptr_t>(view.data) % alignment != 0 ||
+      view.stride % alignment != 0 ||
       spanned_bytes(view) > runner_.device_.largest_allocation_bytes) {
     return std::nullopt;
   }
@@ -133,7 +132,8 @@ void Execution::upload(SurfaceId surface, View from) {
                                  0, from.data, events...);
     }
     if (spanned_bytes(from) == from.shape.bytes()) {
-      return clEnqueueWriteBuffer(queue, memory, CL_FALSE, 0, from.shape.bytes(), from.data, events...);
+      return clEnqueueWriteBuffer(queue, memory, CL_FALSE, 0, from.shape.bytes(), from.data,
+                                  events...);
     }
     return clEnqueueWriteBufferRect(queue, memory, CL_FALSE, origin.data(), origin.data(),
                                     region.data(), 0, 0, from.stride, 0, from.data, events...);
@@ -145,7 +145,10 @@ void Execution::download(SurfaceId surface, MutableView to) {
   const Bound& bound = surfaces_[surface.index];
   // Reading a borrowed buffer to its own address copies nothing, but tells a driver that keeps a
   // copy to write it back.
-  const Command command{Stage::download, "download", bound.borrowed ? "compute" : "download", {},
+  const Command command{Stage::download,
+                        "download",
+                        bound.borrowed ? "compute" : "download",
+                        {},
                         bound.borrowed ? 0 : to.shape.bytes()};
   enqueue(bound.borrowed ? runner_.compute_ : runner_.download_, command, "a download",
           [&](auto queue, auto... events) {
@@ -158,8 +161,8 @@ void Execution::download(SurfaceId surface, MutableView to) {
                                          to.data, events...);
             }
             return clEnqueueReadBufferRect(queue, bound.memory(), CL_FALSE, origin.data(),
-                                           origin.data(), region.data(), 0, 0, to.stride, 0, to.data,
-                                           events...);
+                                           origin.data(), region.data(), 0, 0, to.stride, 0,
+                                           to.data, events...);
           });
 }
 
@@ -173,7 +176,8 @@ const cl::Buffer& Execution::scratch(std::size_t bytes) {
 
 void Execution::launch(const Launch& launch, cl::Kernel kernel) {
   if (launch.starts_measuring && data_.findings == nullptr) {
-    enqueue(runner_.compute_, {Stage::kernel, "clear", "compute", launch.variant, job_.findings_bytes},
+    enqueue(runner_.compute_,
+            {Stage::kernel, "clear", "compute", launch.variant, job_.findings_bytes},
             "clEnqueueFillBuffer", [&](auto queue, auto... events) {
               const cl_uint zero = 0;
               return clEnqueueFillBuffer(queue, findings_(), &zero, sizeof zero, 0,
@@ -187,8 +191,12 @@ void Execution::launch(const Launch& launch, cl::Kernel kernel) {
         kernel.setArg(index++, surfaces_[id.index].pitch);
         kernel.setArg(index++, cl_int2{{job_[id].size.width, job_[id].size.height}});
       },
-      [&](const argument::Value& value) { kernel.setArg(index++, value.bytes.size(), value.bytes.data()); },
-      [&](const argument::Constants&) { kernel.setArg(index++, loaded_.constants[next_constants_++]); },
+      [&](const argument::Value& value) {
+        kernel.setArg(index++, value.bytes.size(), value.bytes.data());
+      },
+      [&](const argument::Constants&) {
+        kernel.setArg(index++, loaded_.constants[next_constants_++]);
+      },
       [&](argument::LocalMemory local) { kernel.setArg(index++, cl::Local(local.bytes)); },
       [&](argument::Scratch wanted) { kernel.setArg(index++, scratch(wanted.bytes)); },
       [&](argument::Findings) { kernel.setArg(index++, findings_); }};

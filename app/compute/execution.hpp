@@ -34,7 +34,8 @@ private:
   void download(SurfaceId surface, MutableView to);
   void launch(const Launch& launch, cl::Kernel kernel);
   const cl::Buffer& scratch(std::size_t bytes);
-  void enqueue(const cl::CommandQueue& queue, Command command, const char* call, const Enqueue& how);
+  void enqueue(const cl::CommandQueue& queue, Command command, const char* call,
+               const Enqueue& how);
   void report() const;
 
   Runner& runner_;

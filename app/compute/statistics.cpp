@@ -74,7 +74,8 @@ Difference Engine::difference(View first, View second, Image* map) const {
   translating_errors([&] { divide_until(whole_of(shape.size), compare); });
 
   const double samples = static_cast<double>(shape.size.pixels()) * shape.format.channels;
-  found.psnr = 20 * std::log10(white_level(shape.format.depth)) - 10 * std::log10(squares / samples);
+  found.psnr =
+      20 * std::log10(white_level(shape.format.depth)) - 10 * std::log10(squares / samples);
   if (map != nullptr) {
     *map = std::move(drawn);
   }

@@ -26,7 +26,8 @@ public:
       // A request that starts inside a band stops at its end, and so needs no more than the band.
       const int count = std::min(height - done, band_rows() - made_ % band_rows());
       const Rect area{0, made_, width, count};
-      const Rect needed = banding_.holds_all ? whole_of(pass_.source.size) : part_for(pass_, area).source;
+      const Rect needed =
+          banding_.holds_all ? whole_of(pass_.source.size) : part_for(pass_, area).source;
       hold(needed.y, needed.bottom());
       tiler_.run({held_.view().rows(0, end_ - first_), first_}, area, rows.rows(done, count));
       done += count;

@@ -76,14 +76,16 @@ void Tiler::run(Band source, Rect area, MutableView result) {
     }
     const Size image = pass_.source.size;
     Rect from = part.source;
-    const bool wraps = from.x < 0 || from.y < 0 || from.right() > image.width || from.bottom() > image.height;
+    const bool wraps =
+        from.x < 0 || from.y < 0 || from.right() > image.width || from.bottom() > image.height;
     const Image copy = wraps ? unwrapped(source, image, from) : Image();
     from.y -= source.first;
-    runner_.run(runner_.load(std::move(job), profile_),
-                {.inputs = {wraps ? copy.view() : source.rows.region(from)},
-                 .output = result.region({tile.x - area.x, tile.y - area.y, tile.width, tile.height}),
-                 .profile = profile_,
-                 .findings = &findings_});
+    runner_.run(
+        runner_.load(std::move(job), profile_),
+        {.inputs = {wraps ? copy.view() : source.rows.region(from)},
+         .output = result.region({tile.x - area.x, tile.y - area.y, tile.width, tile.height}),
+         .profile = profile_,
+         .findings = &findings_});
     return true;
   });
 }

@@ -123,8 +123,8 @@ void read_matrix(Operation& operation) {
     throw UsageError(fmt::format("it flattens the image, or shrinks it more than {} times",
                                  largest_affine_shrink));
   }
-  operation.numbers = {m[4], -m[1], m[1] * m[5] - m[4] * m[2],
-                       -m[3], m[0], m[3] * m[2] - m[0] * m[5]};
+  operation.numbers = {m[4],  -m[1], m[1] * m[5] - m[4] * m[2],
+                       -m[3], m[0],  m[3] * m[2] - m[0] * m[5]};
   for (double& value : operation.numbers) {
     value /= determinant;
   }

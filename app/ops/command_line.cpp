@@ -76,8 +76,9 @@ std::string changed_settings(const Settings& before, const Settings& now, bool e
   }
   if (now.background && now.background != before.background) {
     const auto [red, green, blue, alpha] = *now.background;
-    text += fmt::format(" --background {:.10g}",
-                        fmt::join({red * 255, green * 255, blue * 255, alpha * 255}, ","));
+    text +=
+        fmt::format(" --background {:.10g}",
+                    fmt::join(std::array{red * 255, green * 255, blue * 255, alpha * 255}, ","));
   }
   return text;
 }
@@ -141,9 +142,9 @@ std::vector<OptionHelp> pipeline_options() {
   setting("filter", "NAME", "bicubic",
           fmt::format("{}; the first scales by default, and bilinear rotates",
                       fmt::join(Names<Filter>::names, ", ")));
-  setting("edge", "MODE", "mirror",
-          fmt::format("What filters see outside the image: {}",
-                      fmt::join(Names<Edge>::names, ", ")));
+  setting(
+      "edge", "MODE", "mirror",
+      fmt::format("What filters see outside the image: {}", fmt::join(Names<Edge>::names, ", ")));
   setting("linear", "", "", "Filter in linear light instead of on the stored values");
   setting("background", "COLOUR", "white",
           "A name, #rrggbb or R,G,B; by default transparent where possible, else white");

@@ -95,12 +95,13 @@ Steps warped(const Operation& operation, Shape source, const std::array<double, 
              Size size) {
   for (const std::size_t row : {0, 3}) {
     if (std::abs(inverse[row]) * size.width + std::abs(inverse[row + 1]) * size.height +
-            std::abs(inverse[row + 2]) > 0x1p30) {
+            std::abs(inverse[row + 2]) >
+        0x1p30) {
       throw Error(fmt::format("--{} reaches more than 2^30 pixels away", operation.name));
     }
   }
-  Step step = interpolated(moved(operation, source, {}, size), Family::warp, operation,
-                           Filter::bilinear);
+  Step step =
+      interpolated(moved(operation, source, {}, size), Family::warp, operation, Filter::bilinear);
   step.inverse = inverse;
   step.edge = Edge::zero; // What a sampler reads outside, before the background is added.
   return on_background({}, operation, source, step);
@@ -118,8 +119,8 @@ Steps lower_cover(const Operation& operation, Shape source) {
   const Size filled =
       Geometry{.width = 1.0 * size.width, .height = 1.0 * size.height, .fit = Geometry::Fit::cover}
           .apply(source.size);
-  const Window kept = window_of(
-      {(filled.width - size.width) / 2, (filled.height - size.height) / 2, size.width, size.height});
+  const Window kept = window_of({(filled.width - size.width) / 2, (filled.height - size.height) / 2,
+                                 size.width, size.height});
   const auto [width, height] = source.size;
   return scaled(operation, source,
                 {kept.x * width / filled.width, kept.y * height / filled.height,
@@ -145,9 +146,10 @@ Steps lower_zoom(const Operation& operation, Shape source) {
     const auto start = [factor](double centre, int side) {
       return std::clamp(centre - side / factor / 2, 0.0, side - side / factor);
     };
-    return scaled(operation, source,
-                  {start(centre_x, width), start(centre_y, height), width / factor, height / factor},
-                  source.size);
+    return scaled(
+        operation, source,
+        {start(centre_x, width), start(centre_y, height), width / factor, height / factor},
+        source.size);
   }
   const Size inner{rounded_side(width * factor), rounded_side(height * factor)};
   const auto offset = [](double centre, int side, int inner_side) {
@@ -208,8 +210,8 @@ Steps lower_rotate(const Operation& operation, Shape source) {
   };
   const Size size{spanned(width, height), spanned(height, width)};
   return warped(operation, source,
-                {cosine, sine, (width - cosine * size.width - sine * size.height) / 2, -sine, cosine,
-                 (height + sine * size.width - cosine * size.height) / 2},
+                {cosine, sine, (width - cosine * size.width - sine * size.height) / 2, -sine,
+                 cosine, (height + sine * size.width - cosine * size.height) / 2},
                 size);
 }
 

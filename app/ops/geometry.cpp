@@ -108,8 +108,8 @@ std::optional<Geometry> parse_geometry(std::string_view text) {
                       : take('<') ? Geometry::Only::enlarge
                                   : geometry.only;
     }
-    found = geometry.unit != before.unit || geometry.fit != before.fit ||
-            geometry.only != before.only;
+    found =
+        geometry.unit != before.unit || geometry.fit != before.fit || geometry.only != before.only;
   }
 
   std::vector<std::string_view> sides = split(rest, 'x');

@@ -23,8 +23,8 @@ void check_shape(Shape shape) {
                             to_string(shape.size), largest_side));
   }
   if (shape.format.channels < 1 || shape.format.channels > 4) {
-    throw Error(fmt::format("the image has {} channels, but must have 1 to 4",
-                            shape.format.channels));
+    throw Error(
+        fmt::format("the image has {} channels, but must have 1 to 4", shape.format.channels));
   }
 }
 

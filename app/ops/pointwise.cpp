@@ -50,8 +50,8 @@ Steps lower_gray(const Operation& /*operation*/, Shape source) {
   if (source.format.colours() == 1) {
     return {};
   }
-  Step step = point_step("gray", {source.size, with_channels(source.format, 1,
-                                                             source.format.has_alpha())});
+  Step step =
+      point_step("gray", {source.size, with_channels(source.format, 1, source.format.has_alpha())});
   step.mixes_channels = true;
   return {step};
 }

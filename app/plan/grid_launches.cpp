@@ -34,8 +34,8 @@ argument::LocalMemory local_tile(const Placement& placement) {
 SurfaceId floats_between(Job& job, const Placement& placement, Size size) {
   Surface surface{job[placement.source].storage, size};
   surface.storage.sample = Storage::Sample::f32;
-  const auto found = std::ranges::find_if(
-      job.between, [&](SurfaceId earlier) { return job[earlier] == surface; });
+  const auto found =
+      std::ranges::find_if(job.between, [&](SurfaceId earlier) { return job[earlier] == surface; });
   return found != job.between.end() ? *found : job.between.emplace_back(job.add_surface(surface));
 }
 
@@ -65,8 +65,9 @@ void append_line(Launch& launch, const Placement& placement, int axis) {
     }
   }
   const bool shared = taps.stride == 0;
-  append(launch, {constants(spans), constants(shared ? taps.weights : weights),
-                  shared ? argument::value(0, 1) : argument::value(1, static_cast<int>(first.size()))});
+  append(launch,
+         {constants(spans), constants(shared ? taps.weights : weights),
+          shared ? argument::value(0, 1) : argument::value(1, static_cast<int>(first.size()))});
 }
 
 /// `original` is the pass's source, which only the second launch is given.
@@ -75,7 +76,8 @@ void add_line(Job& job, const Placement& placement, int axis, std::optional<Surf
   const bool slides = step.family == Family::slide;
   const bool concludes = original && !slides && !step.kernel.empty();
   ProgramText program = grid_program(job, placement, original.has_value(), !original);
-  program.define("ALONG", axis == 0 ? "x" : "y").add(slides ? "ops/" + step.kernel + ".cl" : "ops/sum.cl");
+  program.define("ALONG", axis == 0 ? "x" : "y")
+      .add(slides ? "ops/" + step.kernel + ".cl" : "ops/sum.cl");
   if (concludes) {
     program.define("CONCLUDES", "").also_reads({job[*original].storage});
     program.add("ops/" + step.kernel + ".cl");
@@ -90,7 +92,8 @@ void add_line(Job& job, const Placement& placement, int axis, std::optional<Surf
   }
   if (is_tiled(placement)) {
     const Size group = placement.variant.work_group;
-    const Size chunk = axis == 0 ? Size{4 * group.width, group.height} : Size{group.width, 4 * group.height};
+    const Size chunk =
+        axis == 0 ? Size{4 * group.width, group.height} : Size{group.width, 4 * group.height};
     append(launch, {local_tile(chunk), argument::value(chunk.width, chunk.height)});
   }
   job.launches.push_back(std::move(launch));
@@ -100,13 +103,14 @@ void add_two_lines(Job& job, const Placement& placement) {
   // The order that keeps less between the launches. Every part of an image must take the same.
   const Size from = placement.pass.source.size;
   const Size to = placement.pass.result.size;
-  const bool across_first = Size{to.width, from.height}.pixels() < Size{from.width, to.height}.pixels();
+  const bool across_first =
+      Size{to.width, from.height}.pixels() < Size{from.width, to.height}.pixels();
   const auto& [source, result] = placement.part;
   Placement first = placement;
   Placement second = placement;
-  first.target = second.source = floats_between(
-      job, placement,
-      across_first ? Size{result.width, source.height} : Size{source.width, result.height});
+  first.target = second.source = floats_between(job, placement,
+                                                across_first ? Size{result.width, source.height}
+                                                             : Size{source.width, result.height});
   add_line(job, first, across_first ? 0 : 1, std::nullopt);
   add_line(job, second, across_first ? 1 : 0, placement.source);
 }
@@ -119,9 +123,11 @@ bool sampler_interpolates(const Placement& placement) {
     return false;
   }
   if (step.family == Family::warp) {
-    return std::ranges::all_of(warp_axes(step), [](const WarpAxis& axis) { return axis.taps == 2; });
+    return std::ranges::all_of(warp_axes(step),
+                               [](const WarpAxis& axis) { return axis.taps == 2; });
   }
-  return step.window.width <= step.result.size.width && step.window.height <= step.result.size.height;
+  return step.window.width <= step.result.size.width &&
+         step.window.height <= step.result.size.height;
 }
 
 /// Where each pixel along an axis lies in the part's source.
@@ -156,7 +162,8 @@ void add_sampled(Job& job, const Placement& given) {
   if (warps) {
     append_warp(launch, placement);
   } else {
-    append(launch, {constants(sampler_positions(placement, 0)), constants(sampler_positions(placement, 1))});
+    append(launch, {constants(sampler_positions(placement, 0)),
+                    constants(sampler_positions(placement, 1))});
   }
   job.launches.push_back(std::move(launch));
 }
@@ -171,8 +178,9 @@ void add_grid_window(Job& job, const Placement& placement) {
   }
   Launch launch = begin_launch(job, placement, program);
   const Rect result = placement.part.result;
-  append(launch, {shift_of(placement.part),
-                  argument::value(result.x, result.y, step.result.size.width, step.result.size.height)});
+  append(launch,
+         {shift_of(placement.part),
+          argument::value(result.x, result.y, step.result.size.width, step.result.size.height)});
   if (is_tiled(placement)) {
     append(launch, {local_tile(placement)});
   }

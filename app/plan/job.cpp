@@ -56,13 +56,15 @@ public:
 
 private:
   Placement place(const Pass& pass, Part part, SurfaceId target) const {
-    return {pass, part, request_.device, choose_variant(pass, request_.variant, request_.device),
-            current_, target};
+    return {
+        pass,     part,  request_.device, choose_variant(pass, request_.variant, request_.device),
+        current_, target};
   }
 
   /// The input and the output may be the caller's own memory, so they hold nothing else.
   SurfaceId next(const Surface& surface, bool may_be_output) {
-    const auto found = std::ranges::find_if(spent_, [&](SurfaceId id) { return job_[id] == surface; });
+    const auto found =
+        std::ranges::find_if(spent_, [&](SurfaceId id) { return job_[id] == surface; });
     if (may_be_output || found == spent_.end()) {
       return job_.add_surface(surface);
     }
@@ -83,8 +85,8 @@ private:
       return;
     }
     const Pass pass = copying_pass(shape_);
-    const bool has_image = storage.kind == Storage::Kind::image ||
-                           job_[current_].storage.kind == Storage::Kind::image;
+    const bool has_image =
+        storage.kind == Storage::Kind::image || job_[current_].storage.kind == Storage::Kind::image;
     const SurfaceId target = job_.add_surface({storage, shape_.size});
     const Variant variant = choose_variant(
         pass, {.layout = layout_, .schedule = has_image ? Schedule::pixel : Schedule::automatic},
@@ -140,21 +142,27 @@ Job plan_difference(Shape shape, bool draws_map, const Device& device) {
   pass.step.label = "difference";
   pass.result.format = draws_map ? Format{1, Depth::u8} : Format{3, Depth::f32};
   Job job{.surfaces = {compared, compared}};
-  const SurfaceId errors = job.add_surface({storage_of(Layout::buffer, pass.result.format), shape.size});
+  const SurfaceId errors =
+      job.add_surface({storage_of(Layout::buffer, pass.result.format), shape.size});
 
   ProgramText program(pass, Schedule::pixel);
   program.reads({compared.storage}).also_reads({compared.storage});
-  program.writes({job[errors].storage, true}).flag("DRAWS_MAP", draws_map).add("measure/difference.cl");
+  program.writes({job[errors].storage, true})
+      .flag("DRAWS_MAP", draws_map)
+      .add("measure/difference.cl");
   const Variant variant = choose_variant(pass, {.schedule = Schedule::pixel}, device);
-  job.launches.push_back(begin_launch(job, {pass, whole_part(pass), device, variant, {0}, errors}, program));
+  job.launches.push_back(
+      begin_launch(job, {pass, whole_part(pass), device, variant, {0}, errors}, program));
   append(job.launches.back(), {SurfaceId{1}});
 
   if (draws_map) {
     job.output = errors;
   } else {
     const Pass reading = copying_pass(pass.result);
-    add_measuring(job, {reading, whole_part(reading), device, choose_variant(reading, {}, device), errors, errors},
-                  Measure::range, true);
+    add_measuring(
+        job,
+        {reading, whole_part(reading), device, choose_variant(reading, {}, device), errors, errors},
+        Measure::range, true);
   }
   return job;
 }

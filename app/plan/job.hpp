@@ -69,7 +69,7 @@ struct Launch {
 
 /// Everything that a device does for one call, decided without one.
 struct Job {
-  std::vector<Surface> surfaces; ///< The inputs come first.
+  std::vector<Surface> surfaces;    ///< The inputs come first.
   std::vector<SurfaceId> between{}; ///< Those that carry floats between two launches of a pass.
   std::optional<SurfaceId> output{};
   std::vector<Launch> launches{};

@@ -18,7 +18,8 @@ int joining_items(const Device& device) {
   return static_cast<int>(std::bit_floor(std::min<std::size_t>(limit, 256)));
 }
 
-Launch walking_launch(const Job& job, const Placement& placement, std::string_view name, bool sums) {
+Launch walking_launch(const Job& job, const Placement& placement, std::string_view name,
+                      bool sums) {
   const bool in_spans = placement.variant.schedule == Schedule::strip;
   Pass reading = copying_pass({{1, 1}, placement.pass.source.format});
   reading.step.mixes_channels = name == "histogram";
@@ -66,14 +67,16 @@ void add_histogram(Job& job, const Placement& placement) {
   }
   const int bins = bins_of(shape.format.depth);
   const int colours = shape.format.colours();
-  const int copies = placement.variant.schedule == Schedule::strip ? placement.device.compute_units : 1;
+  const int copies =
+      placement.variant.schedule == Schedule::strip ? placement.device.compute_units : 1;
   Launch count = walking_launch(job, placement, "histogram", false);
   append(count, {argument::value(copies)});
   add_walk(job, std::move(count), placement.device);
 
   Launch scan = joining_launch(placement, "cumulate", colours);
-  append(scan, {argument::value(bins), argument::value(copies),
-                argument::LocalMemory{(scan.variant.work_group.width + 1) * sizeof(std::uint32_t)}});
+  append(scan,
+         {argument::value(bins), argument::value(copies),
+          argument::LocalMemory{(scan.variant.work_group.width + 1) * sizeof(std::uint32_t)}});
   job.launches.push_back(std::move(scan));
   job.findings_bytes = std::max(job.findings_bytes, sizeof(float) * (1 + copies) * colours * bins);
 }

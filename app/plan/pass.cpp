@@ -28,9 +28,10 @@ Stretch read_by(const Taps& taps, int start, int length) {
 }
 
 Stretch read_by(const WarpAxis& axis, Rect area) {
-  const auto [least, most] = std::minmax(
-      {axis.first_tap(area.x, area.y), axis.first_tap(area.right() - 1, area.y),
-       axis.first_tap(area.x, area.bottom() - 1), axis.first_tap(area.right() - 1, area.bottom() - 1)});
+  const auto [least, most] =
+      std::minmax({axis.first_tap(area.x, area.y), axis.first_tap(area.right() - 1, area.y),
+                   axis.first_tap(area.x, area.bottom() - 1),
+                   axis.first_tap(area.right() - 1, area.bottom() - 1)});
   return {least, most + axis.taps - 1};
 }
 
@@ -113,6 +114,8 @@ Part part_for(const Pass& pass, Rect result) {
           result};
 }
 
-Part whole_part(const Pass& pass) { return {whole_of(pass.source.size), whole_of(pass.result.size)}; }
+Part whole_part(const Pass& pass) {
+  return {whole_of(pass.source.size), whole_of(pass.result.size)};
+}
 
 } // namespace texel

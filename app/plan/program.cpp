@@ -108,8 +108,8 @@ ProgramText& ProgramText::add_users(std::string_view file, std::string_view text
 void ProgramText::describe(std::string_view name, Side side, Depth depth) {
   constexpr std::array types = {"uchar", "ushort", "float", "float"};
   const Storage storage = side.storage;
-  const bool stores_levels = storage.kind != Storage::Kind::image &&
-                             storage.sample != Storage::Sample::f32;
+  const bool stores_levels =
+      storage.kind != Storage::Kind::image && storage.sample != Storage::Sample::f32;
   const auto named = [name](const char* part) { return fmt::format("{}_{}", name, part); };
   define(named("TYPE"), types.at(static_cast<std::size_t>(storage.sample)));
   define(named("CHANNELS"), storage.channels);
@@ -129,7 +129,8 @@ ProgramText& ProgramText::reads(Side source) {
 
 ProgramText& ProgramText::also_reads(Side original) {
   describe("ORIGINAL", original, source_format_.depth);
-  for (const std::string& path : {std::string("storage/read_levels.cl"), reader_of(original.storage)}) {
+  for (const std::string& path :
+       {std::string("storage/read_levels.cl"), reader_of(original.storage)}) {
     const std::string text = replaced(std::string(kernel_file(path)), "source", "original");
     add_users("kernels/" + path, replaced(text, "SOURCE", "ORIGINAL"));
   }

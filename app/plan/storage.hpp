@@ -47,7 +47,9 @@ struct Surface {
   Storage storage;
   Size size;
 
-  constexpr std::size_t pitch() const { return size.width * storage.sample_size() * storage.step(); }
+  constexpr std::size_t pitch() const {
+    return size.width * storage.sample_size() * storage.step();
+  }
   constexpr std::size_t bytes() const { return size.pixels() * storage.pixel_size(); }
   bool operator==(const Surface&) const = default;
 };

@@ -8,7 +8,10 @@
 namespace texel {
 namespace {
 
-int knob(const char* n, int d) { const char* v = std::getenv(n); return v ? std::atoi(v) : d; }
+int knob(const char* n, int d) {
+  const char* v = std::getenv(n);
+  return v ? std::atoi(v) : d;
+}
 
 constexpr int span = 16; ///< Pixels in a vector.
 constexpr std::size_t vector_bytes = span * sizeof(float);
@@ -27,7 +30,7 @@ ProgramText strip_program(const Job& job, const Placement& placement) {
   ProgramText program(placement.pass, Schedule::strip);
   program.flag("FLAT", is_flat(job, placement)).flag("RANKS", placement.pass.step.ranks);
   program.flag("ONLY_MOVES", job[placement.source].storage == job[placement.target].storage &&
- placement.pass.finish.empty());
+                                 placement.pass.finish.empty());
   program.reads({job[placement.source].storage}).writes({job[placement.target].storage});
   program.add("schedules/strip/workers.cl");
   return program;
@@ -44,8 +47,8 @@ Size even_tiles(const Placement& placement, int widest, int lowest) {
   const auto parts = [](int total, int each) { return (total + each - 1) / each; };
   const int cores = placement.device.compute_units;
   const int across = parts(width, widest);
-  const int down = std::max(parts(cores, across),
-                            std::min(parts(knob("TPC", 16) * cores, across), height / std::max(lowest, 1)));
+  const int down = std::max(parts(cores, across), std::min(parts(knob("TPC", 16) * cores, across),
+                                                           height / std::max(lowest, 1)));
   return {round_up(parts(width, across), span), round_up(parts(height, down), span)};
 }
 
@@ -54,7 +57,8 @@ void add_strip_remap(Job& job, const Placement& placement) {
   ProgramText program = strip_program(job, placement);
   program.flag("TRANSPOSES", step.transposes).add("schedules/strip/remap.cl");
   Launch launch = begin_launch(job, placement, program);
-  const Size tile = step.transposes ? Size{knob("TW", 64), knob("TH", 256)} : even_tiles(placement, 4096, span);
+  const Size tile =
+      step.transposes ? Size{knob("TW", 64), knob("TH", 256)} : even_tiles(placement, 4096, span);
   add_workers(launch, placement.device, 0, tile.width / span * span_bytes(job, placement), tile);
   const bool in_order = !step.transposes && step.window.width == step.result.size.width;
   append(launch, {argument::constants(first_taps(placement, 0)),
@@ -84,12 +88,13 @@ GroupedTaps in_fours(const Placement& placement, int axis) {
   const int last_first = (axis == 0 ? source.width : source.height) - grouped.taps;
   for (int i = 0; i < round_up(pixels, span); i += 4) {
     grouped.first.push_back(std::min(first[std::min(i, pixels - 1)], last_first));
-    grouped.block_reach = std::max(grouped.block_reach,
-                                   grouped.first.back() + grouped.taps - grouped.first[i / span * 4]);
+    grouped.block_reach = std::max(grouped.block_reach, grouped.first.back() + grouped.taps -
+                                                            grouped.first[i / span * 4]);
   }
   grouped.weights.resize(grouped.first.size() * 4 * grouped.taps);
   for (int i = 0; i < pixels; ++i) {
-    const std::size_t tap = std::size_t{1} * (i / 4) * grouped.taps + first[i] - grouped.first[i / 4];
+    const std::size_t tap =
+        std::size_t{1} * (i / 4) * grouped.taps + first[i] - grouped.first[i / 4];
     for (int k = 0; k < taps.count[start + i]; ++k) {
       grouped.weights[(tap + k) * 4 + i % 4] = taps.weights[(start + i) * taps.stride + k];
     }
@@ -166,7 +171,8 @@ int pixels_in(const Job& job, const Placement& placement, int bytes) {
 void add_strip_window(Job& job, const Placement& placement) {
   const Step& step = placement.pass.step;
   const int margin = round_up(step.radius.width, span);
-  const Size tile = even_tiles(placement, pixels_in(job, placement, knob("RB", 6144)), 16 * step.radius.height);
+  const Size tile =
+      even_tiles(placement, pixels_in(job, placement, knob("RB", 6144)), 16 * step.radius.height);
   const OwnRows rows = own_rows(job, placement, tile.width + 2 * margin);
   ProgramText program = strip_program(job, placement);
   add_window_maths(program.add(rows.file).add("schedules/strip/window_access.cl"), step);
@@ -194,7 +200,8 @@ void add_counted_median(Job& job, const Placement& placement) {
 void add_strip_slide(Job& job, const Placement& placement) {
   const Step& step = placement.pass.step;
   const int radius = step.radius.width;
-  const Size tile = even_tiles(placement, std::max(pixels_in(job, placement, knob("RB", 6144)), 8 * radius), 16 * radius);
+  const Size tile = even_tiles(
+      placement, std::max(pixels_in(job, placement, knob("RB", 6144)), 8 * radius), 16 * radius);
   const OwnRows rows = own_rows(job, placement, tile.width + 2 * radius);
   ProgramText program = strip_program(job, placement);
   program.add(rows.file).add("ops/" + step.kernel + ".cl").add("schedules/strip/slide.cl");
@@ -227,8 +234,9 @@ void add_strip_launch(Job& job, const Placement& placement) {
   case Family::symmetric:
     return add_strip_symmetric(job, placement);
   case Family::slide:
-    return !step.ranks && radius < knob("BOX", least_sliding_box) ? add_strip_symmetric(job, placement)
-                                                     : add_strip_slide(job, placement);
+    return !step.ranks && radius < knob("BOX", least_sliding_box)
+               ? add_strip_symmetric(job, placement)
+               : add_strip_slide(job, placement);
   case Family::window:
     return step.kernel == "median" && radius >= knob("MED", least_counted_median) &&
                    job[placement.source].storage.sample == Storage::Sample::u8

@@ -69,7 +69,8 @@ Taps resampled(Filter filter, double start, double length, int pixels, int sourc
     };
     const int first = bound(1 - reach + table_tie_break);
     // Only a box has weight at the very end of its support.
-    const int last = std::max(first, bound(reach + (support_of(filter) < 1 ? 1 : -1) * table_tie_break));
+    const int last =
+        std::max(first, bound(reach + (support_of(filter) < 1 ? 1 : -1) * table_tie_break));
     weights.clear();
     for (int j = first; j <= last; ++j) {
       weights.push_back(filter_weight(filter, std::abs(j - centre) / widening));

@@ -35,7 +35,8 @@ INLINE lanes power_of_two(lanes exponent) {
 #if !EIGHT_BITS
   series += rest * (1.33335581e-3f + rest * 1.54035304e-4f);
 #endif
-  series = 1.0f + rest * (0.693147181f + rest * (0.240226507f + rest * (5.55041087e-2f + rest * series)));
+  series = 1.0f +
+           rest * (0.693147181f + rest * (0.240226507f + rest * (5.55041087e-2f + rest * series)));
   return as_lanes(as_wholes(series) + (as_wholes(rounded) << 23));
 }
 

@@ -21,7 +21,8 @@ __kernel void run(SOURCE, __global uint* found, int copies AND_WORKERS) {
     wholes bin[COLOURS];
 #pragma unroll
     for (int k = 0; k < COLOURS; ++k) {
-      bin[k] = (level_bits(channel_of(c, k, 3) * ((BINS - 1) / WHITE), BINS - 1) & 0xffff) + k * BINS;
+      bin[k] =
+          (level_bits(channel_of(c, k, 3) * ((BINS - 1) / WHITE), BINS - 1) & 0xffff) + k * BINS;
     }
     const int count = LESSER(LANES, source_size.x - x);
     for (int lane = 0; lane < count; ++lane) {

@@ -21,7 +21,8 @@ INLINE colour filter(WINDOW) {
       for (int c = 1; c < CHANNELS; ++c) {
         distance += magnitude(channel_of(step, c, CHANNELS));
       }
-      const lanes exponent = distance * distance * parameters[1] + (dx * dx + dy * dy) * parameters[0];
+      const lanes exponent =
+          distance * distance * parameters[1] + (dx * dx + dy * dy) * parameters[0];
       const lanes weight = power_of_two(GREATER(exponent, (lanes)-80.0f));
       sum = plus_scaled(sum, step, weight);
       total += weight;

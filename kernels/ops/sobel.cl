@@ -8,7 +8,8 @@ INLINE colour filter(WINDOW) {
   // Both masks are made of the two diagonals and twice their own axis.
   const colour falling = minus(at(1, 1), at(-1, -1));
   const colour rising = minus(at(1, -1), at(-1, 1));
-  const colour x = plus_scaled(plus_scaled(falling, rising, 1.0f), minus(at(1, 0), at(-1, 0)), 2.0f);
+  const colour x =
+      plus_scaled(plus_scaled(falling, rising, 1.0f), minus(at(1, 0), at(-1, 0)), 2.0f);
   const colour y = plus_scaled(minus(falling, rising), minus(at(0, 1), at(0, -1)), 2.0f);
   return make_colour(gradient_length(x.x, y.x), gradient_length(x.y, y.y),
                      gradient_length(x.z, y.z), at(0, 0).w);

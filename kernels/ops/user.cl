@@ -15,6 +15,4 @@ INLINE colour user_at(WINDOW, int dx, int dy) {
 
 float4 pixel(PIXEL);
 
-INLINE colour filter(WINDOW) {
-  return red_first(pixel(IN_WINDOW, place.xy, place.zw) * WHITE);
-}
+INLINE colour filter(WINDOW) { return red_first(pixel(IN_WINDOW, place.xy, place.zw) * WHITE); }

@@ -10,10 +10,9 @@ INLINE colour stored_source(SOURCE, int2 at) {
 #else
   float channel[SOURCE_CHANNELS];
   for (int c = 0; c < SOURCE_CHANNELS; ++c) {
-    channel[c] =
-        SOURCE_PLANAR
-            ? ((__global const SOURCE_TYPE*)(row + c * source_pitch * source_size.y))[at.x]
-            : ((__global const SOURCE_TYPE*)row)[at.x * SOURCE_CHANNELS + c];
+    channel[c] = SOURCE_PLANAR
+                     ? ((__global const SOURCE_TYPE*)(row + c * source_pitch * source_size.y))[at.x]
+                     : ((__global const SOURCE_TYPE*)row)[at.x * SOURCE_CHANNELS + c];
   }
   return colour_of(channel, SOURCE_CHANNELS, SOURCE_WHITE);
 #endif

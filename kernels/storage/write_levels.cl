@@ -6,7 +6,6 @@ INLINE colour target_levels(colour filtered, PARAMETERS) {
 }
 
 INLINE colour target_floats(colour levels) {
-  return TARGET_IS_WHOLE
-             ? scaled(nearest_levels(levels, RESULT_WHITE), TARGET_WHITE / RESULT_WHITE)
-             : levels;
+  return TARGET_IS_WHOLE ? scaled(nearest_levels(levels, RESULT_WHITE), TARGET_WHITE / RESULT_WHITE)
+                         : levels;
 }

@@ -14,8 +14,8 @@ INLINE source_pixel stored_background(float4 background, int plane) {
 INLINE void move_row(SOURCE, int line, __global const int* index, int count, bool in_order,
                      float4 background, __global uchar* to, long to_plane) {
   const int2 size = TRANSPOSES ? source_size.yx : source_size;
-  const long2 step = TRANSPOSES ? (long2)(source_pitch, SOURCE_BYTES)
-                                : (long2)(SOURCE_BYTES, source_pitch);
+  const long2 step =
+      TRANSPOSES ? (long2)(source_pitch, SOURCE_BYTES) : (long2)(SOURCE_BYTES, source_pitch);
   const int length = (uint)line < (uint)size.y ? size.x : 0;
   const bool all_inside = (uint)index[0] < (uint)length && (uint)index[count - 1] < (uint)length;
   for (int p = 0; p < SOURCE_PLANES; ++p) {

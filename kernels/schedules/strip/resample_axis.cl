@@ -12,9 +12,7 @@
 #define FILTER_FOUR(source_at, weights, count, out)                                                \
   for (int start = 0; start < count; start += TAPS_PER_SUM) {                                      \
     colour sum[4];                                                                                 \
-    _Pragma("unroll") for (int j = 0; j < 4; ++j) {                                                \
-      sum[j] = uniform_colour(0.0f);                                                               \
-    }                                                                                              \
+    _Pragma("unroll") for (int j = 0; j < 4; ++j) { sum[j] = uniform_colour(0.0f); }               \
     const int end = LESSER(start + TAPS_PER_SUM, count);                                           \
     _Pragma("nounroll") for (int k = start; k < end; ++k) {                                        \
       const colour value = source_at;                                                              \

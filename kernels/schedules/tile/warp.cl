@@ -16,7 +16,8 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, WARP, __local float4* tile, int2 t
   for (int y = LOCAL_ID.y; y < tile_size.y; y += LOCAL_SIZE.y) {
     for (int x = LOCAL_ID.x; x < tile_width; x += LOCAL_SIZE.x) {
       const int2 from = corner + (int2)(x, y);
-      tile[y * tile_width + x] = is_inside(from, source_size) ? fetch(FROM_SOURCE, from) : background;
+      tile[y * tile_width + x] =
+          is_inside(from, source_size) ? fetch(FROM_SOURCE, from) : background;
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -1,0 +1,63 @@
+#include "reference/functions.hpp"
+
+#include <texel/error.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace texel::reference {
+
+Pixel Mixing::into(Pixel pixel) const {
+  for (std::size_t lane = 0; lane < 3; ++lane) {
+    double& value = pixel[lane];
+    if (linear) {
+      value = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+    }
+    value *= weighted ? pixel[3] : 1;
+  }
+  return pixel;
+}
+
+Pixel Mixing::out_of(Pixel pixel) const {
+  for (std::size_t lane = 0; lane < 3; ++lane) {
+    double& value = pixel[lane];
+    if (weighted) {
+      value = pixel[3] > 1e-9 ? value / pixel[3] : 0;
+    }
+    if (linear) {
+      value = value <= 0.0031308 ? value * 12.92 : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
+    }
+  }
+  return pixel;
+}
+
+Format widened(Format format, const Pixel& colour) {
+  const bool coloured = format.colours() == 3 || colour[0] != colour[1] || colour[1] != colour[2];
+  format.channels = (coloured ? 3 : 1) + (format.has_alpha() || colour[3] < 1 ? 1 : 0);
+  return format;
+}
+
+Picture evaluate(const Pipeline& pipeline, View source) {
+  Functions functions = framing_functions();
+  functions.merge(filtering_functions());
+  functions.merge(pointwise_functions());
+
+  Picture picture(source);
+  for (const Operation& operation : pipeline.operations()) {
+    const auto found = functions.find(operation.name);
+    if (found == functions.end()) {
+      throw UnsupportedError("--" + operation.name + " has no reference");
+    }
+    picture = found->second(picture, operation);
+    const Format format = picture.shape.format;
+    for (Pixel& pixel : picture.pixels) {
+      pixel[3] = format.has_alpha() ? pixel[3] : 1;
+      for (double& value : pixel) {
+        value = format.depth == Depth::f32 ? value : std::clamp(value, 0.0, 1.0);
+      }
+    }
+  }
+  return picture;
+}
+
+} // namespace texel::reference

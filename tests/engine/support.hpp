@@ -1,0 +1,123 @@
+#pragma once
+
+#include "reference/reference.hpp"
+
+#include <texel/texel.hpp>
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+namespace texel::testing {
+
+inline const Engine& engine() {
+  static const Engine shared;
+  return shared;
+}
+
+inline std::vector<Format> all_formats() {
+  std::vector<Format> formats;
+  for (const Depth depth : {Depth::u8, Depth::u16, Depth::f32}) {
+    for (const int channels : {3, 4, 1, 2}) {
+      formats.push_back({channels, depth});
+    }
+  }
+  return formats;
+}
+
+/// Every combination that some device can run.
+inline std::vector<Variant> all_variants() {
+  std::vector<Variant> variants;
+  for (const Layout layout : all_values<Layout>()) {
+    for (const Schedule schedule : {Schedule::pixel, Schedule::tile}) {
+      if (layout != Layout::automatic) {
+        variants.push_back({layout, Sampling::manual, schedule});
+      }
+      if (is_image(layout)) {
+        variants.push_back({layout, Sampling::sampler, schedule});
+      }
+    }
+    if (layout != Layout::automatic && !is_image(layout)) {
+      variants.push_back({layout, Sampling::manual, Schedule::strip});
+    }
+  }
+  return variants;
+}
+
+template <typename PixelAt> Image drawn(Size size, Format format, const PixelAt& pixel_at) {
+  reference::Picture picture({size, format});
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      picture.at(x, y) = pixel_at(x, y);
+    }
+  }
+  return reference::to_image(picture);
+}
+
+inline Image flat(Size size, Format format, reference::Pixel pixel) {
+  return drawn(size, format, [&](int /*x*/, int /*y*/) { return pixel; });
+}
+
+/// Noise in which a tenth of the samples are 0 and a tenth are white.
+inline Image noise(Size size, Format format, unsigned seed = 1) {
+  std::mt19937 random(seed);
+  const auto sample = [&random] { return std::clamp(random() / 0x1p32 * 1.25 - 0.125, 0.0, 1.0); };
+  return drawn(size, format, [&](int /*x*/, int /*y*/) {
+    return reference::Pixel{sample(), sample(), sample(), sample()};
+  });
+}
+
+template <typename Sample = std::uint8_t> std::vector<Sample> samples_of(View view) {
+  const Image packed = Image::copy_of(view);
+  const auto* first = reinterpret_cast<const Sample*>(packed.view().data);
+  return {first, first + view.shape.bytes() / sizeof(Sample)};
+}
+
+inline Image run(std::string_view pipeline, const Image& source, const Variant& variant = {}) {
+  return engine().run(Pipeline::parse(pipeline), source.view(), {variant});
+}
+
+/// Compares without printing megabytes when they differ.
+inline ::testing::AssertionResult identical(View first, View second) {
+  if (first.shape != second.shape) {
+    return ::testing::AssertionFailure() << "the shapes differ";
+  }
+  const auto a = samples_of(first);
+  const auto b = samples_of(second);
+  const std::size_t at = std::mismatch(a.begin(), a.end(), b.begin()).first - a.begin();
+  if (at == a.size()) {
+    return ::testing::AssertionSuccess();
+  }
+  return ::testing::AssertionFailure()
+         << "they first differ in row " << at / first.shape.row_bytes() << ", byte "
+         << at % first.shape.row_bytes();
+}
+
+/// Runs the pipeline on each size and checks the pixels, and that the variant ran as named.
+inline void expect_exact(const std::string& text, Format format, const Variant& variant,
+                         const std::vector<Size>& sizes) {
+  const Pipeline pipeline = Pipeline::parse(text);
+  for (const Size size : sizes) {
+    SCOPED_TRACE(text + " on " + to_string(size) + " " + to_string(format) + " as " +
+                 to_string(variant));
+    const Image source = noise(size, format, size.width + size.height);
+    Profile profile;
+    const Image result = engine().run(pipeline, source.view(), {variant, &profile});
+    const Depth coarser = std::min(format.depth, result.shape().format.depth);
+    const double error =
+        reference::largest_error(reference::evaluate(pipeline, source.view()), result.view());
+    EXPECT_LE(error * white_level(coarser) / white_level(result.shape().format.depth),
+              reference::error_bound(coarser, variant));
+
+    int kernels = 0;
+    for (const Command& command : profile.commands) {
+      if (command.stage == Stage::kernel) {
+        ++kernels;
+        EXPECT_EQ(to_string(command.variant), to_string(variant));
+      }
+    }
+    EXPECT_GT(kernels, 0);
+  }
+}
+
+} // namespace texel::testing

@@ -1,0 +1,96 @@
+// Every variant against the reference. Each program takes about half a second to compile, so
+// formats, edge modes and filters take turns; TEXEL_EXHAUSTIVE=1 runs every format in every case.
+
+#include "engine/support.hpp"
+#include "ops/catalogue.hpp"
+
+#include <cstdlib>
+
+namespace texel::testing {
+namespace {
+
+const std::vector<Size> awkward_sizes = {{1, 1},   {2, 2},   {15, 17}, {16, 16}, {17, 15},
+                                         {67, 43}, {211, 1}, {2, 131}, {331, 37}};
+
+std::vector<Format> formats_for(std::size_t turn) {
+  std::vector<Format> formats = all_formats();
+  for (std::size_t i = 0; i < formats.size(); ++i) {
+    formats[i].bgr = (i + turn / formats.size()) % 3 == 1;
+  }
+  return std::getenv("TEXEL_EXHAUSTIVE") != nullptr ? formats
+                                                    : std::vector{formats[turn % formats.size()]};
+}
+
+std::string settings_for(std::size_t turn) {
+  return " --edge " + std::string(Names<Edge>::names.at(turn % 4)) +
+         (turn % 5 == 3 ? " --linear" : "");
+}
+
+/// One of each family, and one that measures.
+const std::vector<std::string> one_of_each_family = {"--rotate 90",
+                                                     "--resize 43x170%",
+                                                     "--sharpen 1.2",
+                                                     "--erode 3",
+                                                     "--convolve 1,2,0;4,9,-1;0,3,1",
+                                                     "--rotate 30 --background #4080c0",
+                                                     "--equalize"};
+
+class EveryVariant : public ::testing::TestWithParam<std::size_t> {};
+
+TEST_P(EveryVariant, MatchesTheReferenceInEveryFamily) {
+  std::size_t turn = GetParam() * one_of_each_family.size();
+  for (const std::string& operation : one_of_each_family) {
+    const Variant variant = all_variants().at(GetParam());
+    for (Format format : formats_for(++turn)) {
+      if (operation == "--equalize" && variant.layout == Layout::image_half) {
+        format.depth = Depth::u8; // Half floats merge deeper levels, which is another histogram.
+      }
+      expect_exact(operation + settings_for(turn + turn / 12), format, variant, awkward_sizes);
+    }
+  }
+}
+INSTANTIATE_TEST_SUITE_P(, EveryVariant, ::testing::Range<std::size_t>(0, all_variants().size()));
+
+std::vector<std::string> every_operation() {
+  std::vector<std::string> operations = {"--median 2",
+                                         "--median 4",
+                                         "--median 7",
+                                         "--box 1",
+                                         "--box 20",
+                                         "--blur 7",
+                                         "--zoom 0.6",
+                                         "--convolve laplacian",
+                                         "--convolve 1,2,3,4,5,6,7",
+                                         "--affine 0.4,0.1,2,-0.1,0.7,3",
+                                         "--pad 40x30 --background #ff000080"};
+  for (const Entry& entry : catalogue()) {
+    if (entry.name != "kernel") {
+      operations.push_back("--" + std::string(entry.name) + " " + std::string(entry.example));
+    }
+  }
+  for (const std::string_view filter : Names<Filter>::names) {
+    operations.push_back("--resize 230x37% --filter " + std::string(filter));
+    operations.push_back("--rotate -71 --filter " + std::string(filter));
+  }
+  return operations;
+}
+
+class EveryOperation : public ::testing::TestWithParam<std::size_t> {};
+
+TEST_P(EveryOperation, MatchesTheReferenceOnImagesAndOnBuffers) {
+  const std::array<Variant, 2> variants = {
+      Variant{Layout::buffer, Sampling::manual, Schedule::strip},
+      {Layout::image, Sampling::manual, GetParam() % 2 == 0 ? Schedule::pixel : Schedule::tile}};
+  std::size_t turn = GetParam() * 5;
+  for (const Variant& variant : variants) {
+    for (const Format format : formats_for(++turn)) {
+      expect_exact(every_operation().at(GetParam()) + settings_for(turn + turn / 12), format,
+                   variant, awkward_sizes);
+    }
+  }
+}
+INSTANTIATE_TEST_SUITE_P(, EveryOperation,
+                         ::testing::Range<std::size_t>(0, every_operation().size()));
+
+} // namespace
+} // namespace texel::testing
