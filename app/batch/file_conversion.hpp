@@ -1,0 +1,13 @@
+#pragma once
+
+#include "batch/context.hpp"
+#include "batch/job.hpp"
+#include "batch/result.hpp"
+
+namespace texel::batch {
+
+/// Makes a job's outputs, or in a dry run checks what its headers allow. Whatever goes wrong is in
+/// the result, except for a NoDeviceError. `profile`, if given, receives the device's commands.
+FileResult convert_file(const Job& job, const Context& context, Profile* profile = nullptr);
+
+} // namespace texel::batch

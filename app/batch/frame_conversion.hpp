@@ -1,0 +1,52 @@
+#pragma once
+
+#include "batch/context.hpp"
+#include "batch/result.hpp"
+#include "batch/route.hpp"
+
+namespace texel::batch {
+
+/// Takes a decoder's current frame through the device to the encoders of its outputs.
+class FrameConversion {
+public:
+  /// The encoder of an output, by its pipeline's index. It is first asked for once pixels are due.
+  using EncoderOf = std::function<Encoder&(std::size_t)>;
+
+  /// Checks the limits and sets the decoder up, reading no pixels. `wanted` indexes the recipe's
+  /// pipelines; an output's pixels do not depend on which others are wanted.
+  FrameConversion(const Context& context, Decoder& decoder, FileFormat format,
+                  std::vector<std::size_t> wanted, int frames);
+
+  Size result_size(std::size_t output) const { return routes_.at(output).result().size; }
+
+  /// Whether the frame is too large to hold for several outputs, so that each should decode it anew.
+  bool wants_separate_passes() const { return wanted_.size() > 1 && !fits_whole(); }
+
+  /// `device` is given to every run of the engine.
+  void run(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);
+
+private:
+  std::size_t codec_bytes() const;
+  std::size_t engine_bytes() const;
+  std::size_t image_bytes() const;
+  std::size_t whole_bytes() const { return codec_bytes() + engine_bytes() + image_bytes(); }
+  bool fits_whole() const;
+  bool suits_planes() const;
+
+  Encoder& begin(const EncoderOf& encoder_of, std::size_t output, PhaseTimes& times) const;
+  void run_planes(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);
+  void run_whole(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);
+  void run_streamed(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);
+
+  const Context& context_;
+  const Recipe& recipe_;
+  Decoder& decoder_;
+  FileFormat format_;
+  std::vector<std::size_t> wanted_;
+  int frames_;
+  std::vector<Route> routes_;
+  std::vector<Pipeline> pipelines_; ///< Of the routes, from the frame as it will be decoded.
+  int reduction_ = 1;
+};
+
+} // namespace texel::batch

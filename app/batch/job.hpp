@@ -1,0 +1,26 @@
+#pragma once
+
+#include "batch/posix/files.hpp"
+#include "batch/request.hpp"
+
+namespace texel::batch {
+
+/// One input and the names of its outputs.
+struct Job {
+  std::string input;
+  std::vector<std::string> outputs; ///< One for each of the recipe's pipelines.
+  std::string error;                ///< Why it cannot be done, where planning could tell.
+  std::uint64_t bytes = 0;
+  FileId id;
+  FileFormat format = FileFormat::png; ///< Of the outputs.
+  bool replaces_input = false;
+  std::optional<Source> pipe; ///< What came through a pipe, which cannot be opened twice.
+};
+
+/// The input's decoder, at the frame that the recipe starts with.
+Decoder open_decoder(const Job& job, const Recipe& recipe);
+
+/// The shape of a frame once its orientation is applied.
+Shape upright_shape(const Frame& frame);
+
+} // namespace texel::batch

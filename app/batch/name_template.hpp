@@ -1,0 +1,41 @@
+#pragma once
+
+#include <texel/image.hpp>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace texel::batch {
+
+/// What a template's fields stand for. The values are used as they are, never expanded again.
+struct NameFields {
+  std::string_view stem;
+  std::string_view extension; ///< Without the dot.
+  Size size;
+};
+
+/// The value of `--name`, such as "{stem}-{width}w.{ext}". `{{` and `}}` are plain braces.
+class NameTemplate {
+public:
+  /// Throws a UsageError that lists the fields.
+  explicit NameTemplate(std::string_view text);
+
+  /// A relative path. Throws a UsageError if it would not name a file inside the output folder.
+  std::string expand(const NameFields& fields) const;
+
+  bool uses_size() const;
+
+private:
+  enum class Field : std::uint8_t { stem, ext, width, height, text };
+  struct Part {
+    Field field;
+    std::string text;
+  };
+
+  static Field field_named(std::string_view name);
+
+  std::vector<Part> parts_;
+};
+
+} // namespace texel::batch

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "batch/job.hpp"
+
+namespace texel::batch {
+
+/// Gives each input the names and the format of its outputs.
+class Naming {
+public:
+  /// Throws a UsageError if the destination contradicts itself or the inputs.
+  explicit Naming(const Request& request);
+
+  /// Fills in `outputs` and `format`. It reads the file only where names depend on what is in it.
+  void name_outputs(Job& job, const std::string& subfolder) const;
+
+private:
+  std::string extension_for(const Job& job) const;
+  FileFormat format_for(const Job& job, const std::string& extension) const;
+  void check_destination() const;
+
+  const Request& request_;
+  const Destination& destination_;
+  std::optional<FileFormat> format_; ///< From `--format`.
+  bool is_single_file_ = false;
+  NameTemplate name_;
+};
+
+} // namespace texel::batch

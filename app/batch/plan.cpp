@@ -1,0 +1,133 @@
+#include "batch/plan.hpp"
+
+#include "batch/naming.hpp"
+#include "batch/walk.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+namespace texel::batch {
+namespace {
+
+Job plan_job(const FoundFile& file, const Naming& naming) {
+  Job job{.input = file.path, .bytes = file.status.bytes, .id = file.status.id};
+  try {
+    if (file.path == standard_stream || file.status.kind == FileKind::special) {
+      job.pipe = open_input(file.path);
+      job.bytes = job.pipe->size();
+    } else if (file.status.error) {
+      throw Error("cannot read: " + file.status.error.message());
+    }
+    naming.name_outputs(job, file.subfolder);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    job.error = error.what();
+    job.outputs.clear();
+  }
+  return job;
+}
+
+/// Refuses an output that is an input under any name, or marks it as replacing its own.
+void protect_inputs(std::vector<Job>& jobs, bool in_place) {
+  std::map<FileId, const Job*> inputs;
+  for (const Job& job : jobs) {
+    inputs.emplace(job.id, &job);
+  }
+  for (Job& job : jobs) {
+    for (std::string& output : job.outputs) {
+      const FileStatus status = output == standard_stream ? FileStatus{} : file_status(output);
+      const auto input = inputs.find(status.id);
+      if (!status.exists() || input == inputs.end()) {
+        continue;
+      }
+      if (status.id != job.id) {
+        throw UsageError(fmt::format("{} would be written to {}, which is the input {}; choose "
+                                     "another -o or --name",
+                                     job.input, output, input->second->input));
+      }
+      if (!in_place) {
+        throw UsageError(fmt::format("the output {} is the input {}; choose another -o, or "
+                                     "replace it with --in-place",
+                                     output, job.input));
+      }
+      job.replaces_input = true;
+      if (std::filesystem::is_symlink(output)) {
+        output = std::filesystem::canonical(output).string();
+      }
+    }
+  }
+}
+
+/// Spells each path in one way, however its folder is reached.
+class PathSpeller {
+public:
+  std::string operator()(const std::filesystem::path& path) {
+    const auto [folder, is_new] = folders_.try_emplace(path.parent_path().string(), 0);
+    if (is_new) {
+      std::error_code error;
+      const auto real = weakly_canonical(absolute(path).parent_path() / "", error);
+      const std::string key = error ? folder->first : (real / "").string();
+      folder->second = real_folders_.try_emplace(key, real_folders_.size()).first->second;
+    }
+    return fmt::format("{}/{}", folder->second, path.filename().string());
+  }
+
+private:
+  std::unordered_map<std::string, std::size_t> folders_;
+  std::unordered_map<std::string, std::size_t> real_folders_;
+};
+
+/// A file that is named twice for the same output is done once.
+void refuse_collisions(std::vector<Job>& jobs) {
+  PathSpeller spell;
+  std::unordered_map<std::string, const Job*> writers;
+  for (Job& job : jobs) {
+    for (const std::string& output : job.outputs) {
+      const auto [entry, is_new] = writers.try_emplace(spell(output), &job);
+      const Job& other = *entry->second;
+      if (is_new) {
+        continue;
+      }
+      if (&other == &job) {
+        throw UsageError(fmt::format("two sizes of {} would both be written to {}; put {{width}} in "
+                                     "--name, and --widths after operations that set the size",
+                                     job.input, output));
+      }
+      if (other.id != job.id) {
+        throw UsageError(fmt::format("{} and {} would both be written to {}; convert them apart",
+                                     other.input, job.input, output));
+      }
+      job.outputs.clear();
+      break;
+    }
+  }
+  std::erase_if(jobs, [](const Job& job) { return job.outputs.empty() && job.error.empty(); });
+}
+
+} // namespace
+
+Plan plan_batch(const Request& request) {
+  const Naming naming(request);
+  const FileStatus output = file_status(request.destination.path);
+  const auto excluded = output.exists() ? std::optional(output.id) : std::nullopt;
+  Plan plan;
+  for (const std::string& input : request.inputs) {
+    plan.not_images += walk_input(input, excluded, [&](const FoundFile& file) {
+      plan.jobs.push_back(plan_job(file, naming));
+    });
+  }
+  protect_inputs(plan.jobs, request.destination.in_place);
+  refuse_collisions(plan.jobs);
+  if (!request.dry_run) {
+    // With the largest first, no core is left alone with a large file at the end.
+    std::stable_sort(plan.jobs.begin(), plan.jobs.end(),
+                     [](const Job& first, const Job& second) { return first.bytes > second.bytes; });
+  }
+  return plan;
+}
+
+} // namespace texel::batch

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "codec/io.hpp"
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <system_error>
+
+namespace texel::batch {
+
+/// The same for every spelling of a file and every link to it.
+struct FileId {
+  std::uint64_t device = 0;
+  std::uint64_t inode = 0;
+
+  bool operator==(const FileId&) const = default;
+  std::strong_ordering operator<=>(const FileId&) const = default;
+};
+
+enum class FileKind : std::uint8_t { unreachable, regular, folder, special };
+
+struct FileStatus {
+  FileKind kind = FileKind::unreachable;
+  FileId id;
+  std::uint64_t bytes = 0;
+  std::error_code error; ///< Why it is unreachable.
+
+  bool exists() const { return kind != FileKind::unreachable; }
+};
+
+/// Follows symbolic links.
+FileStatus file_status(const std::string& path);
+
+/// The name that stands for stdin and stdout.
+constexpr std::string_view standard_stream = "-";
+
+/// Opens a file, a pipe or `standard_stream`.
+Source open_input(const std::string& path);
+
+} // namespace texel::batch

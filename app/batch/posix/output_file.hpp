@@ -1,0 +1,54 @@
+#pragma once
+
+#include "codec/io.hpp"
+
+#include <memory>
+#include <string>
+
+namespace texel::batch {
+
+/// What to do about a file that has the output's name.
+enum class Replace : std::uint8_t {
+  never,
+  yes,
+  durably, ///< The new file reaches the disk first, since the old one may be the only copy.
+};
+
+/// Where the bytes wait until the file is whole.
+enum class Staging : std::uint8_t {
+  nameless, ///< Leaves nothing even if the process is killed. On NFS and FAT it becomes `hidden`.
+  hidden,   ///< Under a hidden name beside the output.
+};
+
+/// A file that appears under its name whole, or not at all. `standard_stream` is stdout.
+class OutputFile {
+public:
+  /// Creates the folders on the way. A replaced file hands on its owner and permissions.
+  OutputFile(std::string path, Replace replace, Staging staging = Staging::nameless);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  Sink sink() const;
+  /// Gives the file its name, and returns its length.
+  std::uint64_t commit();
+
+private:
+  class HiddenName;
+
+  void take_name();
+
+  std::string path_;
+  Replace replace_;
+  std::string folder_;
+  std::unique_ptr<HiddenName> hidden_; ///< Null while the file has no name.
+  std::shared_ptr<const int> descriptor_;
+};
+
+/// Whether a file's name is that of an unfinished output.
+bool is_unfinished_output(std::string_view name);
+
+/// For a process about to exit: removes unfinished outputs, and blocks whoever starts another.
+void abandon_outputs();
+
+} // namespace texel::batch

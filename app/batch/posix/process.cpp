@@ -1,0 +1,82 @@
+#include "batch/posix/process.hpp"
+
+#include "batch/posix/output_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <csignal>
+#include <fstream>
+#include <malloc.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <thread>
+#include <unistd.h>
+
+namespace texel::batch {
+
+int usable_cores() {
+  cpu_set_t allowed{};
+  int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                  ? CPU_COUNT(&allowed)
+                  : static_cast<int>(std::thread::hardware_concurrency());
+  double quota = 0;
+  double period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period) {
+    cores = std::min(cores, static_cast<int>(std::ceil(quota / period)));
+  }
+  return std::max(cores, 1);
+}
+
+std::size_t usable_memory() {
+  std::size_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  if (std::size_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) {
+    bytes = std::min(bytes, limit);
+  }
+  rlimit address_space{};
+  getrlimit(RLIMIT_AS, &address_space);
+  return std::min<std::size_t>(bytes, address_space.rlim_cur);
+}
+
+int terminal_columns(std::FILE* stream) {
+  winsize size{};
+  if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0) {
+    return 0;
+  }
+  return size.ws_col > 0 ? size.ws_col : 80;
+}
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  // Only the main arena can hold blocks of any size without mapping each afresh.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, 512 << 20);
+#endif
+}
+
+void exit_on_interrupt(std::function<void()> farewell) {
+  sigset_t interrupts{};
+  sigemptyset(&interrupts);
+  sigaddset(&interrupts, SIGINT);
+  sigaddset(&interrupts, SIGTERM);
+  struct sigaction on_hangup {};
+  sigaction(SIGHUP, nullptr, &on_hangup);
+  if (on_hangup.sa_handler != SIG_IGN) { // As under nohup.
+    sigaddset(&interrupts, SIGHUP);
+  }
+  // Signals are blocked rather than handled, since a driver's compiler installs its own handlers.
+  sigset_t blocked = interrupts;
+  sigaddset(&blocked, SIGXFSZ); // A file past `ulimit -f` then fails alone, as on a full disk.
+  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
+  std::thread([interrupts, farewell = std::move(farewell)] {
+    int number = 0;
+    sigwait(&interrupts, &number);
+    alarm(1); // `farewell` may be stuck behind a full pipe.
+    abandon_outputs();
+    farewell();
+    std::_Exit(128 + number);
+  }).detach();
+}
+
+} // namespace texel::batch

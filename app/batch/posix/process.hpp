@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+#include <functional>
+
+namespace texel::batch {
+
+/// The cores that this process may run on, within its container's quota.
+int usable_cores();
+
+/// The machine's memory, or less if a container or `ulimit` says so.
+std::size_t usable_memory();
+
+/// The width of the terminal behind a stream; 0 if it is not a terminal.
+int terminal_columns(std::FILE* stream);
+
+/// Makes the allocator keep freed images, so that each file does not fault its pages in anew.
+void keep_freed_memory();
+
+/// From now on Ctrl-C, SIGTERM and SIGHUP remove unfinished outputs, call `farewell` and exit with
+/// 128 plus the signal, whatever the other threads are doing. Call it before starting any.
+void exit_on_interrupt(std::function<void()> farewell);
+
+} // namespace texel::batch

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace texel::batch {
+
+/// `bytes` starts with a byte order mark. Throws a UsageError if it is not UTF-16.
+std::string utf16_to_utf8(std::string_view bytes);
+
+/// Writes control characters and bytes that are not UTF-8 as `\x1b`, so that a file's name can
+/// neither steer the terminal nor fake a line.
+std::string printable(std::string_view text);
+
+} // namespace texel::batch

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace texel::batch {
+
+/// Reads `--memory`: "512M", "1.5 GiB", "2gb". Units are powers of 1024.
+std::size_t parse_bytes(std::string_view text);
+
+/// Reads `--max-pixels`: "2000000", "4e9", "2^31", "50M", "50 MP". Units are powers of 1000.
+std::int64_t parse_pixel_count(std::string_view text);
+
+/// Reads `--widths`: "320,640,1280". A repeated width counts once.
+std::vector<int> parse_widths(std::string_view text);
+
+std::string format_bytes(std::uint64_t bytes); ///< "1.5 MiB"
+
+} // namespace texel::batch

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "batch/name_template.hpp"
+#include "codec/codec.hpp"
+
+#include <texel/pipeline.hpp>
+#include <texel/variant.hpp>
+
+namespace texel::batch {
+
+/// What is done to each image.
+struct Recipe {
+  std::vector<Pipeline> pipelines{1}; ///< One for each output of an input.
+  Variant variant;
+  bool exact = false; ///< No reduced or planar decoding.
+  std::optional<int> frame;
+  std::int64_t max_pixels = LoadOptions{}.max_pixels;
+  std::optional<Depth> depth;
+  bool to_srgb = false;
+  EncodeOptions encoding;
+};
+
+/// What to do when an output is already there.
+enum class Existing : std::uint8_t { fail, overwrite, skip };
+
+/// Where the results go.
+struct Destination {
+  std::string path;                 ///< A folder, a file or `-`. Empty: beside each input.
+  std::string format;               ///< As typed, such as "tif". Empty: the input's.
+  std::optional<NameTemplate> name; ///< Unset: the input's stem and the format's extension.
+  Existing existing = Existing::fail;
+  bool in_place = false; ///< An output may replace its own input.
+};
+
+/// All that `texel convert` is asked to do.
+struct Request {
+  std::vector<std::string> inputs;
+  bool inputs_from_list = false; ///< However few they are, they go into a folder.
+  Destination destination;
+  Recipe recipe;
+  bool dry_run = false;
+};
+
+} // namespace texel::batch

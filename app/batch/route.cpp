@@ -1,0 +1,153 @@
+#include "batch/route.hpp"
+
+#include "batch/job.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace texel::batch {
+namespace {
+
+// Leaving the real filter this much to shrink keeps photographs within 44 dB of a full decode.
+constexpr double filter_headroom = 1.5;
+
+Pipeline under(const Settings& settings) {
+  Pipeline pipeline;
+  pipeline.edge(settings.edge).linear(settings.linear);
+  if (settings.filter) {
+    pipeline.filter(*settings.filter);
+  }
+  if (settings.background) {
+    pipeline.background(*settings.background);
+  }
+  return pipeline;
+}
+
+Pipeline conversion(Format from, Format to, const Settings& settings) {
+  Pipeline pipeline = under(settings);
+  if (from.channels != to.channels) {
+    pipeline.to_channels(to.channels);
+  }
+  if (from.depth != to.depth) {
+    pipeline.to_depth(to.depth);
+  }
+  return pipeline;
+}
+
+double shrink_ratio(const LeadingScale& scale) {
+  return std::min(scale.window.width / scale.size.width, scale.window.height / scale.size.height);
+}
+
+std::optional<LeadingScale> leading_shrink(const Pipeline& pipeline, Size source) {
+  std::optional<LeadingScale> scale = pipeline.leading_scale(source);
+  // A box breaks ties towards one side, so it does not commute with a flip.
+  const bool shrinks = scale && shrink_ratio(*scale) > 1 && scale->settings.filter != Filter::box;
+  return shrinks ? scale : std::nullopt;
+}
+
+/// The most by which an operation can magnify a small error; infinite where there is no bound.
+double error_gain(const Operation& operation) {
+  constexpr std::array<std::string_view, 9> harmless = {"crop", "flip", "rotate", "pad",    "blur",
+                                                        "box",  "gray", "invert", "flatten"};
+  if (std::count(harmless.begin(), harmless.end(), operation.name) > 0) {
+    return 1;
+  }
+  return operation.name == "sharpen" ? 1 + operation.numbers.at(1) : INFINITY;
+}
+
+/// Where a part of the upright image lies in the stored one.
+Window stored_window(Window window, Size upright, int orientation) {
+  if (orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7) {
+    window.x = upright.width - window.x - window.width;
+  }
+  if (orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8) {
+    window.y = upright.height - window.y - window.height;
+  }
+  return orientation >= 5 ? Window{window.y, window.x, window.height, window.width} : window;
+}
+
+void check_pixels(std::string_view what, std::int64_t pixels, std::int64_t limit) {
+  if (pixels > limit) {
+    throw Error(fmt::format("{} {} pixels, and the limit is {}; raise it with --max-pixels", what,
+                            pixels, limit));
+  }
+}
+
+} // namespace
+
+Route::Route(const Pipeline& asked, const Frame& frame, FileFormat format, const Recipe& recipe)
+    : orientation_(frame.orientation), may_approximate_(!recipe.exact) {
+  check_pixels(fmt::format("at {} it has", to_string(frame.shape.size)), frame.shape.size.pixels(),
+               recipe.max_pixels);
+  Shape source = upright_shape(frame);
+  check_pixels("the operations would make", asked.most_pixels(source), recipe.max_pixels);
+  upright_size_ = source.size;
+
+  result_ = asked.result_shape(source);
+  Format worked = result_.format;
+  result_.format.depth = recipe.depth.value_or(worked.depth);
+  result_.format = storable_format(format, result_.format);
+  if (recipe.depth && result_.format.depth != recipe.depth) {
+    throw Error(fmt::format("{} cannot hold that --depth; choose another --format",
+                            traits_of(format).title));
+  }
+  if (result_.format.depth > worked.depth) {
+    worked.depth = result_.format.depth;
+    before_.to_depth(worked.depth);
+  }
+  shrink_ = leading_shrink(asked, source.size);
+  after_.then(shrink_ ? shrink_->rest : asked)
+      .then(conversion(worked, result_.format, asked.settings()));
+  // A decoder averages the stored values, which is wrong in linear light.
+  may_approximate_ = may_approximate_ && shrink_ && !shrink_->settings.linear;
+}
+
+int Route::allowed_reduction() const {
+  if (!may_approximate_) {
+    return 1;
+  }
+  double headroom = filter_headroom;
+  for (const Operation& operation : shrink_->rest.operations()) {
+    headroom *= error_gain(operation);
+  }
+  return std::max(1, static_cast<int>(shrink_ratio(*shrink_) / headroom));
+}
+
+Pipeline Route::pipeline(int reduction) const {
+  const double scale = 1.0 / reduction;
+  return Pipeline(before_)
+      .then(shrink_ ? shrink_and_turn(shrink_->window, shrink_->size, scale, scale)
+                    : Pipeline().orient(orientation_))
+      .then(after_);
+}
+
+bool Route::suits_planes() const {
+  return may_approximate_ && before_.operations().empty() && after_.operations().empty();
+}
+
+Pipeline Route::plane_pipeline(double scale_x, double scale_y, bool halved) const {
+  Window window = shrink_->window;
+  Size size = shrink_->size;
+  if (halved) {
+    // On an odd side the last chroma sample covers one pixel past the image.
+    const Size half{(size.width + 1) / 2, (size.height + 1) / 2};
+    window.width *= 2.0 * half.width / size.width;
+    window.height *= 2.0 * half.height / size.height;
+    size = half;
+  }
+  return shrink_and_turn(window, size, scale_x, scale_y);
+}
+
+// Shrinking comes first, so that only the small image is turned.
+Pipeline Route::shrink_and_turn(Window window, Size size, double scale_x, double scale_y) const {
+  const Window stored = stored_window(window, upright_size_, orientation_);
+  return under(shrink_->settings)
+      .resample({stored.x * scale_x, stored.y * scale_y, stored.width * scale_x,
+                 stored.height * scale_y},
+                orientation_ >= 5 ? Size{size.height, size.width} : size)
+      .orient(orientation_);
+}
+
+} // namespace texel::batch

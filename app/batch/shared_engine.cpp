@@ -1,0 +1,16 @@
+#include "batch/shared_engine.hpp"
+
+namespace texel::batch {
+
+SharedEngine::SharedEngine(std::function<Device()> choose_device)
+    : engine_(std::async(std::launch::async,
+                         [choose = std::move(choose_device)] { return Engine(choose()); })) {}
+
+void SharedEngine::warm_up(const Pipeline& pipeline, Shape source, const Variant& variant) {
+  std::call_once(warming_started_, [&] {
+    // Nobody asks for its exception: the real run meets the same one.
+    warming_ = std::async(std::launch::async, [=, this] { get().prepare(pipeline, source, variant); });
+  });
+}
+
+} // namespace texel::batch

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <texel/engine.hpp>
+
+#include <future>
+#include <mutex>
+
+namespace texel::batch {
+
+/// An engine that starts on a thread of its own while the first files are listed and decoded.
+class SharedEngine {
+public:
+  explicit SharedEngine(std::function<Device()> choose_device);
+
+  /// Waits for the engine. Throws a NoDeviceError.
+  const Engine& get() const { return engine_.get(); }
+
+  /// The first call starts building a pipeline's programs in the background.
+  void warm_up(const Pipeline& pipeline, Shape source, const Variant& variant);
+
+private:
+  std::shared_future<Engine> engine_;
+  std::once_flag warming_started_;
+  std::future<void> warming_;
+};
+
+} // namespace texel::batch

@@ -1,0 +1,23 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(texel_cli
+  batch_report.cpp
+  commands.cpp
+  convert.cpp
+  convert_options.cpp
+  devices.cpp
+  diff.cpp
+  info.cpp
+  input.cpp
+  main.cpp
+  options.cpp
+  output.cpp
+  parser.cpp
+  progress.cpp
+  shared_options.cpp)
+set_target_properties(texel_cli PROPERTIES OUTPUT_NAME texel)
+target_compile_definitions(texel_cli PRIVATE TEXEL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(texel_cli PRIVATE texel_batch CLI11::CLI11 nlohmann_json::nlohmann_json)
+# Optimising CLI11 takes longer than compiling the rest, and gains nothing.
+set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,34 @@
+#pragma once
+
+// To add a command: write a file that defines its function, declare that here and list it in
+// commands.cpp.
+
+#include "cli/options.hpp"
+
+namespace texel::cli {
+
+enum class Exit : std::uint8_t { done = 0, some_failed = 1, usage = 2, no_device = 3 };
+
+Exit exit_for(const std::exception& error);
+
+/// Does the work once the options are parsed. `main` reports any Error that it throws.
+using Action = std::function<Exit()>;
+
+struct Subcommand {
+  std::string_view name;
+  std::string_view usage; ///< What follows the name.
+  std::string_view summary;
+  std::string_view examples; ///< Command lines, each ending in a newline.
+  /// Declares the options. The action owns what they are parsed into.
+  Action (*declare)(Options&);
+};
+
+Subcommand convert_command();
+Subcommand devices_command();
+Subcommand diff_command();
+Subcommand info_command();
+
+/// In the order of `texel --help`.
+std::vector<Subcommand> subcommands();
+
+} // namespace texel::cli

@@ -1,0 +1,169 @@
+#include "cli/convert_options.hpp"
+
+#include "batch/file_list.hpp"
+#include "batch/posix/files.hpp"
+#include "batch/posix/process.hpp"
+#include "batch/quantity.hpp"
+#include "cli/shared_options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace texel::cli {
+namespace {
+
+using Text = const std::string&;
+
+void add_file_options(Options& options, ConvertArguments& arguments) {
+  batch::Destination& destination = arguments.request.destination;
+  const auto on_existing = [&destination](batch::Existing rule) {
+    return [&destination, rule](Text) {
+      if (destination.existing != batch::Existing::fail && destination.existing != rule) {
+        throw UsageError("choose one of --overwrite and --skip-existing");
+      }
+      destination.existing = rule;
+    };
+  };
+  options.heading("Files");
+  options.operands("INPUT...", arguments.request.inputs, 0);
+  options.text("-o,--output", "OUTPUT", "A folder; for one input also an image's name, or - for stdout",
+               destination.path);
+  options.add("--files-from", "LIST", "Read inputs from a file or -, one to a line or NUL-separated",
+              [&](Text list) { arguments.lists.push_back(list); });
+  options.add("--name", "TEMPLATE", "Name outputs from {stem}, {ext}, {width} and {height}",
+              [&](Text text) { destination.name.emplace(text); });
+  options.add("--widths", "W,W...",
+              "An output for each width from one decode; acts as --resize W where it is typed",
+              [&](Text text) {
+                arguments.widths = batch::parse_widths(text);
+                arguments.widths_position = arguments.pipeline_words.size();
+              });
+  options.add("--overwrite", "", "Replace outputs that exist",
+              on_existing(batch::Existing::overwrite));
+  options.add("--skip-existing", "", "Leave outputs that exist, to resume a batch",
+              on_existing(batch::Existing::skip));
+  options.flag("--in-place", "Replace each input, keeping its permissions and metadata",
+               destination.in_place);
+}
+
+Depth parse_depth(Text text) {
+  constexpr std::array<std::string_view, 3> names = {"8", "16", "float"};
+  return text == "32" ? Depth::f32 : static_cast<Depth>(detail::index_of_name("--depth", names, text));
+}
+
+void add_encoding_options(Options& options, ConvertArguments& arguments) {
+  batch::Recipe& recipe = arguments.request.recipe;
+  EncodeOptions& encoding = recipe.encoding;
+  options.heading("Encoding");
+  options.text("--format", "NAME", joined_names(Names<FileFormat>::names) + " (default: the input's)",
+               arguments.request.destination.format);
+  options.integer("--quality", "1 to 100, for JPEG, WebP, HEIC and AVIF (default 85)",
+                  encoding.quality, 1, 100);
+  options.flag("--lossless", "For WebP, HEIC and AVIF", encoding.lossless);
+  options.flag("--progressive", "For JPEG", encoding.progressive);
+  options.add("--chroma", "NAME", "420, 444 or auto, which is 444 from quality 90", [&](Text text) {
+    std::string digits = text;
+    std::erase(digits, ':');
+    encoding.chroma = parse_name<Chroma>(digits);
+  });
+  options.integer("--effort", "1 (fastest) to 9 (smallest), for PNG, WebP, AVIF and JPEG",
+                  encoding.effort, 1, 9);
+  options.choice("--compression", "For TIFF", encoding.compression);
+  options.add("--depth", "DEPTH", "8, 16 or float (default: the input's, where the format has it)",
+              [&](Text text) { recipe.depth = parse_depth(text); });
+  options.flag("--srgb", "Convert the colours to sRGB instead of keeping the profile", recipe.to_srgb);
+  options.flag("--keep-metadata", "Keep EXIF and XMP, location included", encoding.keep_metadata);
+  options.flag("--drop-metadata", "Drop them even with --in-place", arguments.drop_metadata);
+}
+
+void add_running_options(Options& options, ConvertArguments& arguments) {
+  batch::Recipe& recipe = arguments.request.recipe;
+  options.heading("Device");
+  add_device_option(options, arguments.device);
+  add_variant_options(options, recipe.variant);
+  options.heading("Options");
+  options.flag("--exact", "Always decode JPEGs in full", recipe.exact);
+  add_load_options(options, recipe.frame, recipe.max_pixels);
+  options.add("--memory", "SIZE", "For the images in flight, such as 512M (default: half of all)",
+              [&](Text text) { arguments.memory = batch::parse_bytes(text); });
+  options.integer("-j,--jobs", "Files at a time (default: one per core)", arguments.workers, 1, 1024);
+  options.flag("-n,--dry-run", "List what would be written, and write nothing",
+               arguments.request.dry_run);
+  options.flag("-q,--quiet", "Show only errors", arguments.quiet);
+  options.flag("--json", "Print a line of JSON for each output", arguments.json);
+}
+
+std::vector<Pipeline> parse_pipelines(const ConvertArguments& arguments) {
+  if (arguments.widths.empty()) {
+    return {Pipeline::parse(arguments.pipeline_words)};
+  }
+  std::vector<Pipeline> pipelines;
+  for (const int width : arguments.widths) {
+    std::vector<std::string> words = arguments.pipeline_words;
+    words.insert(words.begin() + arguments.widths_position, {"--resize", std::to_string(width)});
+    pipelines.push_back(Pipeline::parse(words));
+  }
+  return pipelines;
+}
+
+void check_streams(const ConvertArguments& arguments) {
+  const batch::Request& request = arguments.request;
+  const auto from_stdin = [](const std::vector<std::string>& names) {
+    return std::count(names.begin(), names.end(), batch::standard_stream);
+  };
+  if (from_stdin(request.inputs) + from_stdin(arguments.lists) > 1) {
+    throw UsageError("stdin can be read only once");
+  }
+  if (request.destination.path != batch::standard_stream || request.dry_run) {
+    return;
+  }
+  if (arguments.json) {
+    throw UsageError("--json and -o - cannot share stdout");
+  }
+  if (batch::terminal_columns(stdout) > 0) {
+    throw UsageError("-o - would write an image to the terminal; redirect it");
+  }
+}
+
+} // namespace
+
+void add_convert_options(Options& options, ConvertArguments& arguments) {
+  add_file_options(options, arguments);
+  add_pipeline_options(options, arguments.pipeline_words);
+  add_encoding_options(options, arguments);
+  add_running_options(options, arguments);
+}
+
+batch::Request make_request(const ConvertArguments& arguments) {
+  batch::Request request = arguments.request;
+  request.recipe.pipelines = parse_pipelines(arguments);
+  if (request.inputs.empty() && arguments.lists.empty()) {
+    throw UsageError("no input; try texel convert photos/ -o out/ --resize 1280x1280");
+  }
+  check_streams(arguments);
+  bool& keep_metadata = request.recipe.encoding.keep_metadata;
+  if (keep_metadata && arguments.drop_metadata) {
+    throw UsageError("choose one of --keep-metadata and --drop-metadata");
+  }
+  keep_metadata = keep_metadata || (request.destination.in_place && !arguments.drop_metadata);
+  if (!arguments.widths.empty() && !request.destination.name) {
+    request.destination.name.emplace("{stem}-{width}w.{ext}");
+  }
+  return request;
+}
+
+void add_listed_inputs(const ConvertArguments& arguments, batch::Request& request) {
+  request.inputs_from_list = !arguments.lists.empty();
+  for (const std::string& list : arguments.lists) {
+    try {
+      for (std::string& name : batch::read_file_list(list)) {
+        request.inputs.push_back(std::move(name));
+      }
+    } catch (const Error& error) {
+      throw UsageError(fmt::format("--files-from {}: {}", list, error.what()));
+    }
+  }
+}
+
+} // namespace texel::cli

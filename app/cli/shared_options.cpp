@@ -1,0 +1,45 @@
+#include "cli/shared_options.hpp"
+
+#include "batch/quantity.hpp"
+
+#include <texel/pipeline.hpp>
+
+namespace texel::cli {
+
+void add_pipeline_options(Options& options, std::vector<std::string>& words) {
+  for (const OptionHelp& entry : pipeline_options()) {
+    options.heading(entry.is_setting ? "Settings, for the operations that follow (the first use, "
+                                       "for those before it too)"
+                                     : "Operations, applied in the order typed");
+    const std::string name = "--" + entry.name;
+    options.add(entry.alias.empty() ? name : name + ",--" + entry.alias, entry.syntax, entry.help,
+                [&words, name, is_flag = entry.syntax.empty()](const std::string& value) {
+                  words.push_back(name);
+                  if (!is_flag) {
+                    words.push_back(value);
+                  }
+                });
+  }
+}
+
+void add_device_option(Options& options, std::string& selector) {
+  options.text("--device", "DEVICE",
+               "auto, cpu, gpu, an index from `texel devices` or part of a name; also TEXEL_DEVICE",
+               selector);
+}
+
+void add_variant_options(Options& options, Variant& variant) {
+  options.choice("--layout", "How pixels are stored on the device", variant.layout);
+  options.choice("--sampling", "Who interpolates and handles edges", variant.sampling);
+  options.choice("--schedule", "How the work is divided", variant.schedule);
+}
+
+void add_load_options(Options& options, std::optional<int>& frame, std::int64_t& max_pixels) {
+  options.integer("--frame", "Take only this frame or page, counted from 0", frame, 0);
+  options.add("--max-pixels", "N", "Refuse a larger image, such as 50M or 4e9 (default 2^30)",
+              [&max_pixels](const std::string& value) {
+                max_pixels = batch::parse_pixel_count(value);
+              });
+}
+
+} // namespace texel::cli
