@@ -99,7 +99,7 @@ std::optional<std::string> parse_words(const Subcommand& command, const Options&
   for (const Option& option : options.list()) {
     add_to(app, option);
   }
-  const CLI::Option* help = app.add_flag("-h,--help", "Show this help")->group("Options");
+  const CLI::Option* help = app.add_flag("-h,--help")->description("Show this help");
 
   std::vector<std::string> reversed;
   std::transform(words.rbegin(), words.rend(), std::back_inserter(reversed), shielded);

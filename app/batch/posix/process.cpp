@@ -6,6 +6,7 @@
 #include <cmath>
 #include <csignal>
 #include <fstream>
+#include <future>
 #include <malloc.h>
 #include <sched.h>
 #include <sys/ioctl.h>
@@ -72,9 +73,9 @@ void exit_on_interrupt(std::function<void()> farewell) {
   std::thread([interrupts, farewell = std::move(farewell)] {
     int number = 0;
     sigwait(&interrupts, &number);
-    alarm(1); // `farewell` may be stuck behind a full pipe.
     abandon_outputs();
-    farewell();
+    const std::future<void> said = std::async(std::launch::async, farewell);
+    said.wait_for(std::chrono::milliseconds(200)); // It may be stuck behind a full pipe.
     std::_Exit(128 + number);
   }).detach();
 }

@@ -1,0 +1,9 @@
+texel_add_tests(batch
+  SOURCES
+    file_list_test.cpp
+    memory_budget_test.cpp
+    name_template_test.cpp
+    output_file_test.cpp
+    plan_test.cpp
+    route_test.cpp
+  LIBRARIES texel_batch)

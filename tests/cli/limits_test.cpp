@@ -1,0 +1,58 @@
+// Pixel and memory limits, and images too large to hold.
+
+#include "cli/program.hpp"
+#include "cli/samples.hpp"
+
+namespace texel::test {
+namespace {
+
+class Limits : public InScratchFolder {
+protected:
+  /// A black image that takes no room on the disk.
+  static void save_sparse(const std::string& path, int width, int height) {
+    write_file(path, "P6 " + std::to_string(width) + " " + std::to_string(height) + " 255\n");
+    std::filesystem::resize_file(path, std::filesystem::file_size(path) + 3ULL * width * height);
+  }
+};
+
+TEST_F(Limits, AHeaderPastThePixelLimitIsRefused) {
+  save_sparse("huge.ppm", 40000, 40000);
+  EXPECT_THAT(shell("texel convert huge.ppm -o out --resize 100"),
+              exits(1, "huge.ppm", "1073741824", "--max-pixels"));
+  EXPECT_THAT(shell("texel convert huge.ppm -o out --dry-run --max-pixels 2G"), succeeds());
+  EXPECT_THAT(shell("texel info huge.ppm"), exits(1, "--max-pixels"));
+  EXPECT_FALSE(std::filesystem::exists("out"));
+}
+
+TEST_F(Limits, SoIsAResultPastIt) {
+  save("a.png", scene({10, 10}));
+  EXPECT_THAT(shell("texel convert a.png -o out --resize 100000"), exits(1, "--max-pixels"));
+  EXPECT_THAT(shell("texel convert a.png -o out --max-pixels 99"), exits(1, "--max-pixels"));
+  EXPECT_THAT(shell("texel convert a.png -o out --max-pixels 100"), succeeds());
+}
+
+TEST_F(Limits, WhatCannotStreamIsCountedAgainstTheMemoryLimit) {
+  save_sparse("in/large.ppm", 20000, 20000);
+  save_sparse("in/small.ppm", 20, 20);
+  EXPECT_THAT(shell("texel convert in -o out --rotate 90 --memory 200M"),
+              exits(1, "in/large.ppm", "200.0 MiB", "--memory", "1 converted"));
+}
+
+TEST_F(Limits, RowsStreamToTheSamePixelsWhenTheImageDoesNotFit) {
+  constexpr Size size{2000, 12000};
+  save("band.ppm", scene({size.width, 125}));
+  ASSERT_THAT(shell("echo P6 2000 12000 255 >tall.ppm; for i in $(seq 96); do "
+                    "tail -c 750000 band.ppm; done >>tall.ppm"),
+              succeeds());
+  // The limit is less than the image alone.
+  for (const std::string operation : {"--widths 90,700", "--blur 3"}) {
+    EXPECT_THAT(shell("texel convert tall.ppm -o streamed --memory 64M " + operation +
+                      " && texel convert tall.ppm -o whole --memory 1G " + operation),
+                succeeds());
+  }
+  EXPECT_EQ(files_below("streamed").size(), 3U);
+  EXPECT_THAT(shell("diff -r streamed whole"), succeeds());
+}
+
+} // namespace
+} // namespace texel::test

@@ -1,0 +1,117 @@
+// Results that image tools are known to get wrong, from file to file.
+
+#include "cli/program.hpp"
+#include "cli/samples.hpp"
+
+namespace texel::test {
+namespace {
+
+using testing::Each;
+using testing::ElementsAre;
+
+constexpr Format grey8{.channels = 1};
+
+class Pixels : public InScratchFolder {
+protected:
+  static Image convert(const Image& source, const std::string& options,
+                       const std::string& output = "out.png") {
+    save("in.png", source);
+    EXPECT_THAT(shell("texel convert in.png --overwrite -o " + output + " " + options), succeeds());
+    return load_image(output).image;
+  }
+};
+
+TEST_F(Pixels, TheOtherSideRoundsHalfUpToAtLeastOne) {
+  const auto planned = [](Size size, const std::string& geometry) {
+    write_file("in.pgm", "P5 " + std::to_string(size.width) + " " + std::to_string(size.height) + " 255\n");
+    std::filesystem::resize_file("in.pgm", 100 + size.pixels());
+    return shell("texel convert in.pgm -o out.png --dry-run --resize " + geometry).out;
+  };
+  EXPECT_EQ(planned({1024, 683}, "100"), "in.pgm -> out.png (100x67)\n");
+  EXPECT_EQ(planned({5920, 6736}, "x480"), "in.pgm -> out.png (422x480)\n");
+  EXPECT_EQ(planned({1000, 1}, "100x100"), "in.pgm -> out.png (100x1)\n");
+}
+
+TEST_F(Pixels, NearestTakesPixelCentres) {
+  const Image row = tiled({{5, 1}, grey8}, {0, 1, 2, 3, 4});
+  EXPECT_THAT(samples_of(convert(row, "--resize 3 --filter NEAREST")), ElementsAre(0, 2, 4));
+}
+
+TEST_F(Pixels, ShrinkingAveragesFineStripes) {
+  const Image result = convert(tiled({{96, 96}, grey8}, {255, 0, 0}), "--resize 32x32");
+  EXPECT_THAT(samples_of(Image::copy_of(result.view().region({4, 0, 24, 32}))), Each(85));
+}
+
+TEST_F(Pixels, ResizingToTheSameSizeChangesNothing) {
+  const Image source = scene({37, 23});
+  EXPECT_EQ(samples_of(convert(source, "--resize 37x23")), samples_of(source));
+}
+
+TEST_F(Pixels, ACheckerboardHalvesToGreyOnStoredValuesOrInLinearLight) {
+  const Image board = painted({{32, 32}, grey8}, [](int x, int y, int) { return (x + y) % 2 * 255; });
+  EXPECT_THAT(samples_of(convert(board, "--resize 50% --filter box")), Each(128));
+  EXPECT_THAT(samples_of(convert(board, "--resize 50% --filter box --linear")), Each(188));
+}
+
+TEST_F(Pixels, TransparentPixelsLendNoColour) {
+  const Image pair = tiled({{2, 1}, {.channels = 4}}, {255, 255, 255, 255, 0, 0, 0, 0});
+  EXPECT_THAT(samples_of(convert(pair, "--resize 1x1")), ElementsAre(255, 255, 255, 128));
+}
+
+TEST_F(Pixels, AlphaIsLaidOverTheBackgroundWhereTheFormatHasNone) {
+  const Image clear_red = tiled({{1, 1}, {.channels = 4}}, {255, 0, 0, 0});
+  EXPECT_THAT(samples_of(convert(clear_red, "", "out.jpg")), Each(255));
+  EXPECT_THAT(samples_of(convert(clear_red, "--background '#0080ff'", "out.ppm")),
+              ElementsAre(0, 128, 255));
+}
+
+TEST_F(Pixels, SixteenBitsAreKeptOrRounded) {
+  const Image deep = tiled({{4, 1}, {1, Depth::u16}}, {0, 257, 32896, 65535});
+  EXPECT_THAT(samples_of(convert(deep, "")), ElementsAre(0, 257, 32896, 65535));
+  EXPECT_THAT(samples_of(convert(deep, "--depth 8")), ElementsAre(0, 1, 128, 255));
+  EXPECT_THAT(samples_of(convert(deep, "", "out.tga")), ElementsAre(0, 1, 128, 255));
+}
+
+TEST_F(Pixels, OperationsApplyInTheOrderTypedAndMayRepeat) {
+  const Image row = tiled({{5, 1}, grey8}, {0, 1, 2, 3, 4});
+  EXPECT_THAT(samples_of(convert(row, "--crop 4x1+0+0 --flip h --crop=2x1+0+0")), ElementsAre(3, 2));
+  EXPECT_THAT(samples_of(convert(row, "--flip h --crop 4x1+0+0 --rotate -180")),
+              ElementsAre(1, 2, 3, 4));
+}
+
+TEST_F(Pixels, AnImageWiderThanAnImageObjectHasNoSeam) {
+  const int widest = shell("texel devices --json").json_lines().at(0).at(0)["largest_image_width"];
+  const auto ramp = [](int x, int, int) { return 2 * std::abs(x % 200 - 100); };
+  const Image source = painted({{widest + 1, 3}, grey8}, ramp);
+  const std::vector<int> result =
+      samples_of(convert(source, "--device 0 --layout image --convolve 1,0,1"));
+  for (int x = 1; x < widest; ++x) {
+    ASSERT_EQ(result.at(x), (ramp(x - 1, 0, 0) + ramp(x + 1, 0, 0)) / 2) << x;
+  }
+}
+
+TEST_F(Pixels, JpegShortcutsStayWithin44DecibelsOfAFullDecode) {
+  save("in.jpg", scene({1003, 749}), {.quality = 92, .chroma = Chroma::half});
+  for (const std::string operation : {"--resize 321", "--resize 80", "--cover 101x133"}) {
+    for (const std::string output : {"png", "jpg --chroma 4:2:0", "jpg --chroma 444"}) {
+      const std::string options = " --quality 100 --overwrite " + operation + " -o ";
+      ASSERT_THAT(shell("texel convert in.jpg" + options + "quick." + output +
+                        " && texel convert in.jpg --exact" + options + "exact." + output),
+                  succeeds());
+      const double psnr = psnr_between(load_image("quick." + output.substr(0, 3)).image,
+                                       load_image("exact." + output.substr(0, 3)).image);
+      EXPECT_GE(psnr, 44) << operation << " to " << output;
+      EXPECT_LT(psnr, INFINITY) << "no shortcut was taken";
+    }
+  }
+}
+
+TEST_F(Pixels, ExactGivesThePixelsOfAFullDecode) {
+  save("in.jpg", scene({400, 300}));
+  const Image expected = convert(load_image("in.jpg").image, "--resize 40");
+  ASSERT_THAT(shell("texel convert in.jpg -o exact.png --resize 40 --exact"), succeeds());
+  EXPECT_EQ(samples_in("exact.png"), samples_of(expected));
+}
+
+} // namespace
+} // namespace texel::test
