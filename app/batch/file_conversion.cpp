@@ -44,8 +44,8 @@ struct OpenOutput {
 class DecodePass {
 public:
   DecodePass(const Job& job, const Context& context, Profile* profile, FileResult& result)
-      : job_(job), context_(context), recipe_(context.request.recipe), result_(result),
-        device_{recipe_.variant, profile},
+      : job_(job), context_(context), recipe_(context.request.recipe),
+        result_(result), device_{recipe_.variant, profile},
         decoder_(result.times.time(Phase::decode, [&] { return open_decoder(job, recipe_); })),
         sequence_(recipe_.frame ? Sequence{} : decoder_.sequence()) {
     result.size = upright_shape(decoder_.frame()).size;

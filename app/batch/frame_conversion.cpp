@@ -101,7 +101,8 @@ void FrameConversion::run_planes(const EncoderOf& encoder_of, const RunOptions& 
       times.time(Phase::decode, [&] { return decoder_.read_planes(!halved); });
   for (const std::size_t output : wanted_) {
     const auto shrink = [&](const Plane& plane, bool to_half) {
-      const Pipeline pipeline = routes_[output].plane_pipeline(plane.scale_x, plane.scale_y, to_half);
+      const Pipeline pipeline =
+          routes_[output].plane_pipeline(plane.scale_x, plane.scale_y, to_half);
       return times.time(Phase::device, [&] {
         return context_.engine->get().run(pipeline, plane.samples.view(), device);
       });
@@ -110,7 +111,9 @@ void FrameConversion::run_planes(const EncoderOf& encoder_of, const RunOptions& 
     const Image blue = shrink(planes[1], halved);
     const Image red = shrink(planes[2], halved);
     Encoder& encoder = begin(encoder_of, output, times);
-    times.time(Phase::encode, [&] { encoder.write_planes({luma.view(), blue.view(), red.view()}); });
+    times.time(Phase::encode, [&] {
+      encoder.write_planes({luma.view(), blue.view(), red.view()});
+    });
   }
 }
 

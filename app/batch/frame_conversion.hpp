@@ -19,7 +19,8 @@ public:
 
   Size result_size(std::size_t output) const { return routes_.at(output).result().size; }
 
-  /// Whether the frame is too large to hold for several outputs, so that each should decode it anew.
+  /// Whether the frame is too large to hold for several outputs, so that each should decode it
+  /// anew.
   bool wants_separate_passes() const { return wanted_.size() > 1 && !fits_whole(); }
 
   /// `device` is given to every run of the engine.

@@ -93,9 +93,10 @@ void refuse_collisions(std::vector<Job>& jobs) {
         continue;
       }
       if (&other == &job) {
-        throw UsageError(fmt::format("two sizes of {} would both be written to {}; put {{width}} in "
-                                     "--name, and --widths after operations that set the size",
-                                     job.input, output));
+        throw UsageError(
+            fmt::format("two sizes of {} would both be written to {}; put {{width}} in "
+                        "--name, and --widths after operations that set the size",
+                        job.input, output));
       }
       if (other.id != job.id) {
         throw UsageError(fmt::format("{} and {} would both be written to {}; convert them apart",
@@ -124,8 +125,9 @@ Plan plan_batch(const Request& request) {
   refuse_collisions(plan.jobs);
   if (!request.dry_run) {
     // With the largest first, no core is left alone with a large file at the end.
-    std::stable_sort(plan.jobs.begin(), plan.jobs.end(),
-                     [](const Job& first, const Job& second) { return first.bytes > second.bytes; });
+    std::stable_sort(plan.jobs.begin(), plan.jobs.end(), [](const Job& first, const Job& second) {
+      return first.bytes > second.bytes;
+    });
   }
   return plan;
 }

@@ -144,9 +144,9 @@ Pipeline Route::plane_pipeline(double scale_x, double scale_y, bool halved) cons
 Pipeline Route::shrink_and_turn(Window window, Size size, double scale_x, double scale_y) const {
   const Window stored = stored_window(window, upright_size_, orientation_);
   return under(shrink_->settings)
-      .resample({stored.x * scale_x, stored.y * scale_y, stored.width * scale_x,
-                 stored.height * scale_y},
-                orientation_ >= 5 ? Size{size.height, size.width} : size)
+      .resample(
+          {stored.x * scale_x, stored.y * scale_y, stored.width * scale_x, stored.height * scale_y},
+          orientation_ >= 5 ? Size{size.height, size.width} : size)
       .orient(orientation_);
 }
 

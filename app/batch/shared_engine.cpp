@@ -9,7 +9,8 @@ SharedEngine::SharedEngine(std::function<Device()> choose_device)
 void SharedEngine::warm_up(const Pipeline& pipeline, Shape source, const Variant& variant) {
   std::call_once(warming_started_, [&] {
     // Nobody asks for its exception: the real run meets the same one.
-    warming_ = std::async(std::launch::async, [=, this] { get().prepare(pipeline, source, variant); });
+    warming_ =
+        std::async(std::launch::async, [=, this] { get().prepare(pipeline, source, variant); });
   });
 }
 

@@ -14,7 +14,8 @@ bool is_camera_raw(const std::filesystem::path& path) {
   constexpr std::array<std::string_view, 16> extensions = {
       ".3fr", ".arw", ".cr2", ".dcr", ".dng", ".erf", ".iiq", ".kdc",
       ".mef", ".mos", ".nef", ".nrw", ".pef", ".sr2", ".srf", ".srw"};
-  return std::count(extensions.begin(), extensions.end(), lower_case(path.extension().string())) > 0;
+  return std::count(extensions.begin(), extensions.end(), lower_case(path.extension().string())) >
+         0;
 }
 
 bool has_image_signature(const std::string& path) {

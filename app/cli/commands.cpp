@@ -8,7 +8,8 @@ Exit exit_for(const std::exception& error) {
   if (dynamic_cast<const UsageError*>(&error) != nullptr) {
     return Exit::usage;
   }
-  return dynamic_cast<const NoDeviceError*>(&error) != nullptr ? Exit::no_device : Exit::some_failed;
+  return dynamic_cast<const NoDeviceError*>(&error) != nullptr ? Exit::no_device
+                                                               : Exit::some_failed;
 }
 
 std::vector<Subcommand> subcommands() {

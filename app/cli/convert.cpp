@@ -53,13 +53,13 @@ Action declare_convert(Options& options) {
 } // namespace
 
 Subcommand convert_command() {
-  return {"convert", "INPUT... -o OUTPUT [OPERATION...] [OPTION...]",
-          "Transform files and folders",
+  return {"convert", "INPUT... -o OUTPUT [OPERATION...] [OPTION...]", "Transform files and folders",
           "texel convert photos/ -o out/ --resize 1280x1280 --sharpen 1\n"
           "texel convert photo.jpg -o detail.png --zoom 4@30%,60%\n"
           "texel convert photos/ -o site/ --widths 320,640,1280 --format webp\n"
           "texel convert photos/ --in-place --resize '2048x2048>'\n"
-          "find photos -name '*.jpg' -print0 | texel convert --files-from - -o thumbs/ --cover 256x256\n"
+          "find photos -name '*.jpg' -print0 | texel convert --files-from - -o thumbs/ --cover "
+          "256x256\n"
           "texel convert - -o - --blur 3 --format png < photo.jpg > blurred.png\n",
           declare_convert};
 }

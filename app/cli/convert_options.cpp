@@ -27,9 +27,10 @@ void add_file_options(Options& options, ConvertArguments& arguments) {
   };
   options.heading("Files");
   options.operands("INPUT...", arguments.request.inputs, 0);
-  options.text("-o,--output", "OUTPUT", "A folder; for one input also an image's name, or - for stdout",
-               destination.path);
-  options.add("--files-from", "LIST", "Read inputs from a file or -, one to a line or NUL-separated",
+  options.text("-o,--output", "OUTPUT",
+               "A folder; for one input also an image's name, or - for stdout", destination.path);
+  options.add("--files-from", "LIST",
+              "Read inputs from a file or -, one to a line or NUL-separated",
               [&](Text list) { arguments.lists.push_back(list); });
   options.add("--name", "TEMPLATE", "Name outputs from {stem}, {ext}, {width} and {height}",
               [&](Text text) { destination.name.emplace(text); });
@@ -49,14 +50,16 @@ void add_file_options(Options& options, ConvertArguments& arguments) {
 
 Depth parse_depth(Text text) {
   constexpr std::array<std::string_view, 3> names = {"8", "16", "float"};
-  return text == "32" ? Depth::f32 : static_cast<Depth>(detail::index_of_name("--depth", names, text));
+  return text == "32" ? Depth::f32
+                      : static_cast<Depth>(detail::index_of_name("--depth", names, text));
 }
 
 void add_encoding_options(Options& options, ConvertArguments& arguments) {
   batch::Recipe& recipe = arguments.request.recipe;
   EncodeOptions& encoding = recipe.encoding;
   options.heading("Encoding");
-  options.text("--format", "NAME", joined_names(Names<FileFormat>::names) + " (default: the input's)",
+  options.text("--format", "NAME",
+               joined_names(Names<FileFormat>::names) + " (default: the input's)",
                arguments.request.destination.format);
   options.integer("--quality", "1 to 100, for JPEG, WebP, HEIC and AVIF (default 85)",
                   encoding.quality, 1, 100);
@@ -72,7 +75,8 @@ void add_encoding_options(Options& options, ConvertArguments& arguments) {
   options.choice("--compression", "For TIFF", encoding.compression);
   options.add("--depth", "DEPTH", "8, 16 or float (default: the input's, where the format has it)",
               [&](Text text) { recipe.depth = parse_depth(text); });
-  options.flag("--srgb", "Convert the colours to sRGB instead of keeping the profile", recipe.to_srgb);
+  options.flag("--srgb", "Convert the colours to sRGB instead of keeping the profile",
+               recipe.to_srgb);
   options.flag("--keep-metadata", "Keep EXIF and XMP, location included", encoding.keep_metadata);
   options.flag("--drop-metadata", "Drop them even with --in-place", arguments.drop_metadata);
 }
@@ -87,7 +91,8 @@ void add_running_options(Options& options, ConvertArguments& arguments) {
   add_load_options(options, recipe.frame, recipe.max_pixels);
   options.add("--memory", "SIZE", "For the images in flight, such as 512M (default: half of all)",
               [&](Text text) { arguments.memory = batch::parse_bytes(text); });
-  options.integer("-j,--jobs", "Files at a time (default: one per core)", arguments.workers, 1, 1024);
+  options.integer("-j,--jobs", "Files at a time (default: one per core)", arguments.workers, 1,
+                  1024);
   options.flag("-n,--dry-run", "List what would be written, and write nothing",
                arguments.request.dry_run);
   options.flag("-q,--quiet", "Show only errors", arguments.quiet);

@@ -44,7 +44,8 @@ Json device_json(const Device& device, bool is_default) {
 }
 
 std::string device_text(const Device& device, bool is_default) {
-  std::string text = fmt::format("{}: {}{}\n", device.index, device.name, is_default ? " (default)" : "");
+  std::string text =
+      fmt::format("{}: {}{}\n", device.index, device.name, is_default ? " (default)" : "");
   const auto row = [&text](std::string_view label, const std::string& value) {
     text += fmt::format("  {:<16}{}\n", label, value);
   };

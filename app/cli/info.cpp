@@ -64,10 +64,10 @@ Json info_json(const std::string& path, const LoadedImage& file,
 std::string info_text(const std::string& path, const LoadedImage& file,
                       const std::vector<ChannelStatistics>& statistics) {
   const Frame& frame = file.frame;
-  std::string text = fmt::format("{}: {}, {}, {}, {}", batch::printable(path),
-                                 traits_of(file.format).title,
-                                 to_string(batch::upright_shape(frame).size),
-                                 to_string(frame.shape.format), colour_kind(frame.colour));
+  std::string text =
+      fmt::format("{}: {}, {}, {}, {}", batch::printable(path), traits_of(file.format).title,
+                  to_string(batch::upright_shape(frame).size), to_string(frame.shape.format),
+                  colour_kind(frame.colour));
   text += file.sequence.frames > 1 ? fmt::format(", {} frames", file.sequence.frames) : "";
   text += frame.orientation != 1 ? fmt::format(", orientation {}", frame.orientation) : "";
   text += frame.exif.empty() ? "" : ", EXIF";

@@ -30,7 +30,8 @@ void Options::operands(std::string syntax, std::vector<std::string>& target, std
 
 void Options::add(std::string names, std::string syntax, std::string help,
                   std::function<void(const std::string&)> take) {
-  list_.push_back({std::move(names), std::move(syntax), std::move(help), heading_, std::move(take)});
+  list_.push_back(
+      {std::move(names), std::move(syntax), std::move(help), heading_, std::move(take)});
 }
 
 void Options::flag(std::string names, std::string help, bool& target) {

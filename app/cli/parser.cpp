@@ -62,7 +62,8 @@ private:
 void add_to(CLI::App& app, const Option& option) {
   CLI::Option* added = nullptr;
   if (option.syntax.empty()) {
-    added = app.add_flag_callback(option.names, [&option] { option.take({}); }, option.help)
+    added = app.add_flag_callback(
+                   option.names, [&option] { option.take({}); }, option.help)
                 ->disable_flag_override();
   } else {
     const auto take = [&option](const CLI::results_t& values) {

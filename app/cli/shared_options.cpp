@@ -36,10 +36,9 @@ void add_variant_options(Options& options, Variant& variant) {
 
 void add_load_options(Options& options, std::optional<int>& frame, std::int64_t& max_pixels) {
   options.integer("--frame", "Take only this frame or page, counted from 0", frame, 0);
-  options.add("--max-pixels", "N", "Refuse a larger image, such as 50M or 4e9 (default 2^30)",
-              [&max_pixels](const std::string& value) {
-                max_pixels = batch::parse_pixel_count(value);
-              });
+  options.add(
+      "--max-pixels", "N", "Refuse a larger image, such as 50M or 4e9 (default 2^30)",
+      [&max_pixels](const std::string& value) { max_pixels = batch::parse_pixel_count(value); });
 }
 
 } // namespace texel::cli

@@ -52,8 +52,10 @@ TEST(Route, ShrinkingBeforeTurningChangesNothing) {
     const Window window{between(0, 19) / 2.0, between(0, 19) / 2.0, 30, 28.5};
     const Pipeline asked = Pipeline().resample(window, {between(1, 25), between(1, 25)});
 
-    const Image expected = engine.run(Pipeline().orient(frame.orientation).then(asked), source.view());
-    const Image actual = engine.run(Route(asked, frame, FileFormat::png, {}).pipeline(1), source.view());
+    const Image expected =
+        engine.run(Pipeline().orient(frame.orientation).then(asked), source.view());
+    const Image actual =
+        engine.run(Route(asked, frame, FileFormat::png, {}).pipeline(1), source.view());
     ASSERT_EQ(actual.shape(), expected.shape());
     ASSERT_LE(engine.difference(actual.view(), expected.view()).largest_error, 1) << round;
   }

@@ -25,9 +25,9 @@ TEST_F(Batch, BadFilesFailByNameWhileTheRestAreDone) {
   write_file("in/notes.txt", "Not meant to be one.");
   save("in/sub/good.jpg", scene({120, 90}));
   EXPECT_THAT(shell("texel convert in -o out --resize 20"),
-              exits(1, "in/cut.jpg: ", "in/cut.png: ", "in/cut.tif: ", "in/cut.ppm: ",
-                    "in/text.jpg: ", "in/empty.jpg: ",
-                    "1 converted, 6 failed, 1 skipped as not an image"));
+              exits(1,
+                    "in/cut.jpg: ", "in/cut.png: ", "in/cut.tif: ", "in/cut.ppm: ", "in/text.jpg: ",
+                    "in/empty.jpg: ", "1 converted, 6 failed, 1 skipped as not an image"));
   EXPECT_THAT(files_below("out"), ElementsAre("sub/good.jpg"));
 }
 
@@ -51,9 +51,11 @@ TEST_F(Batch, NamesAreLiteralAndJsonStaysValid) {
   EXPECT_EQ(files_below("out"), files_below("in"));
   EXPECT_EQ(outcome.json_lines().size(), 8U);
 
-  ASSERT_THAT(shell("cd in && texel convert '[a,b]' '{stem}.png' -o '../[x]' -- -x.png"), succeeds());
+  ASSERT_THAT(shell("cd in && texel convert '[a,b]' '{stem}.png' -o '../[x]' -- -x.png"),
+              succeeds());
   EXPECT_THAT(files_below("[x]"), ElementsAre("-x.png", "info.png", "{stem}.png"));
-  EXPECT_THAT(shell("texel convert 'gone\x1b[2J\n.png' -o out"), exits(1, R"(gone\x1b[2J\x0a.png)"));
+  EXPECT_THAT(shell("texel convert 'gone\x1b[2J\n.png' -o out"),
+              exits(1, R"(gone\x1b[2J\x0a.png)"));
 }
 
 TEST_F(Batch, JsonTellsWhatHappenedToEachFile) {
@@ -121,7 +123,8 @@ TEST_F(Batch, ADryRunWritesNothingAndNeedsNoDevice) {
 
 TEST_F(Batch, OnlyATerminalGetsAProgressBar) {
   save("in/a.png", scene({4, 4}));
-  EXPECT_THAT(shell("texel convert in -o plain").err, testing::MatchesRegex("1 converted[^\r\n]*\n"));
+  EXPECT_THAT(shell("texel convert in -o plain").err,
+              testing::MatchesRegex("1 converted[^\r\n]*\n"));
   EXPECT_THAT(shell("texel convert in -o quiet --quiet").err, IsEmpty());
   EXPECT_THAT(shell("script -qec 'texel convert in -o shown --json' /dev/null").out,
               testing::AllOf(HasSubstr("] 0/1"), HasSubstr("#] 1/1"), HasSubstr("files/s")));

@@ -60,8 +60,10 @@ TEST_F(Commands, AWrongLineExitsWith2AndSaysWhatIsRight) {
 TEST_F(Commands, WithoutADeviceTheyExitWith3AndSayWhatToInstall) {
   save("a.png", scene({4, 4}));
   std::filesystem::create_directory("drivers");
-  for (const std::string words : {"devices", "convert a.png -o out", "info a.png", "diff a.png a.png"}) {
-    EXPECT_THAT(shell("OCL_ICD_VENDORS=\"$PWD/drivers\" texel " + words), exits(3, "pocl")) << words;
+  for (const std::string words :
+       {"devices", "convert a.png -o out", "info a.png", "diff a.png a.png"}) {
+    EXPECT_THAT(shell("OCL_ICD_VENDORS=\"$PWD/drivers\" texel " + words), exits(3, "pocl"))
+        << words;
   }
   EXPECT_THAT(shell("TEXEL_DEVICE=no-such texel convert a.png -o out"), exits(3, "no-such"));
   EXPECT_FALSE(std::filesystem::exists("out"));

@@ -24,11 +24,11 @@ void save_tagged(const std::string& path, const Image& stored, int orientation) 
       "xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'><rdf:Description "
       "xmlns:exif='http://ns.adobe.com/exif/1.0/' exif:GPSAreaInformation='XmpPlace'/>"
       "</rdf:RDF></x:xmpmeta>"s;
-  const std::string exif = "Exif\0\0MM\0*\0\0\0\x08\0\x02"s +           // Two entries:
-                           "\x01\x12\0\x03\0\0\0\x01\0"s +              // the orientation,
-                           static_cast<char>(orientation) + "\0\0"s +   //
-                           "\x88\x25\0\x04\0\0\0\x01\0\0\0\x26"s +      // and where GPS tags are.
-                           "\0\0\0\0\0\x01"s +                          // One of those:
+  const std::string exif = "Exif\0\0MM\0*\0\0\0\x08\0\x02"s +            // Two entries:
+                           "\x01\x12\0\x03\0\0\0\x01\0"s +               // the orientation,
+                           static_cast<char>(orientation) + "\0\0"s +    //
+                           "\x88\x25\0\x04\0\0\0\x01\0\0\0\x26"s +       // and where GPS tags are.
+                           "\0\0\0\0\0\x01"s +                           // One of those:
                            "\0\x12\0\x02\0\0\0\x0A\0\0\0\x38\0\0\0\0"s + // the name of a datum.
                            "ExifPlace\0"s;
   save(path, stored, {.quality = 100});
@@ -59,7 +59,8 @@ TEST_F(Metadata, EveryOrientationComesOutUprightWithNoStaleTag) {
   }
   save("upright.png", upright);
   for (const std::string operation : {"", "--resize 61", "--crop 90x50+7+9"}) {
-    const std::string options = " --overwrite --keep-metadata --quality 100 --chroma 420 " + operation;
+    const std::string options =
+        " --overwrite --keep-metadata --quality 100 --chroma 420 " + operation;
     ASSERT_THAT(shell("texel convert in -o out" + options +
                       " && texel convert upright.png -o expected.jpg" + options),
                 succeeds());
@@ -99,14 +100,14 @@ TEST_F(Metadata, PixelsAndProfileAgree) {
   EXPECT_EQ(load_image("kept.png").frame.colour, load_image("p3.png").frame.colour);
   EXPECT_EQ(load_image("srgb.png").frame.colour, ColourSpace{});
   for (const char* path : {"bare.ppm", "srgb.png", "through_jpeg.ppm"}) {
-    EXPECT_THAT(samples_in(path), testing::Pointwise(testing::DoubleNear(2), {215, 93, 31})) << path;
+    EXPECT_THAT(samples_in(path), testing::Pointwise(testing::DoubleNear(2), {215, 93, 31}))
+        << path;
   }
 }
 
 void save_animation(const std::string& path) {
   Bytes bytes;
-  Encoder encoder(Sink::to_bytes(bytes), *format_of_extension(path), {},
-                  {.frames = 3, .plays = 4});
+  Encoder encoder(Sink::to_bytes(bytes), *format_of_extension(path), {}, {.frames = 3, .plays = 4});
   for (int index = 0; index < 3; ++index) {
     const Image image = tiled({{8, 6}}, {100 * index});
     encoder.begin({.shape = image.shape(), .delay_ms = 100 + 50 * index});

@@ -23,7 +23,8 @@ protected:
 
 TEST_F(Pixels, TheOtherSideRoundsHalfUpToAtLeastOne) {
   const auto planned = [](Size size, const std::string& geometry) {
-    write_file("in.pgm", "P5 " + std::to_string(size.width) + " " + std::to_string(size.height) + " 255\n");
+    write_file("in.pgm",
+               "P5 " + std::to_string(size.width) + " " + std::to_string(size.height) + " 255\n");
     std::filesystem::resize_file("in.pgm", 100 + size.pixels());
     return shell("texel convert in.pgm -o out.png --dry-run --resize " + geometry).out;
   };
@@ -48,7 +49,8 @@ TEST_F(Pixels, ResizingToTheSameSizeChangesNothing) {
 }
 
 TEST_F(Pixels, ACheckerboardHalvesToGreyOnStoredValuesOrInLinearLight) {
-  const Image board = painted({{32, 32}, grey8}, [](int x, int y, int) { return (x + y) % 2 * 255; });
+  const Image board =
+      painted({{32, 32}, grey8}, [](int x, int y, int) { return (x + y) % 2 * 255; });
   EXPECT_THAT(samples_of(convert(board, "--resize 50% --filter box")), Each(128));
   EXPECT_THAT(samples_of(convert(board, "--resize 50% --filter box --linear")), Each(188));
 }
@@ -74,7 +76,8 @@ TEST_F(Pixels, SixteenBitsAreKeptOrRounded) {
 
 TEST_F(Pixels, OperationsApplyInTheOrderTypedAndMayRepeat) {
   const Image row = tiled({{5, 1}, grey8}, {0, 1, 2, 3, 4});
-  EXPECT_THAT(samples_of(convert(row, "--crop 4x1+0+0 --flip h --crop=2x1+0+0")), ElementsAre(3, 2));
+  EXPECT_THAT(samples_of(convert(row, "--crop 4x1+0+0 --flip h --crop=2x1+0+0")),
+              ElementsAre(3, 2));
   EXPECT_THAT(samples_of(convert(row, "--flip h --crop 4x1+0+0 --rotate -180")),
               ElementsAre(1, 2, 3, 4));
 }

@@ -41,7 +41,8 @@ Outcome Process::wait() {
   int status = 0;
   waitpid(id_, &status, 0);
   const auto text = [](int file) { return file_text("/proc/self/fd/" + std::to_string(file)); };
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), text(*out_), text(*err_)};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), text(*out_),
+          text(*err_)};
 }
 
 } // namespace texel::test

@@ -18,9 +18,10 @@ using Safety = InScratchFolder;
 TEST_F(Safety, AnInputIsNeverReplacedUnderAnyName) {
   save("in/a.png", scene({8, 8}));
   const std::string before = file_text("in/a.png");
-  ASSERT_THAT(shell("ln -s in/a.png soft.png && ln in/a.png hard.png && ln -s in linked"), succeeds());
-  for (const std::string output : {"./in/../in/a.png", "soft.png", "hard.png", "linked", "in",
-                                   "new/../in"}) {
+  ASSERT_THAT(shell("ln -s in/a.png soft.png && ln in/a.png hard.png && ln -s in linked"),
+              succeeds());
+  for (const std::string output :
+       {"./in/../in/a.png", "soft.png", "hard.png", "linked", "in", "new/../in"}) {
     EXPECT_THAT(shell("texel convert in/a.png --flip h --overwrite -o " + output),
                 exits(2, "in/a.png", "--in-place"))
         << output;
@@ -33,7 +34,8 @@ TEST_F(Safety, CollisionsAreRefusedBeforeAnyWrite) {
   for (const char* path : {"a/first.png", "a/x.png", "b/x.png", "a/x.jpg"}) {
     save(path, scene({4, 4}));
   }
-  EXPECT_THAT(shell("texel convert a/first.png a/x.png b/x.png -o out"), exits(2, "a/x.png", "b/x.png"));
+  EXPECT_THAT(shell("texel convert a/first.png a/x.png b/x.png -o out"),
+              exits(2, "a/x.png", "b/x.png"));
   EXPECT_THAT(shell("texel convert a -o out --format webp"), exits(2, "a/x.png", "a/x.jpg"));
   EXPECT_FALSE(std::filesystem::exists("out"));
 }
@@ -42,7 +44,8 @@ TEST_F(Safety, AnExistingOutputNeedsAFlag) {
   save("in/a.png", scene({4, 4}));
   save("in/b.png", scene({4, 4}));
   write_file("out/a.png", "mine");
-  EXPECT_THAT(shell("texel convert in -o out"), exits(1, "out/a.png", "--overwrite", "1 converted"));
+  EXPECT_THAT(shell("texel convert in -o out"),
+              exits(1, "out/a.png", "--overwrite", "1 converted"));
   EXPECT_THAT(shell("texel convert in -o out --skip-existing"), exits(0, "2 skipped"));
   EXPECT_EQ(file_text("out/a.png"), "mine");
   EXPECT_THAT(shell("texel convert in -o out --overwrite"), succeeds());
@@ -82,7 +85,8 @@ TEST_F(Safety, AnUnreadableFolderFailsAlone) {
   if (shell("chmod 0 in/locked; " + plainly + "sh -c '! ls in/locked'").status != 0) {
     GTEST_SKIP() << "this user cannot be kept out of a folder";
   }
-  EXPECT_THAT(shell(plainly + "texel convert in -o out"), exits(1, "in/locked: ", "Permission denied"));
+  EXPECT_THAT(shell(plainly + "texel convert in -o out"),
+              exits(1, "in/locked: ", "Permission denied"));
   EXPECT_THAT(files_below("out"), ElementsAre("a.png"));
   std::filesystem::permissions("in/locked", perms::owner_all);
 }
