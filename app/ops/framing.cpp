@@ -165,13 +165,20 @@ Steps lower_zoom(const Operation& operation, Shape source) {
 Steps lower_resample(const Operation& operation, Shape source) {
   const std::vector<double>& numbers = operation.numbers;
   const Window window{numbers[0], numbers[1], numbers[2], numbers[3]};
-  constexpr double rounding = 1e-7;
-  if (window.x + window.width > source.size.width + rounding ||
-      window.y + window.height > source.size.height + rounding) {
+  const Size size = size_at(operation, 4);
+  // A filter only needs each result pixel's centre in the image, as at the odd side of a JPEG's
+  // halved chroma.
+  const double spare_pixels = operation.settings.filter == Filter::nearest ? 0 : 0.5;
+  const auto leaves = [&](double start, double length, int pixels, int side) {
+    const double slack = spare_pixels * length / pixels + 1e-7;
+    return start < -slack || start + length > side + slack;
+  };
+  if (leaves(window.x, window.width, size.width, source.size.width) ||
+      leaves(window.y, window.height, size.height, source.size.height)) {
     throw Error(fmt::format("the window {} leaves the {} image", operation.argument,
                             to_string(source.size)));
   }
-  return scaled(operation, source, window, size_at(operation, 4));
+  return scaled(operation, source, window, size);
 }
 
 Steps lower_crop(const Operation& operation, Shape source) {
