@@ -61,14 +61,14 @@ std::size_t Encoder::memory_bytes(FileFormat format, Shape shape, const EncodeOp
     return streaming + shape.bytes() + pixels;
   case FileFormat::heic:
   case FileFormat::avif:
-    return (std::size_t{32} << 20) + 2 * shape.bytes() + 120 * pixels;
+    return (std::size_t{32} << 20) + (options.lossless ? 14 : 10) * shape.bytes();
   case FileFormat::jp2:
-    return streaming + 3 * shape.bytes() + 6 * pixels * shape.format.channels;
+    return streaming + 3 * shape.bytes() + 8 * pixels * shape.format.channels;
   case FileFormat::bmp:
   case FileFormat::tga:
   case FileFormat::hdr:
   case FileFormat::exr:
-    return streaming + 3 * shape.bytes();
+    return streaming + 4 * shape.bytes();
   default:
     return streaming;
   }

@@ -66,8 +66,9 @@ private:
 
   HeifImage make_image(View pixels) const {
     const auto [size, format] = pixels.shape;
-    // 10 bits are the most that phones and browsers commonly decode.
-    const int bits = format.depth == Depth::u8 ? 8 : 10;
+    // Phones decode HEIC of 10 bits. At that depth, libheif 1.15 makes the AV1 encoder abort.
+    const int deepest = setup.format == FileFormat::avif ? 12 : 10;
+    const int bits = format.depth == Depth::u8 ? 8 : deepest;
     heif_image* image = nullptr;
     check_heif(heif_image_create(size.width, size.height, heif_colorspace_RGB, heif_layout(format),
                                  &image));
