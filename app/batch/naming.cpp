@@ -25,6 +25,21 @@ std::string typed_extension(std::string_view typed, FileFormat format) {
   return fits ? extension : std::string(extension_of(format));
 }
 
+/// "new/../in" leads nowhere until "new" is created, which would hide the files in "in" from the
+/// checks.
+Destination resolved(Destination destination) {
+  const Path path = destination.path;
+  Path so_far;
+  for (const Path& part : path) {
+    so_far /= part;
+    if (part == ".." && !file_status(so_far).exists()) {
+      destination.path = weakly_canonical(absolute(path)).string();
+      break;
+    }
+  }
+  return destination;
+}
+
 bool has_one_file(const Request& request) {
   return request.inputs.size() == 1 && file_status(request.inputs[0]).kind != FileKind::folder;
 }
@@ -39,7 +54,7 @@ bool names_single_file(const Request& request) {
 } // namespace
 
 Naming::Naming(const Request& request)
-    : request_(request), destination_(request.destination),
+    : request_(request), destination_(resolved(request.destination)),
       is_single_file_(names_single_file(request)),
       name_(destination_.name.value_or(NameTemplate("{stem}.{ext}"))) {
   if (!destination_.format.empty()) {

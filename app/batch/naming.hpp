@@ -13,13 +13,16 @@ public:
   /// Fills in `outputs` and `format`. It reads the file only where names depend on what is in it.
   void name_outputs(Job& job, const std::string& subfolder) const;
 
+  /// The folder or file that `-o` means.
+  const std::string& output_path() const { return destination_.path; }
+
 private:
   std::string extension_for(const Job& job) const;
   FileFormat format_for(const Job& job, const std::string& extension) const;
   void check_destination() const;
 
   const Request& request_;
-  const Destination& destination_;
+  Destination destination_;
   std::optional<FileFormat> format_; ///< From `--format`.
   bool is_single_file_ = false;
   NameTemplate name_;

@@ -113,7 +113,7 @@ void refuse_collisions(std::vector<Job>& jobs) {
 
 Plan plan_batch(const Request& request) {
   const Naming naming(request);
-  const FileStatus output = file_status(request.destination.path);
+  const FileStatus output = file_status(naming.output_path());
   const auto excluded = output.exists() ? std::optional(output.id) : std::nullopt;
   Plan plan;
   for (const std::string& input : request.inputs) {

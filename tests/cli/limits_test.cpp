@@ -6,17 +6,10 @@
 namespace texel::test {
 namespace {
 
-class Limits : public InScratchFolder {
-protected:
-  /// A black image that takes no room on the disk.
-  static void save_sparse(const std::string& path, int width, int height) {
-    write_file(path, "P6 " + std::to_string(width) + " " + std::to_string(height) + " 255\n");
-    std::filesystem::resize_file(path, std::filesystem::file_size(path) + 3ULL * width * height);
-  }
-};
+using Limits = InScratchFolder;
 
 TEST_F(Limits, AHeaderPastThePixelLimitIsRefused) {
-  save_sparse("huge.ppm", 40000, 40000);
+  save_black("huge.ppm", {40000, 40000});
   EXPECT_THAT(shell("texel convert huge.ppm -o out --resize 100"),
               exits(1, "huge.ppm", "1073741824", "--max-pixels"));
   EXPECT_THAT(shell("texel convert huge.ppm -o out --dry-run --max-pixels 2G"), succeeds());
@@ -32,15 +25,14 @@ TEST_F(Limits, SoIsAResultPastIt) {
 }
 
 TEST_F(Limits, WhatCannotStreamIsCountedAgainstTheMemoryLimit) {
-  save_sparse("in/large.ppm", 20000, 20000);
-  save_sparse("in/small.ppm", 20, 20);
+  save_black("in/large.ppm", {20000, 20000});
+  save_black("in/small.ppm", {20, 20});
   EXPECT_THAT(shell("texel convert in -o out --rotate 90 --memory 200M"),
               exits(1, "in/large.ppm", "200.0 MiB", "--memory", "1 converted"));
 }
 
 TEST_F(Limits, RowsStreamToTheSamePixelsWhenTheImageDoesNotFit) {
-  constexpr Size size{2000, 12000};
-  save("band.ppm", scene({size.width, 125}));
+  save("band.ppm", scene({2000, 125}));
   ASSERT_THAT(shell("echo P6 2000 12000 255 >tall.ppm; for i in $(seq 96); do "
                     "tail -c 750000 band.ppm; done >>tall.ppm"),
               succeeds());

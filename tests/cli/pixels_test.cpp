@@ -23,14 +23,12 @@ protected:
 
 TEST_F(Pixels, TheOtherSideRoundsHalfUpToAtLeastOne) {
   const auto planned = [](Size size, const std::string& geometry) {
-    write_file("in.pgm",
-               "P5 " + std::to_string(size.width) + " " + std::to_string(size.height) + " 255\n");
-    std::filesystem::resize_file("in.pgm", 100 + size.pixels());
-    return shell("texel convert in.pgm -o out.png --dry-run --resize " + geometry).out;
+    save_black("in.ppm", size);
+    return shell("texel convert in.ppm -o out.png --dry-run --resize " + geometry).out;
   };
-  EXPECT_EQ(planned({1024, 683}, "100"), "in.pgm -> out.png (100x67)\n");
-  EXPECT_EQ(planned({5920, 6736}, "x480"), "in.pgm -> out.png (422x480)\n");
-  EXPECT_EQ(planned({1000, 1}, "100x100"), "in.pgm -> out.png (100x1)\n");
+  EXPECT_EQ(planned({1024, 683}, "100"), "in.ppm -> out.png (100x67)\n");
+  EXPECT_EQ(planned({5920, 6736}, "x480"), "in.ppm -> out.png (422x480)\n");
+  EXPECT_EQ(planned({1000, 1}, "100x100"), "in.ppm -> out.png (100x1)\n");
 }
 
 TEST_F(Pixels, NearestTakesPixelCentres) {

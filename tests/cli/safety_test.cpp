@@ -67,10 +67,11 @@ TEST_F(Safety, InPlaceKeepsPermissionsAndLinksAndSparesDamagedFiles) {
 }
 
 TEST_F(Safety, AFailedWriteCostsOnlyThatFile) {
-  save("in/large.ppm", scene({300, 300}));
+  save_black("in/large.ppm", {3000, 3000});
   save("in/small.ppm", scene({8, 8}));
   write_file("out/large.ppm", "old");
-  EXPECT_THAT(shell("ulimit -f 200; texel convert in -o out --overwrite"),
+  // 16 MiB leaves room for the files of the driver's compiler.
+  EXPECT_THAT(shell("ulimit -f 32768; texel convert in -o out --overwrite"),
               exits(1, "in/large.ppm: cannot write", "1 converted"));
   EXPECT_THAT(files_below("out"), ElementsAre("large.ppm", "small.ppm"));
   EXPECT_EQ(file_text("out/large.ppm"), "old");

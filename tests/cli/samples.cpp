@@ -1,7 +1,8 @@
 #include "cli/samples.hpp"
 
+#include "batch/scratch_folder.hpp"
+
 #include <cmath>
-#include <cstring>
 #include <random>
 
 namespace texel::test {
@@ -52,6 +53,12 @@ void save(const std::string& path, const Image& image, const EncodeOptions& opti
           const ColourSpace& colour) {
   create_directories(std::filesystem::absolute(path).parent_path());
   save_image(path, image.view(), options, colour);
+}
+
+void save_black(const std::string& path, Size size) {
+  write_file(path,
+             "P6 " + std::to_string(size.width) + " " + std::to_string(size.height) + " 255\n");
+  std::filesystem::resize_file(path, std::filesystem::file_size(path) + 3 * size.pixels());
 }
 
 double psnr_between(const Image& first, const Image& second) {

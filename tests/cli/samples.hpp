@@ -26,6 +26,9 @@ Image scene(Size size);
 void save(const std::string& path, const Image& image, const EncodeOptions& options = {},
           const ColourSpace& colour = {});
 
+/// A PPM of any size that takes no room on the disk.
+void save_black(const std::string& path, Size size);
+
 /// Of two 8-bit images of one shape.
 double psnr_between(const Image& first, const Image& second);
 
