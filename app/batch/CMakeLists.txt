@@ -6,6 +6,7 @@ add_library(texel_batch STATIC
   memory_budget.cpp
   name_template.cpp
   naming.cpp
+  overlap.cpp
   plan.cpp
   posix/files.cpp
   posix/output_file.cpp
@@ -13,6 +14,7 @@ add_library(texel_batch STATIC
   posix/text.cpp
   quantity.cpp
   route.cpp
+  row_pipe.cpp
   runner.cpp
   shared_engine.cpp
   walk.cpp)

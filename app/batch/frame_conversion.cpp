@@ -1,5 +1,7 @@
 #include "batch/frame_conversion.hpp"
 
+#include "batch/overlap.hpp"
+
 #include <algorithm>
 #include <climits>
 
@@ -39,10 +41,16 @@ std::size_t FrameConversion::codec_bytes() const {
   return bytes;
 }
 
-std::size_t FrameConversion::engine_bytes() const {
+// Between its operations, a chain holds at most two images.
+std::size_t FrameConversion::chain_bytes() const {
+  const Shape source = decoder_.frame().shape;
   std::size_t bytes = 0;
   for (const std::size_t output : wanted_) {
-    bytes = std::max(bytes, Engine::stream_bytes(pipelines_[output], decoder_.frame().shape));
+    const Pipeline& pipeline = pipelines_[output];
+    const std::size_t images = std::clamp<std::size_t>(pipeline.operations().size(), 1, 3) - 1;
+    const std::size_t pixel_bytes =
+        std::max(source.format.pixel_bytes(), routes_[output].result().format.pixel_bytes());
+    bytes = std::max(bytes, images * pipeline.most_pixels(source) * pixel_bytes);
   }
   return bytes;
 }
@@ -68,12 +76,12 @@ bool FrameConversion::suits_planes() const {
 
 void FrameConversion::run(const EncoderOf& encoder_of, const RunOptions& device,
                           PhaseTimes& times) {
-  const bool streams = wanted_.size() == 1 && !fits_whole();
-  const MemoryBudget::Claim claim(context_.memory,
-                                  streams ? codec_bytes() + engine_bytes() : whole_bytes());
-  if (streams) {
+  if (wanted_.size() == 1 && !fits_whole()) {
     run_streamed(encoder_of, device, times);
-  } else if (suits_planes()) {
+    return;
+  }
+  const MemoryBudget::Claim claim(context_.memory, whole_bytes());
+  if (suits_planes()) {
     run_planes(encoder_of, device, times);
   } else {
     run_whole(encoder_of, device, times);
@@ -133,15 +141,28 @@ void FrameConversion::run_whole(const EncoderOf& encoder_of, const RunOptions& d
 void FrameConversion::run_streamed(const EncoderOf& encoder_of, const RunOptions& device,
                                    PhaseTimes& times) {
   const std::size_t output = wanted_.front();
+  const Pipeline& pipeline = pipelines_[output];
+  const Shape source = decoder_.frame().shape;
+  const Shape result = routes_[output].result();
+  const std::size_t least_bytes = codec_bytes() + Engine::stream_bytes(pipeline, source);
+  const std::size_t overlapped_bytes = least_bytes + overlap_bytes(source, result);
+  const bool overlaps = overlapped_bytes <= context_.memory.limit();
+  const MemoryBudget::Claim claim(context_.memory, overlaps ? overlapped_bytes : least_bytes);
+
   const Engine& engine = context_.engine->get();
   Encoder& encoder = begin(encoder_of, output, times);
   const auto read = [&](MutableView rows) {
     times.time(Phase::decode, [&] { decoder_.read(rows); });
   };
   const auto write = [&](View rows) { times.time(Phase::encode, [&] { encoder.write(rows); }); };
-  times.time(Phase::device, [&] {
-    engine.stream(pipelines_[output], decoder_.frame().shape, read, write, device);
-  });
+  const auto transform = [&](const RowReader& from, const RowWriter& to) {
+    times.time(Phase::device, [&] { engine.stream(pipeline, source, from, to, device); });
+  };
+  if (overlaps) {
+    overlap_rows(source, read, result, write, transform);
+  } else {
+    transform(read, write);
+  }
 }
 
 } // namespace texel::batch

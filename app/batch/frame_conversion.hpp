@@ -28,9 +28,9 @@ public:
 
 private:
   std::size_t codec_bytes() const;
-  std::size_t engine_bytes() const;
+  std::size_t chain_bytes() const;
   std::size_t image_bytes() const;
-  std::size_t whole_bytes() const { return codec_bytes() + engine_bytes() + image_bytes(); }
+  std::size_t whole_bytes() const { return codec_bytes() + chain_bytes() + image_bytes(); }
   bool fits_whole() const;
   bool suits_planes() const;
 

@@ -25,6 +25,10 @@ Pipeline under(const Settings& settings) {
   return pipeline;
 }
 
+Pipeline turning(int orientation) {
+  return orientation == 1 ? Pipeline() : Pipeline().orient(orientation);
+}
+
 Pipeline conversion(Format from, Format to, const Settings& settings) {
   Pipeline pipeline = under(settings);
   if (from.channels != to.channels) {
@@ -119,7 +123,7 @@ Pipeline Route::pipeline(int reduction) const {
   const double scale = 1.0 / reduction;
   return Pipeline(before_)
       .then(shrink_ ? shrink_and_turn(shrink_->window, shrink_->size, scale, scale)
-                    : Pipeline().orient(orientation_))
+                    : turning(orientation_))
       .then(after_);
 }
 
@@ -147,7 +151,7 @@ Pipeline Route::shrink_and_turn(Window window, Size size, double scale_x, double
       .resample(
           {stored.x * scale_x, stored.y * scale_y, stored.width * scale_x, stored.height * scale_y},
           orientation_ >= 5 ? Size{size.height, size.width} : size)
-      .orient(orientation_);
+      .then(turning(orientation_));
 }
 
 } // namespace texel::batch

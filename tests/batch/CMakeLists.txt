@@ -4,6 +4,7 @@ texel_add_tests(batch
     memory_budget_test.cpp
     name_template_test.cpp
     output_file_test.cpp
+    overlap_test.cpp
     plan_test.cpp
     route_test.cpp
   LIBRARIES texel_batch)
