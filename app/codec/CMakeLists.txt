@@ -13,6 +13,7 @@ add_library(texel_codec STATIC
   formats.cpp
   io.cpp
   jpeg/common.cpp
+  jpeg/metadata.cpp
   jpeg/reader.cpp
   jpeg/writer.cpp
   modules.cpp

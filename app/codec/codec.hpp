@@ -33,6 +33,19 @@ struct ColourSpace {
   bool operator==(const ColourSpace&) const = default;
 };
 
+/// Pixels per inch, for printing.
+struct Density {
+  double across = 0;
+  double down = 0;
+};
+
+/// Metadata that only a file of the same format can hold: JPEG's comments and IPTC, PNG's text.
+struct Note {
+  FileFormat format = FileFormat::png;
+  std::string type;
+  Bytes data;
+};
+
 /// An image, a frame of an animation or a page, apart from its pixels. To encode a result, copy
 /// the decoder's Frame and set its shape.
 struct Frame {
@@ -40,8 +53,11 @@ struct Frame {
   int orientation = 1; ///< EXIF's 1 to 8, for `Pipeline::orient`. Encoders take upright pixels.
   int delay_ms = 0;
   ColourSpace colour;
-  Bytes exif; ///< From the TIFF header on. Written only under `keep_metadata`, as is `xmp`.
+  // The rest is written only under `keep_metadata`.
+  Bytes exif; ///< From the TIFF header on.
   Bytes xmp;
+  std::optional<Density> density;
+  std::vector<Note> notes;
 };
 
 struct Sequence {

@@ -105,6 +105,12 @@ void Encoder::begin(const Frame& frame) {
   if (options_.keep_metadata && traits.has_metadata) {
     written.exif = corrected_exif(frame.exif, size);
     written.xmp = corrected_xmp(frame.xmp, size);
+    written.density = frame.density;
+    if (written.density && frame.orientation >= 5) { // These turn the image on its side.
+      std::swap(written.density->across, written.density->down);
+    }
+    written.notes = frame.notes;
+    std::erase_if(written.notes, [&](const Note& note) { return note.format != format_; });
   }
   writer_->begin();
   shape_ = frame.shape;

@@ -92,6 +92,47 @@ TEST(Metadata, KeptMetadataIsCorrectedAndHasNoPreview) {
   }
 }
 
+TEST(Metadata, DensityIsKeptOnRequestAndTurnsWithTheImage) {
+  const Image image = wave_image({{2, 2}});
+  const Frame frame{.orientation = 6, .density = {{300, 150}}};
+  for (const FileFormat format : {FileFormat::jpeg, FileFormat::png, FileFormat::tiff}) {
+    EXPECT_FALSE(decoder_of(encode_frames({image.view()}, format, frame)).frame().density);
+    const Bytes file = encode_frames({image.view()}, format, frame, {.keep_metadata = true});
+    const Density kept = decoder_of(file).frame().density.value_or(Density{});
+    EXPECT_NEAR(kept.across, 150, 0.02);
+    EXPECT_NEAR(kept.down, 300, 0.02);
+  }
+}
+
+TEST(Metadata, TextAndIptcAreKeptOnRequestInTheirOwnFormat) {
+  const Image image = wave_image({{1, 1}, {1}});
+  const auto rewritten = [&](const Bytes& file, FileFormat format, bool keep) {
+    const Frame frame = decoder_of(file).frame();
+    return std::string(
+        text_of(encode_frames({image.view()}, format, frame, {.keep_metadata = keep})));
+  };
+  const Bytes png = png_of({1, 1}, 8, 0,
+                           {{"IDAT", deflated(Bytes(2))},
+                            {"tEXt", copy_of(bytes_of({"Author\0Ada", 10}))},
+                            {"tEXt", copy_of(bytes_of({"Raw profile type exif\0PREVIEW", 29}))}});
+  EXPECT_THAT(rewritten(png, FileFormat::png, true),
+              testing::AllOf(HasSubstr("Ada"), Not(HasSubstr("PREVIEW"))));
+  EXPECT_THAT(rewritten(png, FileFormat::png, false), Not(HasSubstr("Ada")));
+  EXPECT_THAT(rewritten(png, FileFormat::jpeg, true), Not(HasSubstr("Ada")));
+
+  const std::string resources("8BIM\x04\x0c\0\0\0\0\0\x07PREVIEW\0"
+                              "8BIM\x04\x04\0\0\0\0\0\x04"
+                              "Oslo",
+                              36);
+  const std::vector<Note> notes = {{FileFormat::jpeg, "IPTC", copy_of(bytes_of(resources))},
+                                   {FileFormat::jpeg, "comment", copy_of(bytes_of("Sunset"))}};
+  const Bytes jpeg =
+      encode_frames({image.view()}, FileFormat::jpeg, {.notes = notes}, {.keep_metadata = true});
+  EXPECT_THAT(rewritten(jpeg, FileFormat::jpeg, true),
+              testing::AllOf(HasSubstr("Oslo"), HasSubstr("Sunset"), Not(HasSubstr("PREVIEW"))));
+  EXPECT_THAT(rewritten(jpeg, FileFormat::jpeg, false), Not(HasSubstr("Oslo")));
+}
+
 std::string xmp_for_5x4(std::string_view xmp) {
   return std::string(text_of(corrected_xmp(bytes_of(xmp), {5, 4})));
 }

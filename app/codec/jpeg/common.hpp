@@ -10,7 +10,10 @@
 
 namespace texel {
 
-constexpr std::string_view jpeg_xmp_prefix{"http://ns.adobe.com/xap/1.0/\0", 29};
+/// Before the header is read, asks libjpeg to keep the markers that `read_jpeg_metadata` needs.
+void save_jpeg_metadata(jpeg_decompress_struct& info);
+void read_jpeg_metadata(jpeg_decompress_struct& info, Frame& frame);
+void start_jpeg_with_metadata(jpeg_compress_struct& info, const Frame& frame);
 
 /// Makes libjpeg throw an Error, also for the warnings that mean it is making pixels up.
 jpeg_error_mgr* throwing_jpeg_errors(jpeg_error_mgr& manager);

@@ -1,11 +1,9 @@
 #include "codec/colour.hpp"
 #include "codec/jpeg/common.hpp"
 #include "codec/jpeg/jpeg.hpp"
-#include "codec/metadata.hpp"
 #include "codec/samples.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace texel {
 namespace {
@@ -53,15 +51,17 @@ public:
     jpeg_create_decompress(&info_);
     info_.src = &input_;
     info_.progress = &progress_;
-    jpeg_save_markers(&info_, JPEG_APP0 + 1, 0xffff);
-    jpeg_save_markers(&info_, JPEG_APP0 + 2, 0xffff);
+    save_jpeg_metadata(info_);
     jpeg_read_header(&info_, TRUE);
     if (info_.out_color_space == JCS_UNKNOWN) {
       throw Error("a JPEG that is not grey, colour or CMYK is not supported");
     }
     frame.shape.format.channels = info_.num_components == 1 ? 1 : 3;
     set_reduction(1);
-    read_markers();
+    read_jpeg_metadata(info_, frame);
+    if (info_.out_color_space == JCS_CMYK) {
+      cmyk_profile_.swap(frame.colour.icc);
+    }
 
     memory_bytes = (std::size_t{1} << 20) + 48 * frame.shape.row_bytes();
     if (jpeg_has_multiple_scans(&info_)) {
@@ -136,24 +136,6 @@ private:
     info_.scale_denom = factor;
     jpeg_calc_output_dimensions(&info_);
     frame.shape.size = checked_size(info_.output_width, info_.output_height);
-  }
-
-  void read_markers() {
-    for (auto* marker = info_.marker_list; marker != nullptr; marker = marker->next) {
-      const ByteSpan data(marker->data, marker->data_length);
-      if (has_text(data, 0, exif_prefix) && frame.exif.empty()) {
-        adopt_exif(frame, data);
-      } else if (has_text(data, 0, jpeg_xmp_prefix) && frame.xmp.empty()) {
-        frame.xmp = copy_of(data.subspan(jpeg_xmp_prefix.size()));
-      }
-    }
-    JOCTET* icc = nullptr;
-    unsigned int size = 0;
-    if (jpeg_read_icc_profile(&info_, &icc, &size)) {
-      const Owned<void, std::free> owner(icc);
-      (info_.out_color_space == JCS_CMYK ? cmyk_profile_ : frame.colour.icc)
-          .assign(icc, icc + size);
-    }
   }
 
   int read_some_rows(MutableView rows) {

@@ -1,9 +1,6 @@
 #include "codec/jpeg/common.hpp"
 #include "codec/jpeg/jpeg.hpp"
-#include "codec/metadata.hpp"
 #include "codec/samples.hpp"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -105,28 +102,7 @@ private:
     if (setup.options.progressive) {
       jpeg_simple_progression(&info_);
     }
-    jpeg_start_compress(&info_, TRUE);
-    write_metadata("EXIF", exif_prefix, frame.exif);
-    write_metadata("XMP", jpeg_xmp_prefix, frame.xmp);
-    const Bytes& icc = frame.colour.icc;
-    if (icc.size() > std::size_t{255} * 65519) {
-      throw Error("the colour profile is too large for JPEG; use another --format");
-    }
-    if (!icc.empty()) {
-      jpeg_write_icc_profile(&info_, icc.data(), icc.size());
-    }
-  }
-
-  void write_metadata(std::string_view what, std::string_view prefix, ByteSpan data) {
-    const Bytes marker = joined(prefix, data);
-    if (marker.size() > 65533) {
-      throw Error(fmt::format("the {} is larger than the 64 KB that JPEG can hold; leave out "
-                              "--keep-metadata or use another --format",
-                              what));
-    }
-    if (!data.empty()) {
-      jpeg_write_marker(&info_, JPEG_APP0 + 1, marker.data(), marker.size());
-    }
+    start_jpeg_with_metadata(info_, frame);
   }
 
   JpegOutput output_{setup.sink};

@@ -21,6 +21,11 @@ OpencvHeader read_jp2_header(ByteSpan file) {
       !find_box(boxes, "pclr").empty()) {
     throw Error("JPEG 2000 is supported only as grey, RGB or RGBA of 8 to 16 unsigned bits");
   }
+  for (int c = 0; c < components; ++c) {
+    if (big_endian(stream, 43 + 3 * c, 2) != 0x0101) {
+      throw Error("JPEG 2000 with subsampled channels is not supported");
+    }
+  }
   OpencvHeader header{
       .shape = {checked_size(side(8), side(12)), {components, bits > 8 ? Depth::u16 : Depth::u8}},
       .bits = bits};

@@ -27,7 +27,7 @@ void append_chunk(Bytes& file, std::string_view type, ByteSpan data);
 
 std::uint32_t png_crc(std::uint32_t so_far, ByteSpan bytes);
 
-// The chunks for colour, EXIF and XMP.
+// The chunks for colour, density, EXIF, XMP and text.
 void read_png_metadata(const Source& source, const std::vector<PngChunk>& chunks, Frame& frame);
 void append_png_metadata(Bytes& file, const Frame& frame);
 

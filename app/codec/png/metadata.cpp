@@ -14,6 +14,7 @@ namespace {
 constexpr std::string_view png_xmp_keyword{"XML:com.adobe.xmp\0", 18};
 constexpr std::size_t largest_png_metadata = 32 << 20;
 constexpr double png_fixed_one = 100000;
+constexpr double metres_per_inch = 0.0254;
 
 Bytes inflate_metadata(ByteSpan packed) {
   for (std::size_t room = 64 << 10; room <= largest_png_metadata; room *= 8) {
@@ -42,6 +43,17 @@ Bytes parse_xmp_chunk(ByteSpan data) {
   const ByteSpan text =
       after_terminator(after_terminator(data.subspan(png_xmp_keyword.size() + 2)));
   return flags[0] != 0 ? inflate_metadata(text) : copy_of(text);
+}
+
+void parse_text_chunk(const std::string& type, ByteSpan data, Frame& frame) {
+  if (has_text(data, 0, png_xmp_keyword)) {
+    if (type == "iTXt" && frame.xmp.empty()) {
+      frame.xmp = parse_xmp_chunk(data);
+    }
+  } else if (!has_text(data, 0, "Raw profile type") && !has_text(data, 0, "exif:")) {
+    // Those are ImageMagick's copies of the EXIF, whose orientation and preview would be stale.
+    frame.notes.push_back({FileFormat::png, type, copy_of(data)});
+  }
 }
 
 void parse_colour_chunk(std::string_view type, ByteSpan data, ColourSpace& colour) {
@@ -73,24 +85,26 @@ void append_fixed_chunk(Bytes& file, std::string_view type, std::span<const doub
 } // namespace
 
 void read_png_metadata(const Source& source, const std::vector<PngChunk>& chunks, Frame& frame) {
-  // Only the first of each counts, which also bounds the work.
-  std::vector<std::string_view> wanted = {"iCCP", "cICP", "sRGB", "gAMA", "cHRM", "eXIf", "iTXt"};
+  // Only the first of each of these counts.
+  std::vector<std::string_view> singles = {"iCCP", "cICP", "sRGB", "gAMA", "cHRM", "eXIf", "pHYs"};
+  std::size_t total = 0;
   for (const PngChunk& chunk : chunks) {
-    if (std::ranges::count(wanted, chunk.type) == 0 ||
-        (chunk.type == "iTXt" &&
-         (chunk.length < png_xmp_keyword.size() ||
-          text_of(source.read(chunk.offset + 8, png_xmp_keyword.size())) != png_xmp_keyword))) {
+    const bool is_text = chunk.type == "tEXt" || chunk.type == "zTXt" || chunk.type == "iTXt";
+    if (!is_text && std::erase(singles, chunk.type) == 0) {
       continue;
     }
-    std::erase(wanted, chunk.type);
-    if (chunk.length > largest_png_metadata) {
-      throw_damaged("PNG", chunk.type + " is larger than 32 MB");
+    total += chunk.length;
+    if (total > 4 * largest_png_metadata) {
+      throw_damaged("PNG", "it has more than 128 MB of metadata");
     }
     const Bytes data = read_chunk(source, chunk);
-    if (chunk.type == "eXIf") {
+    if (is_text) {
+      parse_text_chunk(chunk.type, data, frame);
+    } else if (chunk.type == "eXIf") {
       adopt_exif(frame, data);
-    } else if (chunk.type == "iTXt") {
-      frame.xmp = parse_xmp_chunk(data);
+    } else if (chunk.type == "pHYs" && data.size() == 9 && data[8] == 1) {
+      const auto per_metre = [&](int at) { return static_cast<double>(big_endian(data, at, 4)); };
+      frame.density = density_of(per_metre(0), per_metre(4), metres_per_inch);
     } else {
       parse_colour_chunk(chunk.type, data, frame.colour);
     }
@@ -119,6 +133,16 @@ void append_png_metadata(Bytes& file, const Frame& frame) {
   }
   if (colour.chromaticities) {
     append_fixed_chunk(file, "cHRM", *colour.chromaticities);
+  }
+  if (frame.density) {
+    Bytes density;
+    append_big_endian(density, std::llround(frame.density->across / metres_per_inch), 4);
+    append_big_endian(density, std::llround(frame.density->down / metres_per_inch), 4);
+    density.push_back(1); // Per metre.
+    append_chunk(file, "pHYs", density);
+  }
+  for (const Note& note : frame.notes) {
+    append_chunk(file, note.type, note.data);
   }
   if (!frame.exif.empty()) {
     append_chunk(file, "eXIf", frame.exif);

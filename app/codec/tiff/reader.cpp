@@ -1,3 +1,4 @@
+#include "codec/metadata.hpp"
 #include "codec/samples.hpp"
 #include "codec/tiff/exif.hpp"
 #include "codec/tiff/page.hpp"
@@ -70,6 +71,12 @@ private:
              .colour = {.icc = copy_of(file_.blob(TIFFTAG_ICCPROFILE))},
              .exif = extract_tiff_exif(source_, file_),
              .xmp = copy_of(file_.blob(TIFFTAG_XMLPACKET))};
+    if (const auto unit = file_.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
+        unit != RESUNIT_NONE) {
+      frame.density =
+          density_of(file_.field<float>(TIFFTAG_XRESOLUTION),
+                     file_.field<float>(TIFFTAG_YRESOLUTION), unit == RESUNIT_INCH ? 1 : 2.54);
+    }
     choose_blocks();
     // libtiff holds a whole strip or tile as stored, however little of it is asked for.
     memory_bytes = largest_stored_block() + block_bytes_ + block_size_.height * band_row_bytes();

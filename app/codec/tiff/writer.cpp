@@ -42,6 +42,11 @@ public:
     if (setup.sequence.frames > 1) {
       file_->set(TIFFTAG_SUBFILETYPE, FILETYPE_PAGE);
     }
+    if (frame.density) {
+      file_->set(TIFFTAG_XRESOLUTION, frame.density->across);
+      file_->set(TIFFTAG_YRESOLUTION, frame.density->down);
+      file_->set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
+    }
     set_compression();
     set_blob(TIFFTAG_ICCPROFILE, frame.colour.icc);
     set_blob(TIFFTAG_XMLPACKET, frame.xmp);
