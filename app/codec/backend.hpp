@@ -25,6 +25,8 @@ public:
   Frame frame;
   Sequence sequence;
   std::size_t memory_bytes = 0;
+  /// Reading will fail. It is said only then, so that a size past a limit is reported as that.
+  bool is_truncated = false;
 
 protected:
   bool ends_frame(View rows, int first_row) const {

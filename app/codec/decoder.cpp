@@ -87,6 +87,9 @@ void Decoder::read(MutableView rows) {
       count > shape.size.height - next_row_) {
     throw Error("the rows asked for are not the frame's next rows");
   }
+  if (reader_->is_truncated) {
+    throw_truncated();
+  }
   if (count == 0) {
     return;
   }

@@ -103,7 +103,9 @@ TEST(Failure, AHugeHeaderIsReadWithoutItsPixels) {
   const Decoder decoder = decoder_of(png);
   EXPECT_EQ(decoder.frame().shape.size, (Size{1'000'000, 1'000'000}));
   EXPECT_LT(decoder.memory_bytes(), 16U << 20);
-  EXPECT_THAT(error_of([&] { load_image(Source::from_bytes(png)); }), HasSubstr("--max-pixels"));
+  for (const ByteSpan file : {ByteSpan(png), ByteSpan(png).first(45)}) {
+    EXPECT_THAT(error_of([&] { load_image(Source::from_bytes(file)); }), HasSubstr("--max-pixels"));
+  }
   EXPECT_THAT(decoding_error(bytes_of("P5 99999999999999999999 1 255 ")), HasSubstr("each side"));
   EXPECT_THAT(decoding_error(bytes_of("P5 0 1 255 ")), HasSubstr("each side"));
 }

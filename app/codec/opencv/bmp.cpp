@@ -78,10 +78,11 @@ OpencvHeader read_bmp_header(ByteSpan file) {
         (run_length && layout.bits == (layout.compression == bmp_rle8 ? 8 : 4)))) {
     throw Error("this BMP's compression or bits per pixel are not supported");
   }
-  slice(file, layout.pixels_offset,
-        run_length ? little_endian(file, 34, 4) : layout.row_bytes * layout.size.height);
 
   OpencvHeader header{{layout.size, {layout.masks[3] != 0 ? 4 : 3}}};
+  header.is_truncated =
+      file.size() < layout.pixels_offset + (run_length ? little_endian(file, 34, 4)
+                                                       : layout.row_bytes * layout.size.height);
   if (layout.bits <= 8 && has_grey_palette(file, layout)) {
     header.shape.format.channels = 1;
   }

@@ -13,6 +13,7 @@ struct OpencvHeader {
   /// OpenCV leaves samples of fewer than 8 or 16 bits unscaled. 0 if they fill their type.
   int bits = 0;
   bool premultiplied = false;
+  bool is_truncated = false;
 };
 
 OpencvHeader read_bmp_header(ByteSpan file);

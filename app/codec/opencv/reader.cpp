@@ -18,6 +18,7 @@ public:
       : source_(source), format_(format), header_(read_opencv_header(*source.map(), format)) {
     frame.shape = header_.shape;
     frame.colour.icc = header_.icc;
+    is_truncated = header_.is_truncated;
     // OpenJPEG works on 32-bit samples.
     const std::size_t samples = frame.shape.size.pixels() * frame.shape.format.channels;
     memory_bytes =

@@ -12,17 +12,18 @@ PngChunk parse_chunk_head(ByteSpan head, std::uint64_t offset) {
 PngChunk chunk_at(const Source& source, std::uint64_t offset) {
   std::array<std::uint8_t, 8> head{};
   source.read(offset, head);
-  PngChunk chunk = parse_chunk_head(head, offset);
-  if (chunk.end() > source.size()) {
-    throw_truncated();
-  }
-  return chunk;
+  return parse_chunk_head(head, offset);
 }
 
 std::vector<PngChunk> list_png_chunks(const Source& source) {
   std::vector<PngChunk> chunks;
-  for (PngChunk chunk = chunk_at(source, png_signature.size()); chunk.type != "IEND";
-       chunk = chunk_at(source, chunk.end())) {
+  PngChunk chunk;
+  for (std::uint64_t offset = png_signature.size();
+       chunk.type != "IEND" && offset + 8 <= source.size(); offset = chunk.end()) {
+    chunk = chunk_at(source, offset);
+    if (chunk.end() > source.size()) {
+      break;
+    }
     if (chunk.type != "IDAT" && chunk.type != "fdAT") {
       chunks.push_back(chunk);
     }

@@ -19,7 +19,7 @@ struct PngChunk {
 /// The chunk whose first eight bytes are `head`.
 PngChunk parse_chunk_head(ByteSpan head, std::uint64_t offset);
 PngChunk chunk_at(const Source& source, std::uint64_t offset);
-/// Every chunk up to IEND but the pixel data. It throws if the file ends before that.
+/// Every whole chunk but the pixel data. The last is IEND unless the file is truncated.
 std::vector<PngChunk> list_png_chunks(const Source& source);
 /// Checks the CRC.
 Bytes read_chunk(const Source& source, const PngChunk& chunk);

@@ -119,6 +119,7 @@ std::unique_ptr<Reader> open_png(const Source& source, FileFormat /*format*/) {
                         std::ranges::count(chunks, "fcTL", &PngChunk::type) > 1;
   auto reader = animated ? open_png_animation(source, chunks) : open_png_pixels(source, false);
   read_png_metadata(source, chunks, reader->frame);
+  reader->is_truncated = chunks.empty() || chunks.back().type != "IEND";
   return reader;
 }
 

@@ -79,7 +79,7 @@ private:
     }
     choose_blocks();
     // libtiff holds a whole strip or tile as stored, however little of it is asked for.
-    memory_bytes = largest_stored_block() + block_bytes_ + block_size_.height * band_row_bytes();
+    memory_bytes = survey_stored_blocks() + block_bytes_ + block_size_.height * band_row_bytes();
     if (page_->needs_rgba_interface()) {
       memory_bytes += 4 * frame.shape.bytes();
     }
@@ -109,15 +109,16 @@ private:
     block_bytes_ = block_row_bytes_ * block_size_.height;
   }
 
-  std::uint64_t largest_stored_block() const {
+  /// Returns the size of the largest, and notes whether any lies outside the file.
+  std::uint64_t survey_stored_blocks() {
     std::uint64_t largest = 0;
     const auto count = TIFFIsTiled(tiff()) ? TIFFNumberOfTiles(tiff()) : TIFFNumberOfStrips(tiff());
     for (std::uint32_t block = 0; block < count; ++block) {
       const std::uint64_t bytes = TIFFGetStrileByteCount(tiff(), block);
       if (bytes > source_.size() || TIFFGetStrileOffset(tiff(), block) > source_.size() - bytes) {
-        throw_truncated();
+        is_truncated = true;
       }
-      largest = std::max(largest, bytes);
+      largest = std::max(largest, std::min(bytes, source_.size()));
     }
     return largest;
   }
