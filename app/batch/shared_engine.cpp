@@ -3,7 +3,7 @@
 namespace texel::batch {
 
 SharedEngine::SharedEngine(std::function<Device()> choose_device)
-    : engine_(std::async(std::launch::async,
+    : engine_(std::async(std::launch::deferred,
                          [choose = std::move(choose_device)] { return Engine(choose()); })) {}
 
 void SharedEngine::warm_up(const Pipeline& pipeline, Shape source, const Variant& variant) {
