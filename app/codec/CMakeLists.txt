@@ -62,7 +62,7 @@ texel_add_codec_module(tiff SOURCES exif.cpp file.cpp page.cpp reader.cpp writer
                        PACKAGES libtiff-4>=4.5 libexif)
 
 texel_add_codec_module(gif SOURCES palette.cpp reader.cpp writer.cpp)
-find_package(GIF 5.1 REQUIRED)
+find_package(GIF 5.2 REQUIRED)
 target_link_libraries(texel_codec_gif PRIVATE GIF::GIF)
 
 texel_add_codec_module(stb SOURCES reader.cpp writer.cpp)
