@@ -25,5 +25,6 @@ add_subdirectory(app)
 
 if(TEXEL_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()
