@@ -16,6 +16,8 @@ add_executable(texel_cli
   parser.cpp
   progress.cpp
   shared_options.cpp)
+target_sources(texel_cli PRIVATE view.cpp)
+target_link_libraries(texel_cli PRIVATE texel_view)
 set_target_properties(texel_cli PROPERTIES OUTPUT_NAME texel)
 target_compile_definitions(texel_cli PRIVATE TEXEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(texel_cli PRIVATE texel_batch CLI11::CLI11 nlohmann_json::nlohmann_json)

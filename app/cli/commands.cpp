@@ -18,6 +18,7 @@ std::vector<Subcommand> subcommands() {
       devices_command(),
       info_command(),
       diff_command(),
+      view_command(),
   };
 }
 

@@ -27,6 +27,7 @@ Subcommand convert_command();
 Subcommand devices_command();
 Subcommand diff_command();
 Subcommand info_command();
+Subcommand view_command();
 
 /// In the order of `texel --help`.
 std::vector<Subcommand> subcommands();

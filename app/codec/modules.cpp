@@ -1,3 +1,5 @@
+#include "codec/modules.hpp"
+
 #include "codec/backend.hpp"
 #include "codec/jpeg/jpeg.hpp"
 #include "codec/png/png.hpp"
@@ -27,17 +29,22 @@ const Codec& module_codec(std::string_view name, FileFormat format) {
   const std::lock_guard lock(mutex);
   const Codec*& codec = loaded[name];
   if (codec == nullptr) {
-    void* module = dlopen(module_path(name).c_str(), RTLD_LAZY | RTLD_LOCAL);
-    void* entry = module != nullptr ? dlsym(module, "texel_module_codec") : nullptr;
-    if (entry == nullptr) {
-      throw Error(fmt::format("cannot load the {} codec: {}", traits_of(format).title, dlerror()));
-    }
-    codec = static_cast<const Codec*>(entry);
+    codec = static_cast<const Codec*>(module_symbol(
+        name, "texel_module_codec", fmt::format("the {} codec", traits_of(format).title)));
   }
   return *codec;
 }
 
 } // namespace
+
+const void* module_symbol(std::string_view name, const char* symbol, std::string_view what) {
+  void* module = dlopen(module_path(name).c_str(), RTLD_LAZY | RTLD_LOCAL);
+  const void* found = module != nullptr ? dlsym(module, symbol) : nullptr;
+  if (found == nullptr) {
+    throw Error(fmt::format("cannot load {}: {}", what, dlerror()));
+  }
+  return found;
+}
 
 const Codec& codec_for(FileFormat format) {
   static constexpr Codec jpeg{open_jpeg, create_jpeg};

@@ -1,0 +1,103 @@
+#include "batch/posix/files.hpp"
+#include "batch/posix/process.hpp"
+#include "cli/commands.hpp"
+#include "cli/input.hpp"
+#include "cli/output.hpp"
+#include "cli/shared_options.hpp"
+#include "compare/timing.hpp"
+#include "core/text.hpp"
+#include "view/tour.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace texel::cli {
+namespace {
+
+struct ViewArguments {
+  std::vector<std::string> files;
+  std::vector<std::string> pipeline_words;
+  std::string folder;
+  Size window{1280, 720};
+  bool benchmark = false;
+  LoadOptions load{.to_srgb = true};
+  std::string device;
+  Variant variant;
+};
+
+Size parse_window_size(const std::string& text) {
+  const std::vector<std::string_view> sides = split(text, 'x');
+  if (sides.size() != 2) {
+    throw UsageError(fmt::format("--window {}: give a size such as 1280x720", shell_word(text)));
+  }
+  const auto side = [](std::string_view digits) {
+    return parse_integer("--window", std::string(digits), 64, 8192);
+  };
+  return {side(sides[0]), side(sides[1])};
+}
+
+void print_frame_rate(view::Viewer& viewer, const Device& device) {
+  view::time_tour(viewer); // The first may compile kernels.
+  const std::vector<double> times = view::time_tour(viewer);
+  print_result(fmt::format(
+      "{:.0f} frames a second: {} frames of {}, median {:.2f} ms, slowest {:.2f} ms, on {}\n",
+      1000 * times.size() / std::accumulate(times.begin(), times.end(), 0.0), times.size(),
+      to_string(viewer.camera().frame()), compare::summarise(times).median, std::ranges::max(times),
+      device.name));
+}
+
+Exit run_view(const ViewArguments& arguments) {
+  batch::exit_on_interrupt([] {});
+  const std::filesystem::path file = arguments.files.front();
+  const Pipeline operations = Pipeline::parse(arguments.pipeline_words);
+  LoadedImage loaded = load_input(file, arguments.load);
+  const view::Display* display = arguments.benchmark ? nullptr : &view::load_display();
+
+  const Engine engine(arguments.device);
+  view::Renderer renderer(engine, upright_pixels(engine, std::move(loaded)), operations);
+  view::Look look{.variant = arguments.variant};
+  look.filter = operations.settings().filter.value_or(look.filter);
+  if (std::ranges::count(arguments.pipeline_words, "--edge") > 0 &&
+      operations.operations().empty()) {
+    look.edge = operations.settings().edge;
+  }
+  const std::string stem = file == batch::standard_stream ? "stdin" : file.stem();
+  view::Viewer viewer(renderer, arguments.window, look,
+                      std::filesystem::path(arguments.folder) / (stem + "-view"));
+  if (display == nullptr) {
+    print_frame_rate(viewer, engine.device());
+  } else {
+    viewer.run(*display->open(file.filename().string() + " - texel", arguments.window));
+  }
+  return Exit::done;
+}
+
+Action declare_view(Options& options) {
+  const auto arguments = std::make_shared<ViewArguments>();
+  options.operands("one image", arguments->files, 1, 1);
+  options.text("-o,--output", "FOLDER", "Where the s key saves views (default: here)",
+               arguments->folder);
+  options.add(
+      "--window", "WxH", "The window's size at first (default 1280x720)",
+      [arguments](const std::string& text) { arguments->window = parse_window_size(text); });
+  options.flag("--benchmark", "Open no window; time a tour of zooming and panning",
+               arguments->benchmark);
+  add_load_options(options, arguments->load.frame, arguments->load.max_pixels);
+  add_device_option(options, arguments->device);
+  add_variant_options(options, arguments->variant);
+  add_pipeline_options(options, arguments->pipeline_words);
+  return [arguments] { return run_view(*arguments); };
+}
+
+} // namespace
+
+Subcommand view_command() {
+  return {"view", "FILE [OPERATION...] [OPTION...]", "Pan and zoom in a window",
+          "texel view photo.jpg\n"
+          "texel view photo.jpg --sharpen 1 --filter bilinear --sampling sampler\n",
+          declare_view};
+}
+
+} // namespace texel::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace texel {
+
+/// Loads lib/texel/NAME.so for good, and finds a symbol in it. The Error says "cannot load `what`".
+const void* module_symbol(std::string_view name, const char* symbol, std::string_view what);
+
+} // namespace texel

@@ -1,0 +1,25 @@
+add_library(texel_view STATIC camera.cpp overlay.cpp renderer.cpp screen.cpp tour.cpp viewer.cpp)
+target_link_libraries(texel_view
+  PUBLIC texel_internal
+  PRIVATE texel_batch texel_compare texel_samples)
+
+option(TEXEL_BUILD_WINDOW "Give `texel view` its window, if OpenCV's highgui is installed" ON)
+find_library(OPENCV_HIGHGUI_LIBRARY opencv_highgui)
+find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc)
+pkg_check_modules(x11 QUIET IMPORTED_TARGET x11)
+
+if(TEXEL_BUILD_WINDOW AND OPENCV_HIGHGUI_LIBRARY AND x11_FOUND)
+  add_library(texel_window MODULE highgui_screen.cpp)
+  target_include_directories(texel_window PRIVATE .. ../include)
+  target_include_directories(texel_window SYSTEM PRIVATE ${OPENCV_IMGCODECS_INCLUDE_DIR})
+  target_link_libraries(texel_window PRIVATE
+    ${OPENCV_HIGHGUI_LIBRARY} ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY} PkgConfig::x11)
+  set_target_properties(texel_window PROPERTIES
+    PREFIX "" OUTPUT_NAME window CXX_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/texel)
+  add_dependencies(texel_view texel_window)
+  install(TARGETS texel_window LIBRARY DESTINATION lib/texel)
+else()
+  message(STATUS "Building `texel view` without a window")
+endif()
+target_compile_definitions(texel_view PRIVATE TEXEL_HAS_WINDOW=$<TARGET_EXISTS:texel_window>)

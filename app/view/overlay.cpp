@@ -1,0 +1,66 @@
+#include "view/overlay.hpp"
+
+#include "core/text.hpp"
+#include "samples/paint.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace texel::view {
+namespace {
+
+constexpr int text_margin = 6;
+
+/// Breaks between words, so that each line fits the frame.
+std::vector<std::string> fitted_lines(const std::vector<std::string>& lines, int width, int scale) {
+  std::vector<std::string> fitted;
+  for (const std::string& line : lines) {
+    fitted.emplace_back();
+    for (const std::string_view word : split(line, ' ')) {
+      if (samples::text_width(fitted.back() + std::string(word), scale) > width - 2 * text_margin) {
+        fitted.emplace_back();
+      }
+      fitted.back().append(word).push_back(' ');
+    }
+  }
+  return fitted;
+}
+
+void draw_lines(MutableView frame, const std::vector<std::string>& lines, bool at_bottom) {
+  const auto [width, height] = frame.shape.size;
+  const int scale = width < 800 ? 1 : 2;
+  const int pitch = samples::line_height * scale;
+  const std::vector<std::string> fitted = fitted_lines(lines, width, scale);
+  int y = at_bottom ? height - pitch * static_cast<int>(fitted.size()) : 0;
+  for (const std::string& line : fitted) {
+    samples::fill(frame, {0, y, samples::text_width(line, scale) + text_margin, pitch}, {0, 0, 0});
+    samples::draw_text(frame, text_margin, y + 2 * scale, line, scale, {1, 1, 1});
+    y += pitch;
+  }
+}
+
+} // namespace
+
+std::vector<std::string> status_lines(const Camera& camera, const Look& look,
+                                      const compare::Lap& lap) {
+  const auto kernel = std::ranges::find(lap.profile.commands, Stage::kernel, &Command::stage);
+  return {fmt::format("[f] filter {}   [e] edge {}   [l] layout {}   [m] sampling {}   "
+                      "[c] schedule {}",
+                      name_of(look.filter), look.edge ? name_of(*look.edge) : "off",
+                      name_of(look.variant.layout), name_of(look.variant.sampling),
+                      name_of(look.variant.schedule)),
+          fmt::format("{:.4g}%   {}   kernel {:.2f} ms   frame {:.2f} ms", 100 * camera.scale(),
+                      to_string(kernel != lap.profile.commands.end() ? kernel->variant : Variant{}),
+                      lap.profile.milliseconds(Stage::kernel), lap.wall_ms)};
+}
+
+void draw_overlay(MutableView frame, const std::vector<std::string>& status) {
+  draw_lines(frame, status, false);
+  draw_lines(frame,
+             {"wheel, + or -: zoom   drag, arrows: pan   [0] fit   [1] 100%   [s] save   "
+              "[h] hide   [q] quit"},
+             true);
+}
+
+} // namespace texel::view

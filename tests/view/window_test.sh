@@ -1,0 +1,62 @@
+#!/bin/bash
+# Drives `texel view` in a real window, on an X server of its own, and checks the screen's pixels.
+# Usage: window_test.sh TEXEL CHART.png
+set -euo pipefail
+texel=$1 chart=$2
+cd "$(mktemp -d)"
+trap 'kill $(jobs -p) 2>/dev/null; rm -rf "$PWD"' EXIT
+
+# Runs a command until it succeeds, for up to a minute.
+eventually() {
+  local deadline=$((SECONDS + 60))
+  until "$@" >last.log 2>&1; do
+    if ((SECONDS > deadline)); then
+      echo "never true: $*: $(cat last.log)" >&2
+      exit 1
+    fi
+    sleep 0.1
+  done
+}
+
+# Xvfb keeps its screen in a file that ends with the pixels, as blue, green, red and a spare byte.
+screen_shows() {
+  local pixels=$((640 * 400))
+  { printf 'P6 640 400 255\n'
+    tail -c $((4 * pixels)) Xvfb_screen0 | perl -0777 -pe 's/(.)(.)(.)./$3$2$1/gs'
+  } >screen.ppm
+  "$texel" diff screen.ppm "$1"
+}
+
+expect_screen() {
+  "$texel" convert "$chart" -o expected.png --overwrite --quiet --filter nearest "$@"
+  eventually screen_shows expected.png
+}
+
+if DISPLAY='' "$texel" view "$chart" 2>error.log; then
+  exit 1
+fi
+grep 'no display.*DISPLAY is not set' error.log
+
+Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 640x400x24 -fbdir . -nocursor >display &
+eventually test -s display
+DISPLAY=:$(<display) XDG_RUNTIME_DIR=$PWD
+export DISPLAY XDG_RUNTIME_DIR
+
+"$texel" view "$chart" --window 640x400 --filter nearest &
+viewer=$!
+eventually xdotool search --onlyvisible --name 'chart.png - texel' windowfocus --sync
+xdotool key h
+expect_screen
+
+# Four notches double the size about the pointer.
+xdotool mousemove 200 300 click --repeat 4 4
+expect_screen --resize 200% --crop 640x400+200+300
+
+xdotool mousedown 1 mousemove 260 340 mouseup 1
+expect_screen --resize 200% --crop 640x400+140+260
+
+xdotool key s
+eventually "$texel" diff chart-view-1.png expected.png
+
+xdotool key q
+wait "$viewer"
