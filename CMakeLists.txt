@@ -5,6 +5,7 @@ project(texel VERSION 0.1.0 LANGUAGES C CXX
 option(TEXEL_BUILD_PROGRAM "Build the texel command, not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(TEXEL_BUILD_TESTS "Build the tests" OFF)
 option(TEXEL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+set(TEXEL_PEERS "" CACHE PATH "Build the benchmarks against the peers in this folder")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -22,6 +23,10 @@ find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(app)
+
+if(TEXEL_PEERS)
+  add_subdirectory(bench/memory)
+endif()
 
 if(TEXEL_BUILD_TESTS)
   enable_testing()

@@ -75,7 +75,7 @@ void add_window_maths(ProgramText& program, const Step& step) {
 void add_warp_maths(ProgramText& program, const Step& step, std::string_view access) {
   const auto [x, y] = warp_axes(step);
   program.define("TAPS_X", x.taps).define("TAPS_Y", y.taps);
-  program.define("TAP_UNROLL", x.taps * y.taps <= 4 ? 2 : 1);
+  program.define("TAP_UNROLL", x.taps <= 6 ? 6 : 1).define("TAP_ROW_UNROLL", y.taps <= 2 ? 2 : 1);
   program.add("sampling/positions.cl").add(access).add("sampling/interpolate.cl");
 }
 

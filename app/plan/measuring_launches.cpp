@@ -26,7 +26,9 @@ Launch walking_launch(const Job& job, const Placement& placement, std::string_vi
   ProgramText program(reading, placement.variant.schedule);
   program.flag("SUMS", sums).reads({job[placement.source].storage});
   if (in_spans) {
-    program.flag("FLAT", false).add("schedules/strip/workers.cl");
+    // One range for all colours does not care which is which.
+    program.flag("FLAT", name == "range" && !sums && job[placement.source].storage.step() == 3)
+        .add("schedules/strip/workers.cl");
   }
   program.add("measure/walk.cl").add(fmt::format("measure/{}.cl", name));
 

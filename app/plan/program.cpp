@@ -60,8 +60,11 @@ ProgramText::ProgramText(const Pass& pass, Schedule schedule)
   define("WHITE", white_literal(source_format_.depth));
   define("RESULT_WHITE", white_literal(result_format_.depth));
   define("BINS", bins_of(source_format_.depth));
+  // Short series will do, unless a later step or a deeper result could magnify their error.
+  const std::size_t steps = pass.finish.size() + (pass.step.family == Family::remap ? 0 : 1);
   flag("EIGHT_BITS", source_format_.depth == Depth::u8 && result_format_.depth == Depth::u8 &&
-                         pass.finish.size() + (pass.step.kernel.empty() ? 0 : 1) <= 1);
+                         steps == 1 && !pass.step.linear);
+  flag("AVERAGES", pass.step.family != Family::remap);
   flag("WEIGHTED", pass.step.weighted);
   flag("LINEAR", pass.step.linear);
   flag("BLUE_FIRST", source_format_.bgr && pass.mixes_channels());

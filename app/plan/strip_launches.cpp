@@ -20,10 +20,13 @@ constexpr std::size_t vector_bytes = span * sizeof(float);
 constexpr int least_sliding_box = 12;
 constexpr int least_counted_median = 6;
 
+bool turns(const Step& step) { return step.transposes || step.window.width < 0; }
+
 bool is_flat(const Job& job, const Placement& placement) {
   const auto is_packed_rgb = [&job](SurfaceId id) { return job[id].storage.step() == 3; };
   return is_packed_rgb(placement.source) && is_packed_rgb(placement.target) &&
-         !placement.pass.mixes_channels() && placement.pass.step.family != Family::warp;
+         !placement.pass.mixes_channels() && placement.pass.step.family != Family::warp &&
+         !turns(placement.pass.step);
 }
 
 ProgramText strip_program(const Job& job, const Placement& placement) {
@@ -55,15 +58,31 @@ Size even_tiles(const Placement& placement, int widest, int lowest) {
 void add_strip_remap(Job& job, const Placement& placement) {
   const Step& step = placement.pass.step;
   ProgramText program = strip_program(job, placement);
-  program.flag("TRANSPOSES", step.transposes).add("schedules/strip/remap.cl");
+  program.add("schedules/strip/remap.cl");
   Launch launch = begin_launch(job, placement, program);
-  const Size tile =
-      step.transposes ? Size{knob("TW", 64), knob("TH", 256)} : even_tiles(placement, 4096, span);
+  const Size tile = even_tiles(placement, 4096, span);
   add_workers(launch, placement.device, 0, tile.width / span * span_bytes(job, placement), tile);
-  const bool in_order = !step.transposes && step.window.width == step.result.size.width;
+  const bool in_order = step.window.width == step.result.size.width;
   append(launch, {argument::constants(first_taps(placement, 0)),
                   argument::constants(first_taps(placement, 1)), background_of(placement.pass),
                   argument::value(in_order ? 1 : 0)});
+  job.launches.push_back(std::move(launch));
+}
+
+void add_strip_turn(Job& job, const Placement& placement) {
+  const Step& step = placement.pass.step;
+  ProgramText program = strip_program(job, placement);
+  program.flag("TRANSPOSES", step.transposes).define("AHEAD", 64);
+  program.add("schedules/strip/transpose.cl").add("schedules/strip/turn.cl");
+  Launch launch = begin_launch(job, placement, program);
+  add_workers(launch, placement.device, span * span_bytes(job, placement),
+              2 * span * 4 * vector_bytes,
+              step.transposes ? Size{1024, 64} : even_tiles(placement, largest_side, span));
+  const int x_axis = step.transposes ? 1 : 0;
+  append(launch,
+         {argument::value(first_taps(placement, x_axis).front(),
+                          first_taps(placement, 1 - x_axis).front()),
+          argument::value(step.window.width < 0 ? -1 : 1, step.window.height < 0 ? -1 : 1)});
   job.launches.push_back(std::move(launch));
 }
 
@@ -75,28 +94,28 @@ struct GroupedTaps {
   int block_reach = 0; ///< The most source pixels that a span reads.
 };
 
-GroupedTaps in_fours(const Placement& placement, int axis) {
+GroupedTaps grouped_taps(const Placement& placement, int axis, int group = 4, int fixed_taps = 0) {
   const Taps& taps = placement.pass.taps.at(axis);
   const std::vector<int> first = first_taps(placement, axis);
   const auto& [source, result] = placement.part;
   const int start = axis == 0 ? result.x : result.y;
   const int pixels = static_cast<int>(first.size());
-  GroupedTaps grouped;
+  GroupedTaps grouped{.taps = fixed_taps};
   for (int i = 0; i < pixels; ++i) {
-    grouped.taps = std::max(grouped.taps, first[i] + taps.count[start + i] - first[i / 4 * 4]);
+    grouped.taps = std::max(grouped.taps, first[i] + taps.count[start + i] - first[i - i % group]);
   }
-  const int last_first = (axis == 0 ? source.width : source.height) - grouped.taps;
-  for (int i = 0; i < round_up(pixels, span); i += 4) {
+  const int last_first = std::max(0, (axis == 0 ? source.width : source.height) - grouped.taps);
+  for (int i = 0; i < round_up(pixels, span); i += group) {
     grouped.first.push_back(std::min(first[std::min(i, pixels - 1)], last_first));
     grouped.block_reach = std::max(grouped.block_reach, grouped.first.back() + grouped.taps -
-                                                            grouped.first[i / span * 4]);
+                                                            grouped.first[(i - i % span) / group]);
   }
-  grouped.weights.resize(grouped.first.size() * 4 * grouped.taps);
+  grouped.weights.resize(grouped.first.size() * group * grouped.taps);
   for (int i = 0; i < pixels; ++i) {
     const std::size_t tap =
-        std::size_t{1} * (i / 4) * grouped.taps + first[i] - grouped.first[i / 4];
+        std::size_t{1} * (i / group) * grouped.taps + first[i] - grouped.first[i / group];
     for (int k = 0; k < taps.count[start + i]; ++k) {
-      grouped.weights[(tap + k) * 4 + i % 4] = taps.weights[(start + i) * taps.stride + k];
+      grouped.weights[(tap + k) * group + i % group] = taps.weights[(start + i) * taps.stride + k];
     }
   }
   return grouped;
@@ -114,19 +133,52 @@ void add_separable(Job& job, const Placement& placement, std::string_view axis_f
   program.add("schedules/strip/transpose.cl").add(axis_file).add("schedules/strip/separable.cl");
 
   Launch launch = begin_launch(job, placement, program);
-  const int capacity = round_up(knob("CAP", 2) * reach.width + knob("CAP0", 64), span);
+  const Size result = placement.part.result.size();
+  const double scale =
+      step.family == Family::resample ? step.window.width / step.result.size.width : 1;
+  const int widest = std::max(knob("TW", 2048), 8 * reach.width);
+  const Size tile = even_tiles(
+      placement, static_cast<int>(std::min<double>(widest / scale + 1, result.width)), span);
+  const int capacity = static_cast<int>(tile.width * scale) + reach.width + 2 * span;
   const std::size_t vectors = std::size_t{2} * span + capacity + reach.height;
   add_workers(launch, placement.device, std::max(reach.height, span) * span_bytes(job, placement),
-              vectors * placement.pass.source.format.channels * vector_bytes,
-              even_tiles(placement, knob("TW", 8192), span));
+              vectors * placement.pass.source.format.channels * vector_bytes, tile);
   append(launch, axes);
   append(launch, {argument::value(capacity)});
   job.launches.push_back(std::move(launch));
 }
 
+void add_strip_enlarge(Job& job, const Placement& placement) {
+  const Step& step = placement.pass.step;
+  const int taps = static_cast<int>(2 * support_of(step.filter)) + 1;
+  const GroupedTaps y = grouped_taps(placement, 1, 2, taps);
+  ProgramText program = strip_program(job, placement);
+  program.define("AHEAD", 64).define("ROW_TAPS", taps).add("schedules/strip/transpose.cl");
+  program.add("schedules/strip/resample_axis.cl").add("schedules/strip/enlarge.cl");
+
+  Launch launch = begin_launch(job, placement, program);
+  const GroupedTaps x = grouped_taps(placement, 0);
+  const double scale = step.window.width / step.result.size.width;
+  const Size tile = even_tiles(
+      placement, static_cast<int>(512 / std::max(scale, 1.0)) + 1,
+      static_cast<int>(std::min(64 * step.result.size.height / step.window.height, 1024.0)));
+  const int capacity = static_cast<int>(tile.width * scale) + x.block_reach + 2 * span;
+  const std::size_t vectors = std::size_t{2} * span + capacity + 2 * (tile.width + span);
+  add_workers(launch, placement.device, span * span_bytes(job, placement),
+              vectors * placement.pass.source.format.channels * vector_bytes, tile);
+  append(launch, {argument::constants(x.first), argument::constants(x.weights),
+                  argument::constants(y.first), argument::constants(y.weights),
+                  argument::value(x.taps, taps), argument::value(capacity)});
+  job.launches.push_back(std::move(launch));
+}
+
 void add_strip_resample(Job& job, const Placement& placement) {
-  const GroupedTaps x = in_fours(placement, 0);
-  const GroupedTaps y = in_fours(placement, 1);
+  const Step& step = placement.pass.step;
+  if (step.window.height * 1.25 < step.result.size.height) {
+    return add_strip_enlarge(job, placement);
+  }
+  const GroupedTaps x = grouped_taps(placement, 0);
+  const GroupedTaps y = grouped_taps(placement, 1);
   add_separable(job, placement, "schedules/strip/resample_axis.cl", {x.block_reach, y.block_reach},
                 {argument::constants(x.first), argument::constants(x.weights),
                  argument::constants(y.first), argument::constants(y.weights),
@@ -172,13 +224,19 @@ void add_strip_window(Job& job, const Placement& placement) {
   const Step& step = placement.pass.step;
   const int margin = round_up(step.radius.width, span);
   const Size tile =
-      even_tiles(placement, pixels_in(job, placement, knob("RB", 6144)), 16 * step.radius.height);
+      even_tiles(placement, pixels_in(job, placement, knob("RB", 24000)), 16 * step.radius.height);
   const OwnRows rows = own_rows(job, placement, tile.width + 2 * margin);
   ProgramText program = strip_program(job, placement);
+  const int at_once = step.kernel == "bilateral" ||
+                              std::max(step.radius.width, step.radius.height) > (step.ranks ? 3 : 1)
+                          ? 1
+                      : step.ranks ? 4
+                                   : knob("ROWS", 2);
+  program.define("ROWS", at_once);
   add_window_maths(program.add(rows.file).add("schedules/strip/window_access.cl"), step);
   Launch launch = begin_launch(job, placement, program.add("schedules/strip/window.cl"));
   add_workers(launch, placement.device, span_bytes(job, placement),
-              (2 * step.radius.height + 2) * rows.bytes, tile);
+              (2 * step.radius.height + 2 * at_once) * rows.bytes, tile);
   append(launch, {shift_of(placement.part), argument::value(margin), argument::value(rows.plane)});
   job.launches.push_back(std::move(launch));
 }
@@ -216,9 +274,11 @@ void add_strip_slide(Job& job, const Placement& placement) {
 
 void add_strip_warp(Job& job, const Placement& placement) {
   ProgramText program = strip_program(job, placement);
+  constexpr int block = 128;
+  program.define("BLOCK", block);
   add_warp_maths(program, placement.pass.step, "schedules/strip/warp_access.cl");
   Launch launch = begin_launch(job, placement, program.add("schedules/strip/warp.cl"));
-  add_workers(launch, placement.device, 0, 0, {knob("TW", 128), knob("TH", 128)});
+  add_workers(launch, placement.device, 0, 3 * vector_bytes * block / span, {32 * block, 32});
   append_warp(launch, placement);
   job.launches.push_back(std::move(launch));
 }
@@ -245,7 +305,7 @@ void add_strip_launch(Job& job, const Placement& placement) {
   case Family::warp:
     return add_strip_warp(job, placement);
   default:
-    return add_strip_remap(job, placement);
+    return turns(step) ? add_strip_turn(job, placement) : add_strip_remap(job, placement);
   }
 }
 

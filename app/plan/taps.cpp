@@ -12,16 +12,11 @@ namespace {
 constexpr double table_tie_break = 1e-8;
 constexpr double warp_tie_break = 1e-5;
 
-double support_of(Filter filter) {
-  constexpr std::array supports = {3.0, 2.0, 2.0, 1.0, 0.5, 0.5};
-  return supports.at(static_cast<std::size_t>(filter));
-}
-
 double cubic(double d, double b, double c) {
   if (d < 1) {
     return ((12 - 9 * b - 6 * c) * d + (12 * b + 6 * c - 18)) * d * d + (6 - 2 * b);
   }
-  return (((-b - 6 * c) * d + (6 * b + 30 * c)) * d - (12 * b + 48 * c)) * d + (8 * b + 24 * c);
+  return (d - 2) * (d - 2) * (2 * b + 6 * c - (b + 6 * c) * d);
 }
 
 /// Up to a constant factor, for a distance inside the support.
@@ -93,6 +88,11 @@ Taps sliding(const Step& step, int pixels) {
 }
 
 } // namespace
+
+double support_of(Filter filter) {
+  constexpr std::array supports = {3.0, 2.0, 2.0, 1.0, 0.5, 0.5};
+  return supports.at(static_cast<std::size_t>(filter));
+}
 
 std::array<Taps, 2> taps_of(const Step& step, Size source) {
   const auto [width, height] = step.result.size;

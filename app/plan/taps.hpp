@@ -14,6 +14,9 @@ struct Taps {
   std::size_t stride = 0;     ///< 0 if every pixel has the same weights.
 };
 
+/// How far a filter reaches to either side before it is widened, in pixels.
+double support_of(Filter filter);
+
 /// The taps along the result's x and y. For remap, resample, symmetric and slide steps.
 std::array<Taps, 2> taps_of(const Step& step, Size source);
 

@@ -17,10 +17,11 @@ INLINE lanes limited(lanes value, float lowest, float highest) {
 
 // The nearest level from 0 to `white`, in the low 16 bits.
 INLINE wholes level_bits(lanes value, float white) {
-  const lanes inside = limited(value, 0.0f, white);
   // Snapping to 1/1024 first makes 127.49999 the tie that it is in exact arithmetic.
-  return as_wholes(white == 255.0f ? (inside + 0x1.8p13f) + (ROUNDER - 0x1.8p13f)
-                                   : inside + ROUNDER);
+  const wholes rounded = as_wholes(
+      AVERAGES && white == 255.0f ? (value + 0x1.8p13f) + (ROUNDER - 0x1.8p13f) : value + ROUNDER);
+  const wholes raised = GREATER(rounded, (wholes)as_int(ROUNDER));
+  return LESSER(raised, (wholes)as_int(ROUNDER + white));
 }
 
 INLINE lanes nearest_level(lanes value, float white) {
@@ -44,11 +45,17 @@ INLINE lanes power_of_two(lanes exponent) {
 INLINE lanes power(lanes base, float exponent) {
   const wholes octave = (as_wholes(base) - as_int(M_SQRT1_2_F)) >> 23;
   const lanes near_one = as_lanes(as_wholes(base) - (octave << 23));
+#if EIGHT_BITS
+  const lanes f = near_one - 1.0f;
+  const lanes fraction =
+      f * (1.4426405f + f * (-0.7206292f + f * (0.4857378f + f * (-0.3896752f + f * 0.2502878f))));
+#else
   const lanes t = (near_one - 1.0f) / (near_one + 1.0f);
   const lanes square = t * t;
-  const lanes logarithm =
-      to_lanes(octave) +
+  const lanes fraction =
       t * (2.88539008f + square * (0.961796694f + square * (0.577078016f + square * 0.4342f)));
+#endif
+  const lanes logarithm = to_lanes(octave) + fraction;
   return base > 0.0f ? power_of_two(limited(logarithm * exponent, -120.0f, 120.0f)) : (lanes)0.0f;
 }
 

@@ -14,7 +14,7 @@ typedef ushort ushort32 __attribute__((ext_vector_type(32)));
 typedef ushort ushort64 __attribute__((ext_vector_type(64)));
 
 // These may start at any address.
-typedef uint loose_uint __attribute__((aligned(1)));
+typedef float4 loose_float4 __attribute__((aligned(1)));
 typedef uchar16 loose_uchar16 __attribute__((aligned(1)));
 typedef uchar64 loose_uchar64 __attribute__((aligned(1)));
 typedef ushort16 loose_ushort16 __attribute__((aligned(1)));
@@ -25,8 +25,14 @@ typedef float16 loose_float16 __attribute__((aligned(1)));
 #define LOAD(type, count, from) (*(__global const JOIN(JOIN(loose_, type), count)*)(from))
 #define STORE(type, count, value, to) (*(__global JOIN(JOIN(loose_, type), count)*)(to) = (value))
 #define CONVERT(type, count, value) __builtin_convertvector(value, JOIN(type, count))
-#define load_word(from) (*(__global const loose_uint*)(from))
+#define joined(a, b, c, d)                                                                         \
+  __builtin_shufflevector(__builtin_shufflevector(a, b, 0, 1, 2, 3, 4, 5, 6, 7),                   \
+                          __builtin_shufflevector(c, d, 0, 1, 2, 3, 4, 5, 6, 7), 0, 1, 2, 3, 4, 5, \
+                          6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define SHUFFLE(first, second, picks) __builtin_shufflevector(first, second, picks)
 #define PREFETCH(address) __builtin_prefetch((const void*)(size_t)(address))
+// Without it, a function whose arguments are narrow gets only half of each AVX-512 register.
+#define FULL_WIDTH __attribute__((min_vector_width(512)))
 #define UNLIKELY(condition) __builtin_expect(condition, 0)
 
 // How many samples of a type make the widest vector.
@@ -38,8 +44,10 @@ typedef float16 loose_float16 __attribute__((aligned(1)));
 #define LOAD(type, count, from) JOIN(vload, count)(0, (__global const type*)(from))
 #define STORE(type, count, value, to) JOIN(vstore, count)(value, 0, (__global type*)(to))
 #define CONVERT(type, count, value) JOIN(JOIN(convert_, type), count)(value)
-#define load_word(from) as_uint(vload4(0, from))
+#define joined(a, b, c, d) ((float16)(a, b, c, d))
+#define SHUFFLE(first, second, picks) shuffle2(first, second, (uint16)(picks))
 #define PREFETCH(address)
+#define FULL_WIDTH
 #define UNLIKELY(condition) (condition)
 
 #define RUN_OF_uchar 16

@@ -3,7 +3,7 @@
 // If FLAT is set, the pass treats red, green and blue alike, so x, y and z are simply the span's
 // 48 samples in the order they are stored, and no shuffle sorts them.
 
-#define RARE static __attribute__((noinline))
+#define APART static __attribute__((noinline)) FULL_WIDTH
 #define LANES 16
 
 typedef float16 lanes; // One channel of the pixels in hand.
@@ -30,6 +30,7 @@ INLINE colour make_colour(lanes x, lanes y, lanes z, lanes w) {
 }
 
 INLINE lanes look_up(__global const float* table, wholes index) {
-#define ENTRY(lane) table[index.lane]
+  // Volatile, or the compiler would use a gather instruction, which is slower than 16 loads.
+#define ENTRY(lane) ((volatile __global const float*)table)[(uint)index.lane]
   return EACH_LANE(lanes, ENTRY);
 }

@@ -24,11 +24,14 @@ __kernel void run(SOURCE, __global uint* found, int copies AND_WORKERS) {
       bin[k] =
           (level_bits(channel_of(c, k, 3) * ((BINS - 1) / WHITE), BINS - 1) & 0xffff) + k * BINS;
     }
-    const int count = LESSER(LANES, source_size.x - x);
-    for (int lane = 0; lane < count; ++lane) {
+#pragma unroll
+    for (int lane = 0; lane < LANES; ++lane) {
+      if (x + lane == source_size.x) {
+        break;
+      }
 #pragma unroll
       for (int k = 0; k < COLOURS; ++k) {
-        const int index = ((const int*)(bin + k))[lane];
+        const uint index = ((volatile const uint*)(bin + k))[lane];
 #if COUNTS_LOCALLY
         atomic_inc(group_bins + index);
 #elif LANES == 1

@@ -10,5 +10,7 @@
 #define PIXELS_AT(x, y) working_source(stored_source(FROM_SOURCE, (int2)(x, y)))
 #else
 #define AND_WORKERS , WORKERS
-#define PIXELS_AT(x, y) read_span(source_patch(FROM_SOURCE, (int4)(x, y, 16, 1), SPARE_PATCH), 0, 0)
+#define PIXELS_AT(x, y)                                                                            \
+  (expect_span(patch_in_source(FROM_SOURCE, x, y), 512, 0),                                        \
+   read_span(source_patch(FROM_SOURCE, (int4)(x, y, 16, 1), SPARE_PATCH), 0, 0))
 #endif

@@ -3,29 +3,55 @@
 
 #if RADIUS_X <= 3
 
-// Batcher's merge sort has no branches, and the compiler drops what the middle does not need.
-INLINE samples filter(WINDOW) {
-  samples value[AREA];
+// Batcher's merge sort has no branches, and the compiler drops whatever is not used.
+INLINE void sort(samples* value, int count, int step) {
 #pragma unroll
-  for (int i = 0; i < AREA; ++i) {
-    value[i] = at(i % SIDE - RADIUS_X, i / SIDE - RADIUS_X);
-  }
-#pragma unroll
-  for (int run = 1; run < AREA; run *= 2) {
+  for (int run = 1; run < SIDE; run *= 2) {
 #pragma unroll
     for (int gap = run; gap > 0; gap /= 2) {
 #pragma unroll
-      for (int i = 0; i < AREA; ++i) {
+      for (int i = 0; i < SIDE; ++i) {
         const int j = i + gap;
-        if (j < AREA && (i ^ j) < 2 * run && (i & gap) == (gap == run ? 0 : gap)) {
-          const samples first = value[i], second = value[j];
-          value[i] = LESSER(first, second);
-          value[j] = GREATER(first, second);
+        if (j < count && (i ^ j) < 2 * run && (i & gap) == (gap == run ? 0 : gap)) {
+          const samples first = value[i * step], second = value[j * step];
+          value[i * step] = LESSER(first, second);
+          value[j * step] = GREATER(first, second);
         }
       }
     }
   }
-  return value[AREA / 2];
+}
+
+// Once rows, columns and rising diagonals are sorted, the median is that of a few cells: each of
+// the others is always on one side of it. Windows that share a row also share its sorting.
+INLINE samples filter(WINDOW) {
+  samples cell[AREA];
+#pragma unroll
+  for (int y = 0; y < SIDE; ++y) {
+#pragma unroll
+    for (int x = 0; x < SIDE; ++x) {
+      cell[y * SIDE + x] = at(x - RADIUS_X, y - RADIUS_X);
+    }
+    sort(cell + y * SIDE, SIDE, 1);
+  }
+#pragma unroll
+  for (int x = 0; x < SIDE; ++x) {
+    sort(cell + x, SIDE, SIDE);
+  }
+#pragma unroll
+  for (int d = -2; d <= 2; ++d) {
+    sort(cell + SIDE - 1 + (d < 0 ? d : d * SIDE), SIDE - (d < 0 ? -d : d), SIDE - 1);
+  }
+#define DIAGONAL(d, rank) cell[SIDE - 1 + (d < 0 ? d : d * SIDE) + rank * (SIDE - 1)]
+#if RADIUS_X < 3
+  samples few[] = {DIAGONAL(-1, (SIDE - 2)), DIAGONAL(0, RADIUS_X), DIAGONAL(1, 0)};
+#else
+  samples few[] = {DIAGONAL(-2, 4), DIAGONAL(-1, 4), DIAGONAL(-1, 5), DIAGONAL(0, 3),
+                   DIAGONAL(1, 0),  DIAGONAL(1, 1),  DIAGONAL(2, 0)};
+#endif
+  const int count = sizeof few / sizeof few[0];
+  sort(few, count, 1);
+  return few[count / 2];
 }
 
 #else

@@ -4,8 +4,7 @@
 INLINE lanes cubic(lanes distance, float b, float c) {
   const lanes d = magnitude(distance);
   const lanes near = ((12 - 9 * b - 6 * c) * d + (12 * b + 6 * c - 18)) * d * d + (6 - 2 * b);
-  const lanes far =
-      (((-b - 6 * c) * d + (6 * b + 30 * c)) * d - (12 * b + 48 * c)) * d + (8 * b + 24 * c);
+  const lanes far = (d - 2.0f) * (d - 2.0f) * ((2 * b + 6 * c) - (b + 6 * c) * d);
   return d < 1.0f ? near : d < 2.0f ? far : (lanes)0.0f;
 }
 
@@ -31,9 +30,6 @@ INLINE lanes filter_weight(lanes distance) {
   return distance > -0.5f && distance <= 0.5f ? (lanes)1.0f : (lanes)0.0f;
 #endif
 }
-
-// The first of `taps` pixels lies at `whole - TAPS_BEFORE(taps)`.
-#define TAPS_BEFORE(taps) (((taps)-1) / 2)
 
 INLINE void tap_weights(lanes* weight, int taps, lanes fraction, float inverse_width) {
   if (taps == 1) {
@@ -63,7 +59,7 @@ INLINE colour interpolate(TAP_SOURCE, position x, position y, float2 inverse_wid
   tap_weights(across, TAPS_X, x.fraction, inverse_width.x);
   tap_weights(down, TAPS_Y, y.fraction, inverse_width.y);
   colour sum = uniform_colour(0.0f);
-#pragma unroll TAP_UNROLL
+#pragma unroll TAP_ROW_UNROLL
   for (int j = 0; j < TAPS_Y; ++j) {
     colour row = uniform_colour(0.0f);
 #pragma unroll TAP_UNROLL
@@ -75,9 +71,4 @@ INLINE colour interpolate(TAP_SOURCE, position x, position y, float2 inverse_wid
     sum = plus_scaled(sum, row, down[j]);
   }
   return sum;
-}
-
-// Whether no tap of any position from `low` to `high` lies in the image.
-INLINE bool misses_source(int2 low, int2 high, int2 size) {
-  return high.x < -TAPS_X || high.y < -TAPS_Y || low.x > size.x + TAPS_X || low.y > size.y + TAPS_Y;
 }

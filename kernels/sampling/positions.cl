@@ -6,6 +6,9 @@ typedef struct {
   lanes fraction;
 } position;
 
+// The first of `taps` pixels lies at `whole - TAPS_BEFORE(taps)`.
+#define TAPS_BEFORE(taps) (((taps)-1) / 2)
+
 // `map` holds the step per column, the step per row and the origin.
 INLINE position position_at(long4 map, int x, int y) {
   const long first = map.x * x + map.y * y + map.z;

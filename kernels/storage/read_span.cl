@@ -47,7 +47,7 @@ INLINE void copy_bytes(__global const uchar* from, __global uchar* to, int count
 }
 
 // Copies a rectangle that may leave the image.
-RARE void copy_source(SOURCE, int4 area, __global uchar* to, long pitch, long plane) {
+APART void copy_source(SOURCE, int4 area, __global uchar* to, long pitch, long plane) {
   const int before = clamp(-area.x, 0, area.z);
   const int inside = clamp(source_size.x - area.x, before, area.z) - before;
   const source_pixel nothing = {{0}};

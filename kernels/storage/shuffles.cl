@@ -1,51 +1,74 @@
-// Between `count` vectors of interleaved samples and one vector per channel.
+// Between `count` vectors of interleaved samples and one vector per channel. In a list of picks,
+// 0 to 15 are the lanes of the first vector and 16 to 31 those of the second.
 
-#define EVENS(first, second) ((lanes)((first).even, (second).even))
-#define ODDS(first, second) ((lanes)((first).odd, (second).odd))
+#define EVENS 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30
+#define ODDS 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31
+#define ZIP_LOW 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
+#define ZIP_HIGH 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31
 
-INLINE lanes zip_low(lanes a, lanes b) {
-  return (lanes)(a.s0, b.s0, a.s1, b.s1, a.s2, b.s2, a.s3, b.s3, a.s4, b.s4, a.s5, b.s5, a.s6, b.s6,
-                 a.s7, b.s7);
-}
+// Since 16 is 1 more than a multiple of 3, each lane holds a different colour in each of three
+// vectors. Choosing by lane collects a colour, and one shuffle puts it in order.
+#define SORT_RED 0, 3, 6, 9, 12, 15, 2, 5, 8, 11, 14, 1, 4, 7, 10, 13
+#define SORT_GREEN 1, 4, 7, 10, 13, 0, 3, 6, 9, 12, 15, 2, 5, 8, 11, 14
+#define SORT_BLUE 2, 5, 8, 11, 14, 1, 4, 7, 10, 13, 0, 3, 6, 9, 12, 15
+#define SPREAD_RED 0, 11, 6, 1, 12, 7, 2, 13, 8, 3, 14, 9, 4, 15, 10, 5
+#define SPREAD_GREEN 5, 0, 11, 6, 1, 12, 7, 2, 13, 8, 3, 14, 9, 4, 15, 10
+#define SPREAD_BLUE 10, 5, 0, 11, 6, 1, 12, 7, 2, 13, 8, 3, 14, 9, 4, 15
 
-INLINE lanes zip_high(lanes a, lanes b) {
-  return (lanes)(a.s8, b.s8, a.s9, b.s9, a.sa, b.sa, a.sb, b.sb, a.sc, b.sc, a.sd, b.sd, a.se, b.se,
-                 a.sf, b.sf);
+INLINE lanes by_lane(lanes first, lanes second, lanes third) {
+  return LANE_INDEX % 3 == 0 ? first : LANE_INDEX % 3 == 1 ? second : third;
 }
 
 INLINE void deinterleave(lanes* v, int count) {
   const lanes a = v[0], b = v[1 % count], c = v[2 % count], d = v[3 % count];
   if (count == 2) {
-    v[0] = EVENS(a, b);
-    v[1] = ODDS(a, b);
+    v[0] = SHUFFLE(a, b, EVENS);
+    v[1] = SHUFFLE(a, b, ODDS);
   } else if (count == 3) {
-    v[0] = (lanes)(a.s0369, a.scf, b.s258b, b.se, c.s147a, c.sd);
-    v[1] = (lanes)(a.s147a, a.sd, b.s0369, b.scf, c.s258b, c.se);
-    v[2] = (lanes)(a.s258b, a.se, b.s147a, b.sd, c.s0369, c.scf);
+    v[0] = SHUFFLE(by_lane(a, c, b), a, SORT_RED);
+    v[1] = SHUFFLE(by_lane(b, a, c), a, SORT_GREEN);
+    v[2] = SHUFFLE(by_lane(c, b, a), a, SORT_BLUE);
   } else if (count == 4) {
-    v[0] = EVENS(EVENS(a, b), EVENS(c, d));
-    v[1] = EVENS(ODDS(a, b), ODDS(c, d));
-    v[2] = ODDS(EVENS(a, b), EVENS(c, d));
-    v[3] = ODDS(ODDS(a, b), ODDS(c, d));
+    v[0] = SHUFFLE(SHUFFLE(a, b, EVENS), SHUFFLE(c, d, EVENS), EVENS);
+    v[1] = SHUFFLE(SHUFFLE(a, b, ODDS), SHUFFLE(c, d, ODDS), EVENS);
+    v[2] = SHUFFLE(SHUFFLE(a, b, EVENS), SHUFFLE(c, d, EVENS), ODDS);
+    v[3] = SHUFFLE(SHUFFLE(a, b, ODDS), SHUFFLE(c, d, ODDS), ODDS);
   }
 }
 
 INLINE void interleave(lanes* v, int count) {
   const lanes r = v[0], g = v[1 % count], b = v[2 % count], a = v[3 % count];
   if (count == 2) {
-    v[0] = zip_low(r, g);
-    v[1] = zip_high(r, g);
+    v[0] = SHUFFLE(r, g, ZIP_LOW);
+    v[1] = SHUFFLE(r, g, ZIP_HIGH);
   } else if (count == 3) {
-    v[0] = (lanes)(r.s0, g.s0, b.s0, r.s1, g.s1, b.s1, r.s2, g.s2, b.s2, r.s3, g.s3, b.s3, r.s4,
-                   g.s4, b.s4, r.s5);
-    v[1] = (lanes)(g.s5, b.s5, r.s6, g.s6, b.s6, r.s7, g.s7, b.s7, r.s8, g.s8, b.s8, r.s9, g.s9,
-                   b.s9, r.sa, g.sa);
-    v[2] = (lanes)(b.sa, r.sb, g.sb, b.sb, r.sc, g.sc, b.sc, r.sd, g.sd, b.sd, r.se, g.se, b.se,
-                   r.sf, g.sf, b.sf);
+    const lanes red = SHUFFLE(r, r, SPREAD_RED);
+    const lanes green = SHUFFLE(g, g, SPREAD_GREEN);
+    const lanes blue = SHUFFLE(b, b, SPREAD_BLUE);
+    v[0] = by_lane(red, green, blue);
+    v[1] = by_lane(green, blue, red);
+    v[2] = by_lane(blue, red, green);
   } else if (count == 4) {
-    v[0] = zip_low(zip_low(r, b), zip_low(g, a));
-    v[1] = zip_high(zip_low(r, b), zip_low(g, a));
-    v[2] = zip_low(zip_high(r, b), zip_high(g, a));
-    v[3] = zip_high(zip_high(r, b), zip_high(g, a));
+    v[0] = SHUFFLE(SHUFFLE(r, b, ZIP_LOW), SHUFFLE(g, a, ZIP_LOW), ZIP_LOW);
+    v[1] = SHUFFLE(SHUFFLE(r, b, ZIP_LOW), SHUFFLE(g, a, ZIP_LOW), ZIP_HIGH);
+    v[2] = SHUFFLE(SHUFFLE(r, b, ZIP_HIGH), SHUFFLE(g, a, ZIP_HIGH), ZIP_LOW);
+    v[3] = SHUFFLE(SHUFFLE(r, b, ZIP_HIGH), SHUFFLE(g, a, ZIP_HIGH), ZIP_HIGH);
   }
+}
+
+#define LOW_SINGLES 0, 16, 1, 17, 4, 20, 5, 21, 8, 24, 9, 25, 12, 28, 13, 29
+#define HIGH_SINGLES 2, 18, 3, 19, 6, 22, 7, 23, 10, 26, 11, 27, 14, 30, 15, 31
+#define LOW_PAIRS 0, 1, 16, 17, 4, 5, 20, 21, 8, 9, 24, 25, 12, 13, 28, 29
+#define HIGH_PAIRS 2, 3, 18, 19, 6, 7, 22, 23, 10, 11, 26, 27, 14, 15, 30, 31
+
+// Turns each group of four lanes of four vectors about its diagonal.
+INLINE void transpose_fours(lanes* v) {
+  const lanes a = SHUFFLE(v[0], v[1], LOW_SINGLES);
+  const lanes b = SHUFFLE(v[0], v[1], HIGH_SINGLES);
+  const lanes c = SHUFFLE(v[2], v[3], LOW_SINGLES);
+  const lanes d = SHUFFLE(v[2], v[3], HIGH_SINGLES);
+  v[0] = SHUFFLE(a, c, LOW_PAIRS);
+  v[1] = SHUFFLE(a, c, HIGH_PAIRS);
+  v[2] = SHUFFLE(b, d, LOW_PAIRS);
+  v[3] = SHUFFLE(b, d, HIGH_PAIRS);
 }

@@ -39,7 +39,8 @@ INLINE void store_span(colour levels, __global uchar* to, long plane) {
 }
 
 // Copies `count` stored pixels to the target.
-RARE void copy_to_target(TARGET, int x, int y, int count, __global const uchar* from, long plane) {
+INLINE void copy_to_target(TARGET, int x, int y, int count, __global const uchar* from,
+                           long plane) {
   for (int p = 0; p < TARGET_PLANES; ++p) {
     copy_bytes(from + p * plane, target_address(TO_TARGET, x, y + p * target_size.y),
                count * TARGET_BYTES);

@@ -100,7 +100,10 @@ inline void expect_exact(const std::string& text, Format format, const Variant& 
   for (const Size size : sizes) {
     SCOPED_TRACE(text + " on " + to_string(size) + " " + to_string(format) + " as " +
                  to_string(variant));
-    const Image source = noise(size, format, size.width + size.height);
+    Image source = noise(size, format, size.width + size.height);
+    if (variant.layout == Layout::image_half) {
+      source = run("", source, {variant.layout}); // What is checked is the filter, not that loss.
+    }
     Profile profile;
     const Image result = engine().run(pipeline, source.view(), {variant, &profile});
     const Depth coarser = std::min(format.depth, result.shape().format.depth);

@@ -5,11 +5,10 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, WARP) {
   }
   const position x = position_at(across, at.x, at.y);
   const position y = position_at(down, at.x, at.y);
-  const int2 whole = (int2)(x.whole, y.whole);
+  const bool misses = x.whole < -TAPS_X || y.whole < -TAPS_Y || x.whole > source_size.x + TAPS_X ||
+                      y.whole > source_size.y + TAPS_Y;
   const colour background = background_of(stored_background);
   write_target(TO_TARGET, at,
-               misses_source(whole, whole, source_size)
-                   ? background
-                   : interpolate(FROM_TAP_SOURCE, x, y, inverse_width),
+               misses ? background : interpolate(FROM_TAP_SOURCE, x, y, inverse_width),
                WITH_PARAMETERS);
 }

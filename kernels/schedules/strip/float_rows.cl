@@ -22,7 +22,6 @@ INLINE void load_row(SOURCE, int x, int y, int count, __global float* row, int p
 #pragma nounroll
   for (int i = 0; i < count; i += 16) {
     const patch from = source_patch(FROM_SOURCE, (int4)(x + i, y, 16, 1), spare);
-    expect_span(from, 0, 2);
     const colour span = read_span(from, 0, 0);
 #pragma unroll
     for (int c = 0; c < CHANNELS; ++c) {
@@ -35,7 +34,6 @@ INLINE void store_row(TARGET, int x, int y, int count, __global const float* row
                       float factor, __global uchar* spare, PARAMETERS) {
 #pragma nounroll
   for (int i = 0; i < count; i += 16) {
-    expect_target(TO_TARGET, x + i, y + 2);
     write_span(TO_TARGET, x + i, y, scaled(row_span(row + i * ROW_STEP, plane), factor), spare,
                WITH_PARAMETERS);
   }

@@ -10,29 +10,25 @@ INLINE source_pixel stored_background(float4 background, int plane) {
   return pixel;
 }
 
-// `line` is the source's row, or its column if the step transposes.
 INLINE void move_row(SOURCE, int line, __global const int* index, int count, bool in_order,
                      float4 background, __global uchar* to, long to_plane) {
-  const int2 size = TRANSPOSES ? source_size.yx : source_size;
-  const long2 step =
-      TRANSPOSES ? (long2)(source_pitch, SOURCE_BYTES) : (long2)(SOURCE_BYTES, source_pitch);
-  const int length = (uint)line < (uint)size.y ? size.x : 0;
+  const int length = (uint)line < (uint)source_size.y ? source_size.x : 0;
   const bool all_inside = (uint)index[0] < (uint)length && (uint)index[count - 1] < (uint)length;
   for (int p = 0; p < SOURCE_PLANES; ++p) {
-    __global const uchar* from = source + p * source_pitch * source_size.y + line * step.y;
+    __global const uchar* from = source + p * source_pitch * source_size.y + line * source_pitch;
     __global source_pixel* out = (__global source_pixel*)(to + p * to_plane);
     if (all_inside && in_order) {
-      copy_bytes(from + index[0] * step.x, (__global uchar*)out, count * SOURCE_BYTES);
+      copy_bytes(from + index[0] * SOURCE_BYTES, (__global uchar*)out, count * SOURCE_BYTES);
     } else if (all_inside) {
 #pragma unroll 4
       for (int i = 0; i < count; ++i) {
-        out[i] = *(__global const source_pixel*)(from + index[i] * step.x);
+        out[i] = *(__global const source_pixel*)(from + index[i] * SOURCE_BYTES);
       }
     } else {
       const source_pixel outside = stored_background(background, p);
       for (int i = 0; i < count; ++i) {
         out[i] = (uint)index[i] < (uint)length
-                     ? *(__global const source_pixel*)(from + index[i] * step.x)
+                     ? *(__global const source_pixel*)(from + index[i] * SOURCE_BYTES)
                      : outside;
       }
     }
@@ -58,6 +54,8 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, __global const int* of_column,
         move_row(FROM_SOURCE, line, index, tile.z, in_order, background, OWN_MEMORY, row.plane);
       }
       for (int x = 0; x < tile.z; x += 16) {
+        expect_span(row, x + 512, 0);
+        expect_target(TO_TARGET, tile.x + x + 512, y);
         write_span(TO_TARGET, tile.x + x, y, read_span(row, x, 0), SPARE_SPAN, WITH_PARAMETERS);
       }
 #endif

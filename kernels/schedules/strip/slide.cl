@@ -7,16 +7,26 @@
 //
 // Own memory holds a block of rows and three more rows.
 
-// `to`, which is aligned, may be either of the others.
-INLINE void fold_rows(__global const row_sample* first, __global const row_sample* second,
-                      __global row_sample* to, int length, int plane) {
+// `to`, which is aligned, may be either of the others. The work on these rows, which are in the
+// cache, hides the wait for the row at `soon`.
+INLINE void fold_rows_expecting(__global const row_sample* first, __global const row_sample* second,
+                                __global row_sample* to, int length, int plane, patch soon) {
   for (int p = 0; p < ROW_PLANES; ++p) {
 #pragma unroll 2
     for (long i = p * plane; i < p * plane + length * ROW_STEP; i += RUN) {
+      if (soon.start != 0) {
+        PREFETCH(soon.start + p * soon.plane + (i - p * plane) * soon.pitch);
+      }
       const samples a = LOAD_RUN(first + i), b = LOAD_RUN(second + i);
       *(__global samples*)(to + i) = FOLD(a, b);
     }
   }
+}
+
+INLINE void fold_rows(__global const row_sample* first, __global const row_sample* second,
+                      __global row_sample* to, int length, int plane) {
+  const patch nothing = {0};
+  fold_rows_expecting(first, second, to, length, plane, nothing);
 }
 
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int phase, int plane,
@@ -39,7 +49,10 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int phas
       if (place == 0) {
         start = row;
       } else {
-        fold_rows(start, row, start_of_block, width, plane);
+        patch next =
+            patch_in_source(FROM_SOURCE, tile.x + shift.x - radius, y + shift.y + radius + 1);
+        next.pitch = SOURCE_BYTES / ROW_STEP;
+        fold_rows_expecting(start, row, start_of_block, width, plane, next);
         start = start_of_block;
       }
 
@@ -62,7 +75,9 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int phas
         fold_rows(column, column + length / 2 * ROW_STEP, runs, width - length + 1, plane);
         column = runs;
         if (side & length) {
-          fold_rows(joined, runs + done * ROW_STEP, result, tile.z, plane);
+          const patch out = {target_address(TO_TARGET, tile.x, y), TARGET_BYTES / ROW_STEP,
+                             target_pitch * target_size.y};
+          fold_rows_expecting(joined, runs + done * ROW_STEP, result, tile.z, plane, out);
           joined = result;
           done += length;
         }

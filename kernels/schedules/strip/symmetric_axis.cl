@@ -35,7 +35,7 @@ done:
 }
 
 // `line` starts `radius` pixels before the first of the 16.
-RARE void filter_sixteen(AXES, __global const lanes* line, __global lanes* out) {
+APART void filter_sixteen(AXES, __global const lanes* line, __global lanes* out) {
 #pragma nounroll
   for (int c = 0; c < CHANNELS; ++c) {
 #pragma nounroll

@@ -1,37 +1,23 @@
 // Turns 16 vectors about their diagonal: first within groups of four lanes, then the groups.
 
-#define IN_FOURS(pattern, a, b)                                                                    \
-  ((lanes)(pattern(a.s0123, b.s0123), pattern(a.s4567, b.s4567), pattern(a.s89ab, b.s89ab),        \
-           pattern(a.scdef, b.scdef)))
-#define LOW_SINGLES(a, b) a.x, b.x, a.y, b.y
-#define HIGH_SINGLES(a, b) a.z, b.z, a.w, b.w
-#define LOW_PAIRS(a, b) a.x, a.y, b.x, b.y
-#define HIGH_PAIRS(a, b) a.z, a.w, b.z, b.w
-#define EVEN_FOURS(a, b) ((lanes)(a.s0123, a.s89ab, b.s0123, b.s89ab))
-#define ODD_FOURS(a, b) ((lanes)(a.s4567, a.scdef, b.s4567, b.scdef))
+#define EVEN_FOURS 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27
+#define ODD_FOURS 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31
 
 INLINE void transpose(lanes* v) {
 #pragma unroll
   for (int i = 0; i < 16; i += 4) {
-    const lanes a = IN_FOURS(LOW_SINGLES, v[i], v[i + 1]);
-    const lanes b = IN_FOURS(HIGH_SINGLES, v[i], v[i + 1]);
-    const lanes c = IN_FOURS(LOW_SINGLES, v[i + 2], v[i + 3]);
-    const lanes d = IN_FOURS(HIGH_SINGLES, v[i + 2], v[i + 3]);
-    v[i] = IN_FOURS(LOW_PAIRS, a, c);
-    v[i + 1] = IN_FOURS(HIGH_PAIRS, a, c);
-    v[i + 2] = IN_FOURS(LOW_PAIRS, b, d);
-    v[i + 3] = IN_FOURS(HIGH_PAIRS, b, d);
+    transpose_fours(v + i);
   }
 #pragma unroll
   for (int i = 0; i < 4; ++i) {
-    const lanes a = EVEN_FOURS(v[i], v[i + 4]);
-    const lanes b = ODD_FOURS(v[i], v[i + 4]);
-    const lanes c = EVEN_FOURS(v[i + 8], v[i + 12]);
-    const lanes d = ODD_FOURS(v[i + 8], v[i + 12]);
-    v[i] = EVEN_FOURS(a, c);
-    v[i + 4] = EVEN_FOURS(b, d);
-    v[i + 8] = ODD_FOURS(a, c);
-    v[i + 12] = ODD_FOURS(b, d);
+    const lanes a = SHUFFLE(v[i], v[i + 4], EVEN_FOURS);
+    const lanes b = SHUFFLE(v[i], v[i + 4], ODD_FOURS);
+    const lanes c = SHUFFLE(v[i + 8], v[i + 12], EVEN_FOURS);
+    const lanes d = SHUFFLE(v[i + 8], v[i + 12], ODD_FOURS);
+    v[i] = SHUFFLE(a, c, EVEN_FOURS);
+    v[i + 4] = SHUFFLE(b, d, EVEN_FOURS);
+    v[i + 8] = SHUFFLE(a, c, ODD_FOURS);
+    v[i + 12] = SHUFFLE(b, d, ODD_FOURS);
   }
 }
 
@@ -56,7 +42,7 @@ INLINE void rows_to_columns(__global const lanes* rows, __global lanes* columns)
   }
 }
 
-INLINE void columns_to_rows(__global const lanes* columns, __global lanes* rows) {
+INLINE void columns_to_rows(__global const lanes* columns, __global lanes* rows, long pitch) {
 #pragma nounroll
   for (int c = 0; c < CHANNELS; ++c) {
     lanes v[16];
@@ -67,7 +53,7 @@ INLINE void columns_to_rows(__global const lanes* columns, __global lanes* rows)
     transpose(v);
 #pragma unroll
     for (int i = 0; i < 16; ++i) {
-      rows[i * CHANNELS + c] = v[i];
+      rows[i * pitch + c] = v[i];
     }
   }
 }

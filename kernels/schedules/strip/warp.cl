@@ -1,31 +1,104 @@
-// Square tiles keep the slanted rows of the source in the cache.
+// Blocks of BLOCK columns keep the slanted rows of the source in the cache. Own memory holds three
+// vectors for each span of a block's row.
 
-INLINE int2 whole_at(long4 across, long4 down, int x, int y) {
-  return (int2)((across.x * x + across.y * y + across.z) >> 32,
-                (down.x * x + down.y * y + down.z) >> 32);
+// The least x and y, and the greatest, of the taps of a row of pixels.
+INLINE int4 tap_bounds(WARP, int x, int y, int count) {
+  const long first_x = across.x * x + across.y * y + across.z;
+  const long first_y = down.x * x + down.y * y + down.z;
+  const int x0 = first_x >> 32, x1 = (first_x + across.x * (count - 1)) >> 32;
+  const int y0 = first_y >> 32, y1 = (first_y + down.x * (count - 1)) >> 32;
+  return (int4)(LESSER(x0, x1) - TAPS_BEFORE(TAPS_X), LESSER(y0, y1) - TAPS_BEFORE(TAPS_Y),
+                GREATER(x0, x1) + TAPS_X / 2, GREATER(y0, y1) + TAPS_Y / 2);
+}
+
+INLINE bool all_outside(SOURCE, int4 box) {
+  return box.z < 0 || box.w < 0 || box.x >= source_size.x || box.y >= source_size.y;
+}
+
+INLINE bool can_gather(SOURCE, int4 box) {
+  return box.x >= 0 && box.y >= 0 && box.z + 16 / SOURCE_BYTES + 1 < source_size.x &&
+         box.w < source_size.y && (box.w - box.y + 1) * source_pitch < INT_MAX;
+}
+
+// The processor cannot foresee slanted reads. One slice of the next block's box is asked for per
+// row.
+INLINE void expect_slice(SOURCE, int4 box, int slice, int slices) {
+  const int rows = box.w - box.y + 1;
+  for (int y = box.y + rows * slice / slices; y < box.y + rows * (slice + 1) / slices; ++y) {
+    const patch row = patch_in_source(FROM_SOURCE, box.x, y);
+    for (int p = 0; p < SOURCE_PLANES; ++p) {
+      for (int i = 0; i < (box.z - box.x) * SOURCE_BYTES + 64; i += 64) {
+        PREFETCH(row.start + p * row.plane + i);
+      }
+    }
+  }
+}
+
+INLINE int4 source_box(SOURCE, WARP, int4 block) {
+  const int4 top = tap_bounds(WITH_WARP, block.x, block.y, block.z);
+  const int4 bottom = tap_bounds(WITH_WARP, block.x, block.y + block.w - 1, block.z);
+  const int2 low = GREATER(LESSER(top.xy, bottom.xy), (int2)0);
+  const int2 high = LESSER(GREATER(top.zw, bottom.zw), source_size - 1);
+  return low.x > high.x || low.y > high.y ? (int4)(0, 0, -1, -1) : (int4)(low, high);
 }
 
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, WARP) {
   const colour background = background_of(stored_background);
-  const bool offsets_fit = ((abs(down.x) >> 28) + 2) * source_pitch < INT_MAX;
+  __global lanes* places = (__global lanes*)OWN_MEMORY;
   FOR_EACH_TILE(tile) {
-    for (int y = tile.y; y < tile.y + tile.w; ++y) {
+    for (int left = tile.x; left < tile.x + tile.z; left += BLOCK) {
+      const int right = (LESSER(left + BLOCK, tile.x + tile.z) + 15) / 16 * 16;
+      const int4 next = source_box(FROM_SOURCE, WITH_WARP, (int4)(right, tile.y, BLOCK, tile.w));
+      for (int y = tile.y; y < tile.y + tile.w; ++y) {
+        expect_slice(FROM_SOURCE, next, y - tile.y, tile.w);
+        for (int x = left, count; x < right; x += count) {
+          count = right - x;
+          int4 box = tap_bounds(WITH_WARP, x, y, count);
+          if (!all_outside(FROM_SOURCE, box) && !can_gather(FROM_SOURCE, box)) {
+            count = 16;
+            box = tap_bounds(WITH_WARP, x, y, count);
+          }
+
+          if (all_outside(FROM_SOURCE, box)) {
 #pragma nounroll
-      for (int x = tile.x; x < tile.x + tile.z; x += 16) {
-        const int2 first = whole_at(across, down, x, y), last = whole_at(across, down, x + 15, y);
-        const int2 low = LESSER(first, last), high = GREATER(first, last);
-        colour result = background;
-        if (!misses_source(low, high, source_size)) {
-          const position at_x = position_at(across, x, y), at_y = position_at(down, x, y);
-          if (offsets_fit && low.x >= TAPS_BEFORE(TAPS_X) && low.y >= TAPS_BEFORE(TAPS_Y) &&
-              high.x + TAPS_X / 2 + 1 < source_size.x && high.y + TAPS_Y / 2 < source_size.y) {
-            result = interpolate(FROM_SOURCE, background, true, low.y, at_x, at_y, inverse_width);
-          } else {
-            result = interpolate(FROM_SOURCE, background, false, 0, at_x, at_y, inverse_width);
+            for (int i = x; i < x + count; i += 16) {
+              expect_target(TO_TARGET, i + BLOCK, y);
+              write_span(TO_TARGET, i, y, background, SPARE_SPAN, WITH_PARAMETERS);
+            }
+            continue;
+          }
+          const patch corner = patch_in_source(FROM_SOURCE, box.x, box.y);
+          if (!can_gather(FROM_SOURCE, box)) {
+            write_span(TO_TARGET, x, y,
+                       interpolate(FROM_SOURCE, background, corner, false, 0,
+                                   position_at(across, x, y), position_at(down, x, y),
+                                   inverse_width),
+                       SPARE_SPAN, WITH_PARAMETERS);
+            continue;
+          }
+          // The offsets go through memory: taking lanes out of a vector one by one is slower.
+#pragma nounroll
+          for (int i = 0; i < count / 16; ++i) {
+            const position at_x = position_at(across, x + 16 * i, y);
+            const position at_y = position_at(down, x + 16 * i, y);
+            places[3 * i] =
+                as_lanes((at_y.whole - TAPS_BEFORE(TAPS_Y) - box.y) * (int)source_pitch +
+                         (at_x.whole - TAPS_BEFORE(TAPS_X) - box.x) * SOURCE_BYTES);
+            places[3 * i + 1] = at_x.fraction;
+            places[3 * i + 2] = at_y.fraction;
+          }
+#pragma nounroll
+          for (int i = 0; i < count / 16; ++i) {
+            const position at_x = {(wholes)0, places[3 * i + 1]},
+                           at_y = {(wholes)0, places[3 * i + 2]};
+            expect_target(TO_TARGET, x + 16 * i + BLOCK, y);
+            write_span(TO_TARGET, x + 16 * i, y,
+                       interpolate(FROM_SOURCE, background, corner, true,
+                                   (__global const uint*)(places + 3 * i), at_x, at_y,
+                                   inverse_width),
+                       SPARE_SPAN, WITH_PARAMETERS);
           }
         }
-        expect_target(TO_TARGET, x, y + 4);
-        write_span(TO_TARGET, x, y, result, SPARE_SPAN, WITH_PARAMETERS);
       }
     }
   }

@@ -1,44 +1,64 @@
-// A tap gathers a pixel for each lane. `all_inside` promises that every tap of the span lies in the
-// image, left of its last column and within 2 GiB of `base_row`.
+// A tap gathers a pixel for each lane. Gather instructions are slow, so each lane loads 16 bytes
+// instead, which neighbouring taps share. `offsets` leads from `corner` to each lane's first tap,
+// if `gathers` says that all of those bytes lie in the image.
 
-#define TAP_SOURCE SOURCE, colour background, bool all_inside, int base_row
-#define FROM_TAP_SOURCE FROM_SOURCE, background, all_inside, base_row
+#define TAP_SOURCE                                                                                 \
+  SOURCE, colour background, patch corner, bool gathers, __global const uint *offsets
+#define FROM_TAP_SOURCE FROM_SOURCE, background, corner, gathers, offsets
 
-RARE void gather_anywhere(SOURCE, const int* x, const int* y, float* channels) {
+// The word at `index` of each lane's bytes.
+INLINE bits gather_word(__global const uchar* start, __global const uint* offsets, int index) {
+  lanes quarters[4];
+#pragma unroll
+  for (int i = 0; i < 4; ++i) {
+    __global const uchar* chunk = start + index / 4 * 16;
+    quarters[i] =
+        joined(LOAD(float, 4, chunk + offsets[i]), LOAD(float, 4, chunk + offsets[i + 4]),
+               LOAD(float, 4, chunk + offsets[i + 8]), LOAD(float, 4, chunk + offsets[i + 12]));
+  }
+  transpose_fours(quarters);
+  return as_bits(quarters[index % 4]);
+}
+
+INLINE lanes gather_sample(__global const uchar* start, __global const uint* offsets, int index) {
+  const int per_word = 4 / sizeof(SOURCE_TYPE), width = 8 * sizeof(SOURCE_TYPE);
+  const bits word = gather_word(start, offsets, index / per_word);
+  return per_word == 1
+             ? as_lanes(word)
+             : to_lanes(as_wholes(word >> index % per_word * width & ~0u >> (32 - width)));
+}
+
+APART colour tap_anywhere(SOURCE, colour background, wholes x, wholes y) {
+  lanes channel[SOURCE_CHANNELS];
+#pragma nounroll
   for (int lane = 0; lane < 16; ++lane) {
-    const patch pixel = patch_in_source(FROM_SOURCE, clamp(x[lane], 0, source_size.x - 1),
-                                        clamp(y[lane], 0, source_size.y - 1));
+    const patch pixel =
+        patch_in_source(FROM_SOURCE, clamp(((const int*)&x)[lane], 0, source_size.x - 1),
+                        clamp(((const int*)&y)[lane], 0, source_size.y - 1));
     for (int c = 0; c < SOURCE_CHANNELS; ++c) {
       const long offset = c * (SOURCE_PLANAR ? pixel.plane : (long)sizeof(SOURCE_TYPE));
-      channels[16 * c + lane] = *(__global const SOURCE_TYPE*)(pixel.start + offset);
+      ((float*)channel)[16 * c + lane] = *(__global const SOURCE_TYPE*)(pixel.start + offset);
     }
   }
+  const colour c = working_source(colour_of(channel, SOURCE_CHANNELS, SOURCE_WHITE));
+  const wholes inside = as_bits(x) < (uint)source_size.x & as_bits(y) < (uint)source_size.y;
+  return make_colour(inside ? c.x : background.x, inside ? c.y : background.y,
+                     inside ? c.z : background.z, inside ? c.w : background.w);
 }
 
 INLINE colour tap(TAP_SOURCE, wholes x, wholes y, int dx, int dy) {
-  lanes channel[SOURCE_CHANNELS];
-  if (all_inside) {
-    const patch from = patch_in_source(FROM_SOURCE, dx, base_row + dy);
-    const bits offset = as_bits((y - base_row) * (int)source_pitch + x * SOURCE_BYTES);
-    if (sizeof(SOURCE_TYPE) == 1 && SOURCE_STEP > 1) {
-#define PIXEL_BYTES(lane) load_word(from.start + offset.lane)
-      return working_source(unpacked(EACH_LANE(bits, PIXEL_BYTES)));
-    }
+  if (gathers) {
+    // Taps share their loads only where the loop over them is unrolled.
+    const int tap_x = dx + TAPS_BEFORE(TAPS_X), shared = TAPS_X <= TAP_UNROLL ? tap_x : 0;
+    __global const uchar* start =
+        corner.start + (dy + TAPS_BEFORE(TAPS_Y)) * corner.pitch + (tap_x - shared) * SOURCE_BYTES;
+    lanes channel[SOURCE_CHANNELS];
 #pragma unroll
     for (int c = 0; c < SOURCE_CHANNELS; ++c) {
-      __global const uchar* start =
-          from.start + c * (SOURCE_PLANAR ? from.plane : (long)sizeof(SOURCE_TYPE));
-#define SAMPLE(lane) *(__global const SOURCE_TYPE*)(start + offset.lane)
-      channel[c] = to_lanes(EACH_LANE(JOIN(SOURCE_TYPE, 16), SAMPLE));
+      channel[c] = SOURCE_PLANAR ? gather_sample(start + c * corner.plane, offsets, shared)
+                                 : gather_sample(start, offsets, shared * SOURCE_STEP + c);
     }
     return working_source(colour_of(channel, SOURCE_CHANNELS, SOURCE_WHITE));
   }
-
-  const wholes at_x = x + dx, at_y = y + dy;
-  lanes gathered[SOURCE_CHANNELS];
-  gather_anywhere(FROM_SOURCE, (const int*)&at_x, (const int*)&at_y, (float*)gathered);
-  const colour c = working_source(colour_of(gathered, SOURCE_CHANNELS, SOURCE_WHITE));
-  const wholes inside = as_bits(at_x) < (uint)source_size.x & as_bits(at_y) < (uint)source_size.y;
-  return make_colour(inside ? c.x : background.x, inside ? c.y : background.y,
-                     inside ? c.z : background.z, inside ? c.w : background.w);
+  return tap_anywhere(FROM_SOURCE, background, x + dx, y + dy);
 }

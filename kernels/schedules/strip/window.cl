@@ -1,43 +1,68 @@
-// Walks down a tile with the rows of one window in a ring, so each row is decoded once.
-// Own memory holds the ring and one more row. Each row starts `margin` pixels left of the tile.
+// Walks down a tile with the rows in a ring, so each row is decoded once. It makes ROWS rows at a
+// time, whose windows overlap, and the compiler shares their loads.
+//
+// Own memory holds the ring, whose rows start `margin` pixels left of the tile, and ROWS more rows.
 
-#define RING (2 * RADIUS_Y + 1)
+#define RING (2 * RADIUS_Y + ROWS)
 
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int margin, int plane) {
-  __global row_sample* rows[RING];
-  for (int i = 0; i < RING; ++i) {
-    rows[i] = (__global row_sample*)OWN_MEMORY + i * plane * ROW_PLANES;
-  }
-  __global row_sample* result = rows[RING - 1] + plane * ROW_PLANES;
+  const long pitch = plane * ROW_PLANES;
+  __global row_sample* ring = (__global row_sample*)OWN_MEMORY;
+  __global row_sample* results = ring + RING * pitch;
 
   FOR_EACH_TILE(tile) {
-    for (int y = tile.y - 2 * RADIUS_Y; y < tile.y + tile.w; ++y) {
-      __global row_sample* oldest = rows[0];
-      for (int i = 1; i < RING; ++i) {
-        rows[i - 1] = rows[i];
+    const int2 corner = tile.xy + shift - (int2)(margin, RADIUS_Y);
+    int loaded = 0;
+    for (int y = 0; y < tile.w; y += ROWS) {
+      for (; loaded < y + RING; ++loaded) {
+        load_row(FROM_SOURCE, corner.x, corner.y + loaded, margin + tile.z + RADIUS_X,
+                 ring + loaded % RING * pitch, plane, SPARE_PATCH);
       }
-      rows[RING - 1] = oldest;
-      load_row(FROM_SOURCE, tile.x + shift.x - margin, y + shift.y + RADIUS_Y,
-               margin + tile.z + RADIUS_X, oldest, plane, SPARE_PATCH);
-      if (y < tile.y) {
-        continue;
+      __global row_sample* rows[RING];
+      for (int i = 0, slot = y % RING; i < RING; ++i, slot = slot + 1 < RING ? slot + 1 : 0) {
+        rows[i] = ring + slot * pitch + margin * ROW_STEP;
       }
+      const patch next = patch_in_source(FROM_SOURCE, corner.x + margin, corner.y + loaded);
+      const int height = LESSER(ROWS, tile.w - y);
+
 #if RANKS
       for (int p = 0; p < ROW_PLANES; ++p) {
 #pragma nounroll
-        for (long i = p * plane; i < p * plane + tile.z * ROW_STEP; i += RUN) {
-          *(__global samples*)(result + i) =
-              filter(rows, i + margin * ROW_STEP, plane, WITH_PARAMETERS);
+        for (long i = 0; i < tile.z * ROW_STEP; i += RUN) {
+          samples result[ROWS];
+#pragma unroll
+          for (int j = 0; j < ROWS; ++j) {
+            result[j] = filter(rows + j, p * plane + i, plane, WITH_PARAMETERS);
+          }
+#pragma unroll
+          for (int j = 0; j < ROWS; ++j) {
+            *(__global samples*)(results + j * pitch + p * plane + i) = result[j];
+            PREFETCH(next.start + p * next.plane + j * next.pitch + i * sizeof(row_sample));
+            PREFETCH(target_address(TO_TARGET, tile.x, tile.y + y + j + p * target_size.y) +
+                     i * sizeof(row_sample));
+          }
         }
       }
-      store_row(TO_TARGET, tile.x, y, tile.z, result, plane, 1.0f, SPARE_SPAN, WITH_PARAMETERS);
+      for (int j = 0; j < height; ++j) {
+        store_row(TO_TARGET, tile.x, tile.y + y + j, tile.z, results + j * pitch, plane, 1.0f,
+                  SPARE_SPAN, WITH_PARAMETERS);
+      }
 #else
 #pragma nounroll
-      for (int x = 0; x < tile.z; x += 16) {
-        expect_target(TO_TARGET, tile.x + x, y + 2);
-        write_span(TO_TARGET, tile.x + x, y,
-                   filter(rows, (margin + x) * ROW_STEP, plane, WITH_PARAMETERS), SPARE_SPAN,
-                   WITH_PARAMETERS);
+      for (long x = 0; x < tile.z; x += 16) {
+        colour result[ROWS];
+#pragma unroll
+        for (int j = 0; j < ROWS; ++j) {
+          result[j] = filter(rows + j, x * ROW_STEP, plane, WITH_PARAMETERS);
+        }
+        // Backwards, so that a row past the tile's end is overwritten and needs no branch.
+#pragma unroll
+        for (int j = ROWS - 1; j >= 0; --j) {
+          expect_span(next, x, j);
+          expect_target(TO_TARGET, tile.x + x, tile.y + y + ROWS + j);
+          write_span(TO_TARGET, tile.x + x, tile.y + y + LESSER(j, height - 1), result[j],
+                     SPARE_SPAN, WITH_PARAMETERS);
+        }
       }
 #endif
     }

@@ -1,0 +1,83 @@
+#include "cases.hpp"
+
+#include "core/text.hpp"
+
+#include <algorithm>
+
+namespace texel::bench {
+namespace {
+
+constexpr Size three_megapixels{2000, 1500};
+
+std::vector<Case> headline_cases() {
+  const std::string group = "headline";
+  return {
+      {group, "Lanczos3 to 1280x960", "--resize 1280x960"},
+      {group, "Bilinear 3 to 12 MP", "--resize 200% --filter bilinear", three_megapixels},
+      {group, "Bicubic 3 to 12 MP", "--resize 200% --filter bicubic", three_megapixels},
+      {group, "Gaussian sigma 3", "--blur 3"},
+      {group, "Gaussian sigma 10", "--blur 10"},
+      {group, "Box 15x15", "--box 7"},
+      {group, "3x3 convolution", "--convolve 1,2,1;2,5,2;1,2,1"},
+      {group, "Median 3x3", "--median 1"},
+      {group, "Median 5x5", "--median 2"},
+      {group, "Bilateral 9x9", "--bilateral 2.5,30"},
+      {group, "Rotate 30 degrees", "--rotate 30"},
+  };
+}
+
+} // namespace
+
+std::vector<Case> all_cases() {
+  std::vector<Case> cases = headline_cases();
+
+  for (const char* pipeline : {"--resize 256",
+                               "--resize 23%",
+                               "--resize 50% --filter box",
+                               "--resize 87%",
+                               "--resize 137% --filter bicubic",
+                               "--resize 40% --filter nearest",
+                               "--blur 0.6",
+                               "--blur 1.5",
+                               "--blur 5",
+                               "--blur 30",
+                               "--box 1",
+                               "--box 15",
+                               "--box 100",
+                               "--erode 1",
+                               "--erode 7",
+                               "--erode 100",
+                               "--median 3",
+                               "--median 5",
+                               "--median 20",
+                               "--convolve 1,1,2,1,1;1,2,3,2,1;2,3,9,3,2;1,2,3,2,1;1,1,2,1,1",
+                               "--bilateral 1,20",
+                               "--rotate 90",
+                               "--rotate 3",
+                               "--rotate 30 --filter bicubic",
+                               "--resize 1920 --blur 1 --contrast 1.2 --sharpen 1"}) {
+    cases.push_back({"other", pipeline, pipeline, {4321, 2879}});
+  }
+
+  for (const OptionHelp& option : pipeline_options()) {
+    if (!option.is_setting && option.name != "kernel" && option.name != "flatten") {
+      const std::string pipeline(trim("--" + option.name + " " + option.example));
+      cases.push_back({"catalogue", pipeline, pipeline, {3264, 2448}});
+    }
+  }
+
+  for (const Case& headline : headline_cases()) {
+    for (const Format format :
+         {Format{1}, Format{4}, Format{3, Depth::u16}, Format{3, Depth::f32}}) {
+      cases.push_back({to_string(format), headline.name, headline.pipeline, headline.size, format});
+    }
+    const bool shrinks = headline.pipeline == "--resize 1280x960";
+    const std::string pipeline = shrinks ? "--resize 32%" : headline.pipeline;
+    cases.push_back({"256x256", pipeline, pipeline, {256, 256}});
+  }
+  std::stable_sort(cases.begin() + std::ssize(headline_cases()), cases.end(),
+                   [](const Case& a, const Case& b) { return a.group > b.group; });
+  return cases;
+}
+
+} // namespace texel::bench

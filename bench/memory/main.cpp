@@ -1,0 +1,109 @@
+// Times texel beside its peers, from host memory to host memory, and prints the ratios.
+// Usage: bench_memory PHOTOGRAPH [Google Benchmark's options]
+
+#include "cases.hpp"
+#include "peers.hpp"
+#include "table.hpp"
+
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <memory>
+
+namespace texel::bench {
+namespace {
+
+/// Keeps the images of the case that is being timed, and no others.
+class Workbench {
+public:
+  explicit Workbench(const char* photograph) : photograph_(load_with_vips(photograph)) {}
+
+  const Engine& engine() const { return engine_; }
+
+  Work work_for(const Case& timed, Contender contender) {
+    const Pipeline pipeline = Pipeline::parse(timed.pipeline);
+    if (source_.shape() != Shape{timed.size, timed.format}) {
+      // The lower contrast leaves --normalize something to do.
+      source_ = engine_.run(Pipeline()
+                                .cover(timed.size)
+                                .contrast(0.9)
+                                .to_channels(timed.format.channels)
+                                .to_depth(timed.format.depth),
+                            photograph_.view());
+    }
+    if (const Shape shape = pipeline.result_shape(source_.shape()); result_.shape() != shape) {
+      result_ = Image(shape);
+    }
+    switch (contender) {
+    case Contender::opencv:
+      return opencv_work(pipeline, source_.view(), result_.view());
+    case Contender::opencv_opencl:
+      return opencv_opencl_work(pipeline, source_.view(), result_.view());
+    case Contender::vips:
+      return vips_work(pipeline, source_.view(), result_.view());
+    default:
+      return [this, pipeline] { engine_.run(pipeline, source_.view(), result_.view()); };
+    }
+  }
+
+private:
+  Engine engine_;
+  Image photograph_;
+  Image source_;
+  Image result_;
+};
+
+void add_benchmark(Workbench& workbench, const Case& timed, Contender contender) {
+  const auto time = [&workbench, &timed, contender, warm = false](benchmark::State& state) mutable {
+    const Work work = workbench.work_for(timed, contender);
+    if (!work) {
+      state.SkipWithError("no such operation");
+      return;
+    }
+    if (!std::exchange(warm, true)) {
+      work();
+    }
+    while (state.KeepRunning()) {
+      work();
+    }
+  };
+  benchmark::RegisterBenchmark(benchmark_name(timed, contender).c_str(), time)
+      ->UseRealTime()
+      ->Unit(benchmark::kMillisecond);
+}
+
+} // namespace
+} // namespace texel::bench
+
+int main(int count, char** arguments) try {
+  using namespace texel::bench;
+  benchmark::Initialize(&count, arguments);
+  if (count < 2 || count > 3) {
+    fmt::print(stderr, "usage: bench_memory PHOTOGRAPH [CHART.svg] [--benchmark_filter=REGEX]\n");
+    return 2;
+  }
+  setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors", 0); // The peers bring a loader of their own.
+  setenv("OPENCV_OPENCL_DEVICE", "::0", 0); // OpenCV looks only for GPUs unless it is told.
+  Workbench workbench(arguments[1]);
+  const std::vector<Case> cases = all_cases();
+  for (const Case& timed : cases) {
+    for (const Contender contender : texel::all_values<Contender>()) {
+      if (contender != Contender::opencv_opencl || timed.group == "headline") {
+        add_benchmark(workbench, timed, contender);
+      }
+    }
+  }
+  fmt::print("{}, {} threads; OpenCV {}; libvips {}\n", workbench.engine().device().name,
+             workbench.engine().device().compute_units, opencv_version(), vips_version_text());
+  Table table(cases);
+  benchmark::RunSpecifiedBenchmarks(&table);
+  table.print();
+  if (count == 3) {
+    table.write_chart(arguments[2]);
+  }
+  return 0;
+} catch (const std::exception& error) {
+  fmt::print(stderr, "{}\n", error.what());
+  return 1;
+}

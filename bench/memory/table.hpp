@@ -1,0 +1,43 @@
+#pragma once
+
+#include "cases.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <map>
+
+namespace texel {
+namespace bench {
+enum class Contender : std::uint8_t { texel, opencv, vips, opencv_opencl };
+}
+template <> struct Names<bench::Contender> {
+  static constexpr std::array<std::string_view, 4> names = {"texel", "opencv", "vips", "umat"};
+};
+} // namespace texel
+
+namespace texel::bench {
+
+std::string benchmark_name(const Case& timed, Contender contender);
+
+/// Collects Google Benchmark's runs, and sets each case's median times side by side.
+class Table : public benchmark::BenchmarkReporter {
+public:
+  explicit Table(const std::vector<Case>& cases) : cases_(cases) {}
+
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& runs) override;
+
+  void print() const;
+  /// The headline cases' ratios as SVG bars.
+  void write_chart(const std::string& path) const;
+
+private:
+  std::optional<double> milliseconds(const Case& timed, Contender contender) const;
+  /// The fastest peer's time over texel's.
+  std::optional<double> ratio(const Case& timed) const;
+
+  const std::vector<Case>& cases_;
+  std::map<std::string, std::vector<double>> times_;
+};
+
+} // namespace texel::bench

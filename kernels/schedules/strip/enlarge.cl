@@ -1,0 +1,68 @@
+// A resample that adds rows filters across first, while there are fewer. It walks down a tile:
+// blocks of 16 source rows go into a ring, and each pair of target rows mixes ROW_TAPS rows of the
+// ring.
+//
+// Own memory holds two blocks, `capacity` columns for a tile, and the ring.
+
+#define RING 32
+
+INLINE void filter_block(SOURCE, AXES, int4 tile, int y, __global uchar* spare,
+                         __global lanes* rows, __global lanes* ring, long ring_pitch) {
+  __global lanes* across = rows + 16 * CHANNELS;
+  __global lanes* columns = across + 16 * CHANNELS;
+  const int leftmost = columns_for(WITH_AXES, tile.x).x;
+  for (int x = 0, ready = leftmost; x < tile.z; x += 16) {
+    const int2 needed = columns_for(WITH_AXES, tile.x + x);
+    for (; ready < needed.y; ready += 16) {
+      const patch from = source_patch(FROM_SOURCE, (int4)(ready, y, 16, 16), spare);
+#pragma nounroll
+      for (int row = 0; row < 16; ++row) {
+        expect_span(from, 0, row + 16);
+        put_colour(read_span(from, 0, row), rows + row * CHANNELS);
+      }
+      rows_to_columns(rows, columns + (ready - leftmost) * CHANNELS);
+    }
+    filter_across(WITH_AXES, tile.x + x, columns + (needed.x - leftmost) * CHANNELS, across);
+    columns_to_rows(across, ring + x / 16 * CHANNELS, ring_pitch);
+  }
+}
+
+WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, int capacity) {
+  __global lanes* work = (__global lanes*)OWN_MEMORY;
+  __global lanes* ring = work + (32 + capacity) * CHANNELS;
+  const long ring_pitch = tile_size.x / 16 * CHANNELS | 1; // Odd, so rows use all of the cache.
+
+  FOR_EACH_TILE(tile) {
+    const int top = first_y[tile.y / 2];
+    int filtered = 0;
+    for (int y = tile.y; y < tile.y + tile.w; y += 2) {
+      const int first = first_y[y / 2] - top;
+      for (; filtered < first + ROW_TAPS; filtered += 16) {
+        filter_block(FROM_SOURCE, WITH_AXES, tile, top + filtered, SPARE_PATCH, work,
+                     ring + filtered % RING * ring_pitch, ring_pitch);
+      }
+      __global const lanes* rows[ROW_TAPS];
+      float2 weights[ROW_TAPS];
+#pragma unroll
+      for (int k = 0; k < ROW_TAPS; ++k) {
+        rows[k] = ring + (first + k) % RING * ring_pitch;
+        weights[k] = vload2(y / 2 * ROW_TAPS + k, weights_y);
+      }
+      const int second_y = LESSER(y + 1, target_size.y - 1);
+#pragma nounroll
+      for (long x = tile.x, at = 0; x < tile.x + tile.z; x += 16, at += CHANNELS) {
+        colour upper = uniform_colour(-0.0f), lower = upper;
+#pragma unroll
+        for (int k = 0; k < ROW_TAPS; ++k) {
+          const colour value = get_colour(rows[k] + at);
+          upper = plus_scaled(upper, value, weights[k].x);
+          lower = plus_scaled(lower, value, weights[k].y);
+        }
+        expect_target(TO_TARGET, x, y + 2);
+        expect_target(TO_TARGET, x, y + 3);
+        write_span(TO_TARGET, x, second_y, lower, SPARE_SPAN, WITH_PARAMETERS);
+        write_span(TO_TARGET, x, y, upper, SPARE_SPAN, WITH_PARAMETERS);
+      }
+    }
+  }
+}
