@@ -18,6 +18,7 @@ add_library(texel
   compute/statistics.cpp
   compute/stream.cpp
   compute/tiler.cpp
+  compute/tuning_cache.cpp
   core/image.cpp
   core/text.cpp
   ops/arguments.cpp
@@ -39,9 +40,11 @@ add_library(texel
   plan/program.cpp
   plan/strip_launches.cpp
   plan/taps.cpp
+  plan/tuning.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 add_library(texel::texel ALIAS texel)
 target_compile_features(texel PUBLIC cxx_std_20)
+target_compile_definitions(texel PRIVATE TEXEL_VERSION="${PROJECT_VERSION}")
 target_include_directories(texel PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:include>)

@@ -8,8 +8,10 @@ function(texel_add_tests name)
   target_link_libraries(test_${name} PRIVATE texel_internal GTest::gmock_main ${arg_LIBRARIES})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
-  # PoCL's handler would hide a division by zero in our host code.
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT POCL_SIGFPE_HANDLER=0)
+  # PoCL's handler would hide a division by zero in our host code, and the user's own tuning would
+  # change what `auto` runs.
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "POCL_SIGFPE_HANDLER=0;TEXEL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
 endfunction()
 add_subdirectory(engine)
 add_subdirectory(batch)

@@ -62,17 +62,38 @@ std::shared_ptr<const Prepared> Engine::State::prepare(const Pipeline& pipeline,
 
   auto made = std::make_shared<Prepared>(
       Prepared{pipeline, source, options.variant, source_on_device, plan_passes(pipeline, source)});
-  Job job = plan_chain(made->passes, source, {runner.device(), options.variant, source_on_device});
-  const bool whole_fits = fits(job, runner.device());
-  LoadedJob loaded = runner.load(std::move(job), options.profile); // Tiles use the same programs.
-  if (whole_fits) {
-    made->chain = std::move(loaded);
+  made->chain = load_tuned(*made, options.profile);
+  if (!made->chain) {
+    Job job =
+        plan_chain(made->passes, source, {runner.device(), options.variant, source_on_device});
+    const bool whole_fits = fits(job, runner.device());
+    LoadedJob loaded = runner.load(std::move(job), options.profile); // Tiles use the same programs.
+    if (whole_fits) {
+      made->chain = std::move(loaded);
+    }
   }
 
   lock.lock();
   recent.push_front(made);
   recent.resize(std::min(recent.size(), most_recent_plans));
   return made;
+}
+
+std::optional<LoadedJob> Engine::State::load_tuned(const Prepared& prepared, Profile* profile) {
+  if (tuning.empty()) {
+    return std::nullopt;
+  }
+  Job job =
+      plan_chain(prepared.passes, prepared.source,
+                 {runner.device(), prepared.variant, prepared.source_on_device, false, &tuning});
+  if (!fits(job, runner.device())) {
+    return std::nullopt;
+  }
+  try {
+    return runner.load(std::move(job), profile);
+  } catch (const UnsupportedError&) {
+    return std::nullopt; // This kernel allows smaller work-groups than the one that was measured.
+  }
 }
 
 Engine::Engine(const std::string& selector) : Engine(find_device(selector)) {}
@@ -162,8 +183,8 @@ void Engine::prepare(const Pipeline& pipeline, Shape source, const Variant& vari
 std::vector<std::string> Engine::program_sources(const Pipeline& pipeline, Shape source,
                                                  const Variant& variant) const {
   std::vector<std::string> sources;
-  for (Launch& launch :
-       plan_chain(plan_passes(pipeline, source), source, {device(), variant}).launches) {
+  const JobRequest request{.device = device(), .variant = variant, .tuning = &state_->tuning};
+  for (Launch& launch : plan_chain(plan_passes(pipeline, source), source, request).launches) {
     sources.push_back(std::move(launch.program));
   }
   return sources;

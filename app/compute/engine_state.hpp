@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/runner.hpp"
+#include "compute/tuning_cache.hpp"
 
 #include <texel/engine.hpp>
 
@@ -20,13 +21,16 @@ struct Prepared {
 };
 
 struct Engine::State {
-  explicit State(const Device& device) : runner(device) {}
+  explicit State(const Device& device) : runner(device), tuning(load_tuning(device)) {}
 
   /// Remembers recent answers: working out the weights of a resize can take longer than running it.
   std::shared_ptr<const Prepared> prepare(const Pipeline& pipeline, Shape source,
                                           bool source_on_device, const RunOptions& options);
+  /// Nothing if there is no tuning, or the device cannot hold or launch the job that it leads to.
+  std::optional<LoadedJob> load_tuned(const Prepared& prepared, Profile* profile);
 
   Runner runner;
+  const Tuning tuning;
   std::mutex mutex;
   std::list<std::shared_ptr<const Prepared>> recent;
 };

@@ -72,6 +72,24 @@ std::vector<Schedule> schedules_to_try(const Pass& pass, const Device& device) {
   return shares_reads ? std::vector{Schedule::tile, Schedule::pixel} : std::vector{Schedule::pixel};
 }
 
+/// The variant measured fastest, if it is exact, has every part that was named, and can run.
+std::optional<Variant> tuned_variant(const Pass& pass, const JobRequest& request) {
+  const Variant& asked = request.variant;
+  if (request.tuning == nullptr || asked.sampling == Sampling::sampler ||
+      asked.schedule != Schedule::automatic || asked.work_group != Size{}) {
+    return std::nullopt;
+  }
+  const auto found = request.tuning->find(tuning_key(pass));
+  if (found == request.tuning->end()) {
+    return std::nullopt;
+  }
+  const Variant& tuned = found->second;
+  const bool suits = (asked.layout == Layout::automatic || asked.layout == tuned.layout) &&
+                     (request.device.has_images || !is_image(tuned.layout)) &&
+                     is_exact(tuned, pass) && obstacle(pass, tuned, request.device).empty();
+  return suits ? std::optional(tuned) : std::nullopt;
+}
+
 } // namespace
 
 Size plain_work_group(const Device& device) { return within_limits({32, 8}, device); }
@@ -131,6 +149,25 @@ Variant choose_variant(const Pass& pass, const Variant& asked, const Device& dev
   }
   throw UnsupportedError(
       fmt::format("{} cannot run as {}: {}", pass.label(), to_string(variant), reason));
+}
+
+Variant with_tuned_layout(std::span<const Pass> passes, const JobRequest& request) {
+  JobRequest narrowed = request;
+  for (const Pass& pass : passes) {
+    const std::optional<Variant> tuned = tuned_variant(pass, narrowed);
+    if (!tuned) {
+      return request.variant;
+    }
+    narrowed.variant.layout = tuned->layout;
+  }
+  return narrowed.variant;
+}
+
+Variant choose_variant(const Pass& pass, const JobRequest& request) {
+  JobRequest placed = request;
+  placed.variant.layout = choose_layout(request.variant, request.device);
+  return choose_variant(pass, tuned_variant(pass, placed).value_or(request.variant),
+                        request.device);
 }
 
 } // namespace texel

@@ -115,21 +115,6 @@ void add_two_lines(Job& job, const Placement& placement) {
   add_line(job, second, across_first ? 1 : 0, placement.source);
 }
 
-/// Hardware interpolates between four pixels and no more.
-bool sampler_interpolates(const Placement& placement) {
-  const Step& step = placement.pass.step;
-  if (placement.variant.sampling != Sampling::sampler || is_tiled(placement) ||
-      step.filter != Filter::bilinear) {
-    return false;
-  }
-  if (step.family == Family::warp) {
-    return std::ranges::all_of(warp_axes(step),
-                               [](const WarpAxis& axis) { return axis.taps == 2; });
-  }
-  return step.window.width <= step.result.size.width &&
-         step.window.height <= step.result.size.height;
-}
-
 /// Where each pixel along an axis lies in the part's source.
 std::vector<float> sampler_positions(const Placement& placement, int axis) {
   const Taps& taps = placement.pass.taps.at(axis);
@@ -201,13 +186,27 @@ void add_grid_warp(Job& job, const Placement& placement) {
 
 } // namespace
 
+// Hardware interpolates between four pixels and no more.
+bool sampler_interpolates(const Step& step, const Variant& variant) {
+  if (variant.sampling != Sampling::sampler || variant.schedule == Schedule::tile ||
+      step.filter != Filter::bilinear) {
+    return false;
+  }
+  if (step.family == Family::warp) {
+    return std::ranges::all_of(warp_axes(step),
+                               [](const WarpAxis& axis) { return axis.taps == 2; });
+  }
+  return step.window.width <= step.result.size.width &&
+         step.window.height <= step.result.size.height;
+}
+
 void add_grid_launches(Job& job, const Placement& placement) {
   const Family family = placement.pass.step.family;
   if (family == Family::remap) {
     add_grid_remap(job, placement);
   } else if (family == Family::window) {
     add_grid_window(job, placement);
-  } else if (sampler_interpolates(placement)) {
+  } else if (sampler_interpolates(placement.pass.step, placement.variant)) {
     add_sampled(job, placement);
   } else if (family == Family::warp) {
     add_grid_warp(job, placement);

@@ -56,9 +56,7 @@ public:
 
 private:
   Placement place(const Pass& pass, Part part, SurfaceId target) const {
-    return {
-        pass,     part,  request_.device, choose_variant(pass, request_.variant, request_.device),
-        current_, target};
+    return {pass, part, request_.device, choose_variant(pass, request_), current_, target};
   }
 
   /// The input and the output may be the caller's own memory, so they hold nothing else.
@@ -115,7 +113,9 @@ private:
 } // namespace
 
 Job plan_chain(std::span<const Pass> passes, Shape source, const JobRequest& request) {
-  Chain chain(request, source);
+  JobRequest tuned = request;
+  tuned.variant = with_tuned_layout(passes, request);
+  Chain chain(tuned, source);
   for (const Pass& pass : passes) {
     chain.measure(pass, pass.measure(), false);
     chain.apply(pass, whole_part(pass), &pass == &passes.back());

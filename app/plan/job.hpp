@@ -2,6 +2,7 @@
 
 #include "plan/pass.hpp"
 #include "plan/storage.hpp"
+#include "plan/tuning.hpp"
 
 #include <texel/device.hpp>
 #include <texel/profile.hpp>
@@ -85,8 +86,9 @@ struct Job {
 struct JobRequest {
   const Device& device;
   Variant variant{};
-  bool source_on_device = false; ///< It is in the variant's layout already.
-  bool result_on_device = false; ///< It stays in the variant's layout.
+  bool source_on_device = false;  ///< It is in the variant's layout already.
+  bool result_on_device = false;  ///< It stays in the variant's layout.
+  const Tuning* tuning = nullptr; ///< For the parts that `variant` leaves automatic.
 };
 
 // Each throws an UnsupportedError if the variant cannot run.
