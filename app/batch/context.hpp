@@ -11,6 +11,7 @@ struct Context {
   const Request& request;
   MemoryBudget& memory;
   SharedEngine* engine = nullptr; ///< Null in a dry run.
+  bool records_tasks = false;     ///< Results then hold their spans and their profile.
 };
 
 } // namespace texel::batch

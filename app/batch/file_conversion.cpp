@@ -114,8 +114,10 @@ void fail_unfinished(FileResult& result, const std::string& error) {
 
 } // namespace
 
-FileResult convert_file(const Job& job, const Context& context, Profile* profile) {
-  FileResult result{.input = job.input, .bytes = job.bytes};
+FileResult convert_file(const Job& job, const Context& context) {
+  FileResult result{
+      .input = job.input, .bytes = job.bytes, .times = PhaseTimes(context.records_tasks)};
+  Profile* profile = context.records_tasks ? &result.profile : nullptr;
   if (!job.error.empty()) {
     result.outputs.push_back({{}, Status::failed, job.error});
     return result;

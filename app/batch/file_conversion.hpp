@@ -7,7 +7,7 @@
 namespace texel::batch {
 
 /// Makes a job's outputs, or in a dry run checks what its headers allow. Whatever goes wrong is in
-/// the result, except for a NoDeviceError. `profile`, if given, receives the device's commands.
-FileResult convert_file(const Job& job, const Context& context, Profile* profile = nullptr);
+/// the result, except for a NoDeviceError.
+FileResult convert_file(const Job& job, const Context& context);
 
 } // namespace texel::batch

@@ -2,10 +2,12 @@
 
 #include <texel/image.hpp>
 #include <texel/names.hpp>
+#include <texel/profile.hpp>
 
 #include <array>
 #include <chrono>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace texel {
@@ -29,17 +31,30 @@ template <> struct Names<batch::Phase> {
 
 namespace batch {
 
+struct PhaseSpan {
+  std::thread::id thread;
+  std::chrono::steady_clock::time_point start;
+  std::chrono::steady_clock::time_point end;
+};
+
 /// Each phase is timed by one thread at a time.
 class PhaseTimes {
 public:
+  PhaseTimes() = default;
+  explicit PhaseTimes(bool keeps_spans) : keeps_spans_(keeps_spans) {}
+
   /// Calls `work` and returns what it does.
   template <typename Work> decltype(auto) time(Phase phase, Work&& work) {
-    const Lap lap{spent_.at(static_cast<std::size_t>(phase))};
+    const auto index = static_cast<std::size_t>(phase);
+    const Lap lap{spent_.at(index), keeps_spans_ ? &spans_.at(index) : nullptr};
     return work();
   }
 
   double milliseconds(Phase phase) const {
     return spent_.at(static_cast<std::size_t>(phase)).count();
+  }
+  const std::vector<PhaseSpan>& spans(Phase phase) const {
+    return spans_.at(static_cast<std::size_t>(phase));
   }
 
 private:
@@ -47,11 +62,20 @@ private:
   using Milliseconds = std::chrono::duration<double, std::milli>;
   struct Lap {
     Milliseconds& total;
+    std::vector<PhaseSpan>* spans;
     Clock::time_point start = Clock::now();
-    ~Lap() { total += Clock::now() - start; }
+    ~Lap() {
+      const Clock::time_point end = Clock::now();
+      total += end - start;
+      if (spans != nullptr) {
+        spans->push_back({std::this_thread::get_id(), start, end});
+      }
+    }
   };
 
   std::array<Milliseconds, Names<Phase>::names.size()> spent_{};
+  std::array<std::vector<PhaseSpan>, Names<Phase>::names.size()> spans_{};
+  bool keeps_spans_ = false;
 };
 
 struct OutputResult {
@@ -69,6 +93,7 @@ struct FileResult {
   int frames = 0;
   std::vector<OutputResult> outputs; ///< Never empty.
   PhaseTimes times;
+  Profile profile;
 };
 
 } // namespace batch

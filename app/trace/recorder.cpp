@@ -1,0 +1,184 @@
+#include "trace/recorder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <map>
+
+namespace texel::trace {
+namespace {
+
+using batch::Phase;
+using batch::PhaseSpan;
+
+double host_milliseconds(std::chrono::steady_clock::time_point time) {
+  return std::chrono::duration<double, std::milli>(time.time_since_epoch()).count();
+}
+
+double milliseconds_between(std::uint64_t from_ns, std::uint64_t to_ns) {
+  return static_cast<double>(static_cast<std::int64_t>(to_ns - from_ns)) / 1e6;
+}
+
+/// Takes the device's clock to the host's. The host notes the time just before the device does, so
+/// the command with the least delay between the two is the best anchor.
+class DeviceClock {
+public:
+  explicit DeviceClock(const std::vector<batch::FileResult>& files) {
+    for (const batch::FileResult& file : files) {
+      for (const Command& command : file.profile.commands) {
+        if (host_milliseconds(command.enqueued_at) > (*this)(command.queued_ns)) {
+          host_ms_ = host_milliseconds(command.enqueued_at);
+          device_ns_ = command.queued_ns;
+        }
+      }
+    }
+  }
+
+  double operator()(std::uint64_t device_ns) const {
+    return host_ms_ + milliseconds_between(device_ns_, device_ns);
+  }
+
+private:
+  double host_ms_ = -std::numeric_limits<double>::infinity();
+  std::uint64_t device_ns_ = 0;
+};
+
+/// A task, and when the host began it and can first have known it done. These order a file's
+/// tasks, since the two clocks may drift apart over a long batch.
+struct Link {
+  Task task;
+  double begun = 0;
+  double done = 0;
+};
+using Links = std::vector<Link>;
+
+class Recorder {
+public:
+  explicit Recorder(const std::vector<batch::FileResult>& files) : device_clock_(files) {}
+
+  void add(const batch::FileResult& file) {
+    const Links decoding = host_links(file, Phase::decode);
+    Links output = host_links(file, Phase::encode);
+    const Links writing = host_links(file, Phase::write);
+    output.insert(output.end(), writing.begin(), writing.end());
+    Links device = command_links(file);
+    add_dispatching(host_links(file, Phase::device), decoding, device);
+
+    std::map<double, std::size_t> upstream;
+    for (Links chain : {decoding, device, output}) {
+      std::stable_sort(chain.begin(), chain.end(),
+                       [](const Link& a, const Link& b) { return a.begun < b.begun; });
+      upstream = add_chain(chain, upstream, file.input);
+    }
+  }
+
+  Graph graph() && {
+    double origin = std::numeric_limits<double>::infinity();
+    for (const Task& task : graph_) {
+      origin = std::min(origin, task.start);
+    }
+    for (Task& task : graph_) {
+      task.start -= origin;
+      task.end -= origin;
+    }
+    return std::move(graph_);
+  }
+
+private:
+  Links host_links(const batch::FileResult& file, Phase phase) {
+    Links links;
+    const std::string name(name_of(phase));
+    for (const PhaseSpan& span : file.times.spans(phase)) {
+      const std::size_t thread =
+          threads_.try_emplace(span.thread, threads_.size() + 1).first->second;
+      const double start = host_milliseconds(span.start);
+      const double end = host_milliseconds(span.end);
+      links.push_back(
+          {{name, name, fmt::format("thread {}", thread), false, start, end}, start, end});
+    }
+    return links;
+  }
+
+  Links command_links(const batch::FileResult& file) const {
+    Links links;
+    std::uint64_t previous_end_ns = 0;
+    for (const Command& command : file.profile.commands) {
+      const bool is_transfer = command.stage == Stage::upload || command.stage == Stage::download;
+      const std::uint64_t free_ns = std::max(command.queued_ns, previous_end_ns);
+      const double begun = host_milliseconds(command.enqueued_at);
+      links.push_back({{.name = command.label,
+                        .stage = std::string(name_of(command.stage)),
+                        .lane = command.queue + " queue",
+                        .on_device = true,
+                        .start = device_clock_(command.start_ns),
+                        .end = device_clock_(command.end_ns),
+                        .variant = is_transfer ? "" : to_string(command.variant),
+                        .bytes = command.bytes,
+                        .waited = std::max(0.0, milliseconds_between(free_ns, command.start_ns))},
+                       begun,
+                       begun + milliseconds_between(command.queued_ns, command.end_ns)});
+      previous_end_ns = command.end_ns;
+    }
+    return links;
+  }
+
+  /// In a call to the engine, the host works before the first command and after the last. Between
+  /// them it waits, and in a stream it waits for rows throughout.
+  static void add_dispatching(const Links& calls, const Links& decoding, Links& device) {
+    const Links commands = device;
+    for (const Link& call : calls) {
+      const auto is_inside = [&call](const Link& link) {
+        return link.done > call.begun && link.begun < call.done;
+      };
+      const auto first = std::find_if(commands.begin(), commands.end(), is_inside);
+      const auto last = std::find_if(commands.rbegin(), commands.rend(), is_inside);
+      if (first == commands.end() || std::any_of(decoding.begin(), decoding.end(), is_inside)) {
+        continue;
+      }
+      const auto piece = [&call](const char* name, double start, double end) {
+        return Link{{name, "dispatch", call.task.lane, false, start, end}, start, end};
+      };
+      device.insert(device.begin(), piece("prepare", call.begun, first->begun));
+      device.push_back(
+          piece("collect", std::clamp(last->task.end, last->begun, call.done), call.done));
+    }
+  }
+
+  /// `upstream` and the result give a chain's tasks by when they were done.
+  std::map<double, std::size_t> add_chain(const Links& chain,
+                                          const std::map<double, std::size_t>& upstream,
+                                          const std::string& file) {
+    std::map<double, std::size_t> by_time;
+    auto needed = upstream.begin(); // Those before it are needed already.
+    for (const Link& link : chain) {
+      Task& task = graph_.emplace_back(link.task);
+      task.file = file;
+      if (!by_time.empty()) {
+        task.needs.push_back(graph_.size() - 2);
+      }
+      if (const auto next = upstream.upper_bound(link.begun); next != needed) {
+        task.needs.push_back(std::prev(next)->second);
+        needed = next;
+      }
+      by_time[link.done] = graph_.size() - 1;
+    }
+    return by_time;
+  }
+
+  DeviceClock device_clock_;
+  std::map<std::thread::id, std::size_t> threads_;
+  Graph graph_;
+};
+
+} // namespace
+
+Graph graph_of(const std::vector<batch::FileResult>& files) {
+  Recorder recorder(files);
+  for (const batch::FileResult& file : files) {
+    recorder.add(file);
+  }
+  return std::move(recorder).graph();
+}
+
+} // namespace texel::trace
