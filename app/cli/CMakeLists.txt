@@ -4,12 +4,16 @@ find_package(nlohmann_json REQUIRED)
 add_executable(texel_cli
   batch_report.cpp
   commands.cpp
+  compare.cpp
+  compare_options.cpp
   convert.cpp
+  convert_insight.cpp
   convert_options.cpp
   devices.cpp
   diff.cpp
   info.cpp
   input.cpp
+  kernel_source.cpp
   main.cpp
   options.cpp
   output.cpp
@@ -20,6 +24,7 @@ target_sources(texel_cli PRIVATE view.cpp)
 target_link_libraries(texel_cli PRIVATE texel_view)
 set_target_properties(texel_cli PROPERTIES OUTPUT_NAME texel)
 target_compile_definitions(texel_cli PRIVATE TEXEL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(texel_cli PRIVATE texel_batch CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(texel_cli
+  PRIVATE texel_batch texel_compare texel_trace CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Optimising CLI11 takes longer than compiling the rest, and gains nothing.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)

@@ -23,6 +23,7 @@ struct Subcommand {
   Action (*declare)(Options&);
 };
 
+Subcommand compare_command();
 Subcommand convert_command();
 Subcommand devices_command();
 Subcommand diff_command();

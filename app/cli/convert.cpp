@@ -11,6 +11,11 @@ namespace {
 
 Exit run_convert(const ConvertArguments& arguments) {
   batch::Request request = make_request(arguments);
+  if (arguments.insight.show_source) {
+    add_listed_inputs(arguments, request);
+    show_convert_source(arguments, request);
+    return Exit::done;
+  }
   const auto report =
       std::make_shared<BatchReport>(ReportStyle{arguments.json, arguments.quiet, request.dry_run});
   batch::exit_on_interrupt([report] {
@@ -25,22 +30,34 @@ Exit run_convert(const ConvertArguments& arguments) {
   }
   add_listed_inputs(arguments, request);
   const batch::Plan plan = batch::plan_batch(request);
+  check_trace_name(arguments, request, plan);
+  if (engine) {
+    compile_users_kernels(*engine, request.recipe);
+  }
 
   batch::MemoryBudget memory(arguments.memory.value_or(batch::usable_memory() / 2));
-  const batch::Context context{request, memory, engine ? &*engine : nullptr};
+  const batch::Context context{request, memory, engine ? &*engine : nullptr,
+                               arguments.insight.records_tasks()};
+  std::vector<batch::FileResult> recorded;
   const int workers = request.dry_run ? 1 : arguments.workers.value_or(batch::usable_cores());
   std::atomic<std::size_t> next = 0;
   report->start(plan);
   try {
     batch::run_jobs(
         plan.jobs, context, workers, [&] { return next++; },
-        [&](const batch::FileResult& result) { report->add(result); });
+        [&](const batch::FileResult& result) {
+          report->add(result);
+          if (context.records_tasks) {
+            recorded.push_back(result);
+          }
+        });
   } catch (...) {
     report->stop();
     throw;
   }
   report->stop();
   report->summarise(report->tally());
+  report_tasks(arguments, recorded);
   return report->tally().count(batch::Status::failed) > 0 ? Exit::some_failed : Exit::done;
 }
 

@@ -48,12 +48,6 @@ void add_file_options(Options& options, ConvertArguments& arguments) {
                destination.in_place);
 }
 
-Depth parse_depth(Text text) {
-  constexpr std::array<std::string_view, 3> names = {"8", "16", "float"};
-  return text == "32" ? Depth::f32
-                      : static_cast<Depth>(detail::index_of_name("--depth", names, text));
-}
-
 void add_encoding_options(Options& options, ConvertArguments& arguments) {
   batch::Recipe& recipe = arguments.request.recipe;
   EncodeOptions& encoding = recipe.encoding;
@@ -138,6 +132,7 @@ void add_convert_options(Options& options, ConvertArguments& arguments) {
   add_pipeline_options(options, arguments.pipeline_words);
   add_encoding_options(options, arguments);
   add_running_options(options, arguments);
+  add_insight_options(options, arguments.insight);
 }
 
 batch::Request make_request(const ConvertArguments& arguments) {

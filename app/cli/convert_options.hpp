@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/request.hpp"
+#include "cli/convert_insight.hpp"
 #include "cli/options.hpp"
 
 namespace texel::cli {
@@ -19,6 +20,7 @@ struct ConvertArguments {
   std::optional<std::size_t> memory;
   bool quiet = false;
   bool json = false;
+  Insight insight;
 };
 
 void add_convert_options(Options& options, ConvertArguments& arguments);

@@ -41,4 +41,10 @@ void add_load_options(Options& options, std::optional<int>& frame, std::int64_t&
       [&max_pixels](const std::string& value) { max_pixels = batch::parse_pixel_count(value); });
 }
 
+Depth parse_depth(const std::string& text) {
+  constexpr std::array<std::string_view, 3> names = {"8", "16", "float"};
+  return text == "32" ? Depth::f32
+                      : static_cast<Depth>(detail::index_of_name("--depth", names, text));
+}
+
 } // namespace texel::cli

@@ -22,4 +22,7 @@ void add_variant_options(Options& options, Variant& variant);
 /// `--frame` and `--max-pixels`.
 void add_load_options(Options& options, std::optional<int>& frame, std::int64_t& max_pixels);
 
+/// The value of `--depth`.
+Depth parse_depth(const std::string& text);
+
 } // namespace texel::cli

@@ -44,12 +44,14 @@ bool clocks_disagree(const Lap& lap) {
 
 Summary summarise(std::vector<double> samples) {
   std::sort(samples.begin(), samples.end());
-  return {quantile(samples, 0.5), quantile(samples, 0.75) - quantile(samples, 0.25)};
+  return {quantile(samples, 0.5), quantile(samples, 0.75) - quantile(samples, 0.25),
+          static_cast<int>(samples.size())};
 }
 
 bool is_tie(Summary first, Summary second) {
+  const auto margin = [](Summary of) { return 2 * of.spread / std::sqrt(of.count); };
   return std::abs(first.median - second.median) <=
-         std::max(first.spread + second.spread, 0.03 * std::min(first.median, second.median));
+         std::max(margin(first) + margin(second), 0.03 * std::min(first.median, second.median));
 }
 
 double wall_milliseconds(const std::function<void()>& work) {

@@ -11,12 +11,13 @@ namespace texel::compare {
 struct Summary {
   double median = 0;
   double spread = 0; ///< From the lower quartile to the upper.
+  int count = 1;
 };
 
 /// There must be at least one sample.
 Summary summarise(std::vector<double> samples);
 
-/// Whether the medians are no further apart than the two spreads together, or than 3%.
+/// Whether the medians are within 3%, or within their margins of 2 spread / sqrt(count) together.
 bool is_tie(Summary first, Summary second);
 
 /// Does the work once, and hands the profile to the engine if it uses one.

@@ -1,0 +1,109 @@
+#include "cli/convert_insight.hpp"
+
+#include "batch/walk.hpp"
+#include "cli/convert_options.hpp"
+#include "cli/kernel_source.hpp"
+#include "cli/output.hpp"
+#include "compare/checker.hpp"
+#include "compare/subjects.hpp"
+#include "report/file.hpp"
+#include "trace/recorder.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+namespace texel::cli {
+namespace {
+
+bool is_stdout_taken(const ConvertArguments& arguments) {
+  return arguments.json || arguments.request.destination.path == batch::standard_stream;
+}
+
+Shape first_input_shape(const batch::Request& request) {
+  batch::Job first;
+  for (std::size_t i = 0; i < request.inputs.size() && first.input.empty(); ++i) {
+    batch::walk_input(request.inputs[i], std::nullopt, [&first](const batch::FoundFile& file) {
+      first.input = first.input.empty() ? file.path : first.input;
+    });
+  }
+  if (first.input.empty()) {
+    throw UsageError("--show-source needs an image among the inputs, since programs depend on it");
+  }
+  try {
+    first.pipe = batch::open_input(first.input);
+    return batch::upright_shape(batch::open_decoder(first, request.recipe).frame());
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", first.input, error.what()));
+  }
+}
+
+} // namespace
+
+void add_insight_options(Options& options, Insight& insight) {
+  options.heading("Looking inside");
+  options.flag("--profile", "Print the time of each stage, the work, the span and what limits them",
+               insight.profile);
+  options.add("--trace", "FILE", "Write every task as a Chrome trace, which Perfetto opens",
+              [&insight](const std::string& path) { insight.trace = path; });
+  options.flag("--show-source",
+               "Print the OpenCL programs for the first input, and convert nothing",
+               insight.show_source);
+}
+
+void show_convert_source(const ConvertArguments& arguments, const batch::Request& request) {
+  const Shape source = first_input_shape(request);
+  print_result(program_listing(Engine(arguments.device), request.recipe.pipelines.front(), source,
+                               request.recipe.variant));
+}
+
+void check_trace_name(const ConvertArguments& arguments, const batch::Request& request,
+                      const batch::Plan& plan) {
+  const std::optional<std::string>& trace = arguments.insight.trace;
+  if (arguments.insight.records_tasks() && arguments.request.dry_run) {
+    throw UsageError("--dry-run runs nothing for --profile or --trace to record");
+  }
+  if (!trace) {
+    return;
+  }
+  if (trace == batch::standard_stream && is_stdout_taken(arguments)) {
+    throw UsageError("--trace - cannot share stdout with --json or -o -");
+  }
+  std::vector<std::string> kept = kernel_files(request.recipe.pipelines.front());
+  kept.insert(kept.end(), arguments.lists.begin(), arguments.lists.end());
+  kept.push_back(arguments.request.destination.path);
+  for (const batch::Job& job : plan.jobs) {
+    kept.push_back(job.input);
+    kept.insert(kept.end(), job.outputs.begin(), job.outputs.end());
+  }
+  report::check_destination("--trace", *trace, kept);
+}
+
+void compile_users_kernels(const batch::SharedEngine& engine, const batch::Recipe& recipe) {
+  if (!compare::has_users_kernel(recipe.pipelines.front())) {
+    return;
+  }
+  for (const Pipeline& single : compare::single_operations(recipe.pipelines.front())) {
+    if (compare::has_users_kernel(single)) {
+      engine.get().prepare(single, {{1, 1}, {}}, compare::plain_variant);
+    }
+  }
+}
+
+void report_tasks(const ConvertArguments& arguments, const std::vector<batch::FileResult>& files) {
+  const Insight& insight = arguments.insight;
+  const trace::Graph graph = trace::graph_of(files);
+  if (insight.profile) {
+    const std::string summary = trace::to_summary(graph);
+    if (is_stdout_taken(arguments) || insight.trace == batch::standard_stream) {
+      std::fputs(summary.c_str(), stderr);
+    } else {
+      print_result(summary);
+    }
+  }
+  if (insight.trace) {
+    report::save_text(*insight.trace, trace::to_chrome_trace(graph));
+  }
+}
+
+} // namespace texel::cli

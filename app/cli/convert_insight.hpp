@@ -1,0 +1,37 @@
+#pragma once
+
+// The options of `texel convert` that look inside it: --profile, --trace and --show-source.
+
+#include "batch/plan.hpp"
+#include "batch/result.hpp"
+#include "batch/shared_engine.hpp"
+#include "cli/options.hpp"
+
+namespace texel::cli {
+
+struct ConvertArguments;
+
+struct Insight {
+  bool profile = false;
+  std::optional<std::string> trace;
+  bool show_source = false;
+
+  bool records_tasks() const { return profile || trace; }
+};
+
+void add_insight_options(Options& options, Insight& insight);
+
+/// Prints the programs for the first input.
+void show_convert_source(const ConvertArguments& arguments, const batch::Request& request);
+
+/// Throws a UsageError if the trace would replace one of the batch's files.
+void check_trace_name(const ConvertArguments& arguments, const batch::Request& request,
+                      const batch::Plan& plan);
+
+/// Throws a UsageError if a user's kernel does not compile, before any file is written.
+void compile_users_kernels(const batch::SharedEngine& engine, const batch::Recipe& recipe);
+
+/// Prints the profile and writes the trace, where they are asked for.
+void report_tasks(const ConvertArguments& arguments, const std::vector<batch::FileResult>& files);
+
+} // namespace texel::cli

@@ -1,0 +1,32 @@
+#include "cli/kernel_source.hpp"
+
+#include "batch/posix/text.hpp"
+
+#include <fmt/core.h>
+
+namespace texel::cli {
+
+std::string program_listing(const Engine& engine, const Pipeline& pipeline, Shape source,
+                            const Variant& variant) {
+  const std::vector<std::string> programs = engine.program_sources(pipeline, source, variant);
+  std::string listing;
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    listing +=
+        fmt::format("// ===== Program {} of {}: {} on {} {} as {} =====\n{}\n", i + 1,
+                    programs.size(), batch::printable(to_string(pipeline)), to_string(source.size),
+                    to_string(source.format), to_string(variant), programs[i]);
+  }
+  return listing;
+}
+
+std::vector<std::string> kernel_files(const Pipeline& pipeline) {
+  std::vector<std::string> paths;
+  for (const Operation& operation : pipeline.operations()) {
+    if (!operation.source.empty()) {
+      paths.push_back(operation.argument);
+    }
+  }
+  return paths;
+}
+
+} // namespace texel::cli

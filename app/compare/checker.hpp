@@ -1,0 +1,48 @@
+#pragma once
+
+#include "compare/results.hpp"
+#include "reference/reference.hpp"
+
+#include <texel/engine.hpp>
+
+namespace texel::compare {
+
+/// Stands in for the reference where a pipeline has a user's kernel. Every device can run it.
+constexpr Variant plain_variant{Layout::buffer, Sampling::manual, Schedule::pixel};
+
+/// Knows what a pipeline must give on one image.
+///
+/// The bound on an error is for one operation, since a later one may magnify it without limit. So
+/// each operation of a chain is checked alone, on the right result of those before it, and the
+/// whole chain must on average be about as exact as its operations run one at a time.
+class Checker {
+public:
+  Checker(const Engine& engine, const Pipeline& pipeline, View source);
+
+  /// The most memory that a checker holds.
+  static std::size_t memory_bytes(const Pipeline& pipeline, Shape source);
+
+  /// `result` is what the variant made of the whole pipeline.
+  Accuracy check(const Variant& variant, View result) const;
+  /// Against the whole pipeline's exact result, in 8-bit levels.
+  double max_error(View result) const;
+  /// The middle of a correct result, or the surroundings of a wrong one's worst pixel.
+  Detail detail(View result, const Accuracy& accuracy) const;
+
+private:
+  struct Link {
+    Pipeline operation;
+    Image source;
+    reference::Picture exact;
+  };
+
+  const Engine& engine_;
+  reference::Picture exact_;
+  std::vector<Link> links_;        ///< Empty for one operation.
+  double stepwise_mean_error_ = 0; ///< What rounding after each operation alone would cost.
+};
+
+/// Overwrites an image, so that a pixel that nothing then writes is wrong.
+void spoil(Image& image);
+
+} // namespace texel::compare

@@ -1,0 +1,67 @@
+#include "compare/contest.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace texel::compare {
+
+void Contest::add(const std::string& operation, Summary first, Summary second) {
+  const auto [less, more] = std::minmax(first.median, second.median);
+  if (less <= 0 || is_tie(first, second)) { // Too short for the timer to tell.
+    ++ties_;
+    return;
+  }
+  Side& winner = sides_.at(first.median < second.median ? 0 : 1);
+  winner.ratios.push_back(more / less);
+  add_once(winner.operations, operation);
+}
+
+std::string Contest::outcome(std::string_view unit) const {
+  if (ties_ == total()) {
+    return total() == 1 ? "they tie" : fmt::format("they tie in all {} {}s", total(), unit);
+  }
+  const auto lead_of = [](const Side& side) {
+    const bool is_close = *std::min_element(side.ratios.begin(), side.ratios.end()) < 1.1;
+    return fmt::format("{} is {} times as fast", side.name,
+                       range_of(side.ratios, is_close ? 2 : 1));
+  };
+  const Side& major = sides_.at(wins(1) > wins(0) ? 1 : 0);
+  const Side& minor = sides_.at(wins(1) > wins(0) ? 0 : 1);
+  std::string text = lead_of(major);
+  if (total() > 1) {
+    text += fmt::format(" in {} of {} {}s", major.ratios.size(), total(), unit);
+  }
+  if (!minor.ratios.empty()) {
+    text += fmt::format("; {} in {} ({})", lead_of(minor), minor.ratios.size(),
+                        listed(minor.operations));
+  }
+  if (ties_ > 0) {
+    text += ties_ == 1 ? "; 1 is a tie" : fmt::format("; {} are ties", ties_);
+  }
+  return text;
+}
+
+std::string range_of(const std::vector<double>& values, int decimals) {
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  const auto shown = [decimals](double value) {
+    return fmt::format("{:.{}f}", value, value < 10 ? decimals : 0);
+  };
+  return shown(*least) == shown(*most) ? shown(*least) : shown(*least) + " to " + shown(*most);
+}
+
+std::string listed(const std::vector<std::string>& items) {
+  std::string text;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    text += (i == 0 ? "" : i + 1 < items.size() ? ", " : " and ") + items[i];
+  }
+  return text;
+}
+
+void add_once(std::vector<std::string>& items, const std::string& item) {
+  if (std::find(items.begin(), items.end(), item) == items.end()) {
+    items.push_back(item);
+  }
+}
+
+} // namespace texel::compare

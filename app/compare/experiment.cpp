@@ -1,0 +1,197 @@
+#include "compare/experiment.hpp"
+
+#include "batch/posix/process.hpp"
+#include "batch/quantity.hpp"
+#include "compare/measure.hpp"
+#include "compare/tune.hpp"
+#include "plan/launches.hpp"
+
+#include <texel/error.hpp>
+
+#include <algorithm>
+
+namespace texel::compare {
+namespace {
+
+template <typename Enum> std::vector<Enum> or_every_value(const std::vector<Enum>& listed) {
+  constexpr auto values = all_values<Enum>();
+  return listed.empty() ? std::vector<Enum>(values.begin() + 1, values.end()) : listed;
+}
+
+Image source_for(const Engine& engine, const Experiment& experiment, Shape shape) {
+  Image generated = experiment.input ? Image() : generated_image(shape.size);
+  const View original = experiment.input.value_or(generated.view());
+  if (original.shape == shape) {
+    return Image::copy_of(original);
+  }
+  const Pipeline fitting =
+      Pipeline().to_depth(shape.format.depth).resize(shape.size).to_channels(shape.format.channels);
+  return engine.run(fitting, original);
+}
+
+/// Each variant in work-groups from square to flat.
+std::vector<Variant> in_other_groups(const std::vector<Variant>& variants) {
+  std::vector<Variant> swept;
+  for (Variant variant : variants) {
+    for (const Size group : {Size{8, 8}, {16, 16}, {32, 8}, {64, 4}, {128, 1}}) {
+      variant.work_group = group;
+      if (variant.schedule != Schedule::strip) {
+        swept.push_back(variant);
+      }
+    }
+  }
+  return swept;
+}
+
+/// The fastest image object, the fastest buffer, and the fastest buffer that has work-groups.
+std::vector<Variant> leaders_of(const Measurement& measurement) {
+  const auto has_groups = [](const Row& row) {
+    return uses_buffer(row) && row.variant.schedule != Schedule::strip;
+  };
+  std::vector<Variant> leaders;
+  for (const Row* row : {measurement.fastest(uses_image), measurement.fastest(uses_buffer),
+                         measurement.fastest(has_groups)}) {
+    if (row != nullptr && (leaders.empty() || leaders.back() != row->variant)) {
+      leaders.push_back(row->variant);
+    }
+  }
+  return leaders;
+}
+
+bool suits(const Pipeline& pipeline, Shape source) {
+  try {
+    pipeline.result_shape(source);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void sweep_sizes(const Engine& engine, const Experiment& experiment, Study& study) {
+  const auto [size, format] = study.main().source;
+  for (const int divisor : {8, 4, 2}) {
+    const Shape shape{{size.width / divisor, size.height / divisor}, format};
+    if (suits(study.pipeline, shape)) {
+      const Image source = source_for(engine, experiment, shape);
+      study.size_sweep.push_back(Bench(engine, study.pipeline, source.view(), experiment.repeats)
+                                     .measure(leaders_of(study.main())));
+    }
+  }
+}
+
+void sweep_groups(const Bench& bench, const std::vector<Variant>& variants, Study& study) {
+  if (const std::vector<Variant> swept = in_other_groups(variants); !swept.empty()) {
+    study.group_sweeps.push_back(bench.measure(swept));
+  }
+}
+
+/// Measures the variant that `auto` takes untuned too, since a choice has to beat that.
+void measure_and_tune(const Bench& bench, std::vector<Variant> variants, Shape source, Study& study,
+                      DeviceResults& results) {
+  const Pass pass = plan_passes(study.pipeline, source).front();
+  const Variant untuned = choose_variant(pass, {}, results.device);
+  variants.push_back(untuned);
+  study.measurements.push_back(bench.measure(variants));
+  if (std::optional<Variant> best = best_exact_variant(study.main(), pass, untuned)) {
+    if (best->schedule != Schedule::strip) {
+      std::vector<Variant> swept = in_other_groups({*best});
+      swept.push_back(*best);
+      best = best_exact_variant(study.group_sweeps.emplace_back(bench.measure(swept)), pass, *best)
+                 .value_or(*best);
+    }
+    results.tuned[tuning_key(pass)] = *best;
+  }
+}
+
+} // namespace
+
+std::vector<Variant> Matrix::variants() const {
+  std::vector<Variant> all;
+  for (const Layout layout : or_every_value(layouts)) {
+    for (const Sampling sampling : or_every_value(samplings)) {
+      for (const Schedule schedule : or_every_value(schedules)) {
+        const bool has_groups = !work_groups.empty() && schedule != Schedule::strip;
+        for (const Size group : has_groups ? work_groups : std::vector{Size{}}) {
+          all.push_back({layout, sampling, schedule, group});
+        }
+      }
+    }
+  }
+  return all;
+}
+
+Matrix narrowed_for_tuning(Matrix matrix) {
+  if (matrix.layouts.empty()) {
+    matrix.layouts = {Layout::image, Layout::buffer, Layout::buffer_rgba, Layout::planar};
+  }
+  if (matrix.samplings.empty()) {
+    matrix.samplings = {Sampling::manual};
+  }
+  return matrix;
+}
+
+std::vector<Size> sizes_for(const Experiment& experiment, const Device& device) {
+  std::vector<Size> sizes = experiment.sizes;
+  if (sizes.empty()) {
+    // Enough to fill a GPU; on a CPU, little enough for its slowest variants.
+    const Size usual = device.is_cpu ? Size{800, 600} : Size{2400, 1800};
+    sizes = {experiment.input ? experiment.input->shape.size : usual};
+  }
+  std::stable_sort(sizes.begin(), sizes.end(),
+                   [](Size first, Size second) { return first.pixels() < second.pixels(); });
+  return sizes;
+}
+
+void check_experiment(const Experiment& experiment, const Device& device) {
+  for (const Subject& subject : experiment.subjects) {
+    for (const Size size : sizes_for(experiment, device)) {
+      const Shape source{size, subject.format};
+      std::size_t needed = 0;
+      try {
+        needed = Checker::memory_bytes(subject.pipeline, source);
+      } catch (const Error& error) {
+        throw UsageError(error.what());
+      }
+      if (needed > batch::usable_memory()) {
+        throw UsageError(fmt::format("checking {} at {} needs {} of memory; choose smaller --sizes",
+                                     subject.name, to_string(size), batch::format_bytes(needed)));
+      }
+      if (experiment.tunes) {
+        check_tunable(subject, source);
+      }
+    }
+  }
+}
+
+DeviceResults run_experiment(const Engine& engine, const Experiment& experiment,
+                             const std::function<void(const std::string&)>& announce) {
+  DeviceResults results{engine.device()};
+  const std::vector<Size> sizes = sizes_for(experiment, engine.device());
+  const std::vector<Variant> variants = experiment.matrix.variants();
+  std::size_t started = 0;
+  for (const Subject& subject : experiment.subjects) {
+    Study& study = results.studies.emplace_back(Study{subject.name, subject.pipeline});
+    for (const Size& size : sizes) {
+      announce(fmt::format("[{}/{}] {} at {}", ++started, experiment.subjects.size() * sizes.size(),
+                           subject.name, to_string(size)));
+      const bool is_main = &size == &sizes.back();
+      const Image source = source_for(engine, experiment, {size, subject.format});
+      const Bench bench(engine, subject.pipeline, source.view(), experiment.repeats);
+      if (is_main && experiment.tunes) {
+        measure_and_tune(bench, variants, source.shape(), study, results);
+      } else {
+        study.measurements.push_back(bench.measure(variants));
+      }
+      if (is_main && experiment.sweeps && experiment.matrix.work_groups.empty()) {
+        sweep_groups(bench, leaders_of(study.main()), study);
+      }
+      study.measurements.back().baselines = bench.baselines();
+    }
+    if (experiment.sweeps && sizes.size() == 1) {
+      sweep_sizes(engine, experiment, study);
+    }
+  }
+  return results;
+}
+
+} // namespace texel::compare

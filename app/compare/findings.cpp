@@ -1,0 +1,209 @@
+#include "compare/findings.hpp"
+
+#include "compare/contest.hpp"
+#include "plan/storage.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace texel::compare {
+namespace {
+
+/// A row, and how it holds its pixels.
+struct Entrant {
+  const Row& row;
+  Variant variant;
+  Storage storage;
+};
+
+bool differ_only_in_layout(const Entrant& first, const Entrant& second) {
+  Variant moved = first.variant;
+  moved.layout = second.variant.layout;
+  return moved == second.variant;
+}
+
+bool image_and_equal_buffer(const Entrant& first, const Entrant& second) {
+  Storage as_buffer = first.storage;
+  as_buffer.kind = Storage::Kind::packed;
+  return uses_image(first.row) && as_buffer == second.storage &&
+         differ_only_in_layout(first, second);
+}
+
+bool sampler_and_manual(const Entrant& first, const Entrant& second) {
+  Variant by_hand = first.variant;
+  by_hand.sampling = Sampling::manual;
+  return first.variant.sampling == Sampling::sampler && by_hand == second.variant;
+}
+
+bool interpolating_and_manual(const Entrant& first, const Entrant& second) {
+  return first.row.sampler_interpolates && sampler_and_manual(first, second);
+}
+
+bool addressing_and_manual(const Entrant& first, const Entrant& second) {
+  return !first.row.sampler_interpolates && sampler_and_manual(first, second);
+}
+
+bool floats_and_levels(const Entrant& first, const Entrant& second) {
+  Storage as_floats = second.storage;
+  as_floats.sample = Storage::Sample::f32;
+  return second.storage.sample < Storage::Sample::f32 && as_floats == first.storage &&
+         first.variant.sampling == Sampling::manual && differ_only_in_layout(first, second);
+}
+
+bool planar_and_packed(const Entrant& first, const Entrant& second) {
+  return first.storage.kind == Storage::Kind::planar && second.variant.layout == Layout::buffer &&
+         differ_only_in_layout(first, second);
+}
+
+template <Schedule schedule> bool scheduled_and_plain(const Entrant& first, const Entrant& second) {
+  return first.variant.schedule == schedule && second.variant.schedule == Schedule::pixel &&
+         first.variant.layout == second.variant.layout &&
+         first.variant.sampling == Sampling::manual && second.variant.sampling == Sampling::manual;
+}
+
+struct Question {
+  const char* topic;
+  const char* title;
+  const char* first;
+  const char* second;
+  bool (*is_pair)(const Entrant& first, const Entrant& second);
+};
+
+constexpr std::array<Question, 7> questions = {{
+    {"image-vs-buffer", "Image against buffer, with the same arithmetic and bytes per pixel",
+     "the image", "the buffer", image_and_equal_buffer},
+    {"sampler-vs-manual", "Sampler against manual interpolation", "the sampler", "manual code",
+     interpolating_and_manual},
+    {"sampler-vs-manual-edges", "Sampler against manual, where it only handles edges",
+     "the sampler", "manual code", addressing_and_manual},
+    {"float4-vs-integer", "float4 against integer samples", "float4", "integer storage",
+     floats_and_levels},
+    {"planar-vs-interleaved", "Planar against interleaved", "planar", "interleaved",
+     planar_and_packed},
+    {"local-memory-vs-none", "Local memory against none", "the tile", "reading directly",
+     scheduled_and_plain<Schedule::tile>},
+    {"strip-vs-pixel", "Wide vectors against a work-item per pixel", "the strip",
+     "the pixel schedule", scheduled_and_plain<Schedule::strip>},
+}};
+
+/// Each correct row with its fastest partner.
+std::vector<Pair> pairs_for(const Question& question, const DeviceResults& results) {
+  std::vector<Pair> pairs;
+  for (const Study& study : results.studies) {
+    const Measurement& measurement = study.main();
+    const auto entrant = [&measurement](const Row& row) {
+      return Entrant{row, row.variant, storage_of(row.variant.layout, measurement.source.format)};
+    };
+    for (const Row& first : measurement.rows) {
+      const Row* second = measurement.fastest(
+          [&](const Row& row) { return question.is_pair(entrant(first), entrant(row)); });
+      if (first.accuracy.correct && second != nullptr) {
+        pairs.push_back({study.name, first, *second});
+      }
+    }
+  }
+  return pairs;
+}
+
+std::string accuracy_cost(const std::vector<Pair>& pairs) {
+  double by_sampler = 0;
+  double by_hand = 0;
+  for (const Pair& pair : pairs) {
+    by_sampler = std::max(by_sampler, pair.first.accuracy.max_error);
+    by_hand = std::max(by_hand, pair.second.accuracy.max_error);
+  }
+  return fmt::format(" Its largest error is {:.2f} levels, against {:.2f}.", by_sampler, by_hand);
+}
+
+Finding answer(const Question& question, const DeviceResults& results) {
+  Finding finding{question.topic, question.title, "", pairs_for(question, results)};
+  Contest contest(question.first, question.second);
+  for (const Pair& pair : finding.pairs) {
+    contest.add(pair.operation, pair.first_ms(), pair.second_ms());
+  }
+  if (contest.total() > 0) {
+    finding.text = contest.outcome("pair") + ".";
+    if (finding.pairs.front().first.variant.sampling == Sampling::sampler) {
+      finding.text += accuracy_cost(finding.pairs);
+    }
+  }
+  return finding;
+}
+
+/// "30 to 45% of the best image's time", or nothing if no row passes the test.
+void add_transfer_share(std::vector<std::string>& phrases, const DeviceResults& results,
+                        bool (*test)(const Row&), std::string_view kind) {
+  std::vector<double> shares;
+  for (const Study& study : results.studies) {
+    const Row* best = study.main().fastest(test);
+    if (best != nullptr && best->timing.device.median > 0) {
+      shares.push_back(100 - 100 * best->timing.kernel.median / best->timing.device.median);
+    }
+  }
+  if (!shares.empty()) {
+    phrases.push_back(fmt::format("{}% of the best {}'s time", range_of(shares, 0), kind));
+  }
+}
+
+Finding transfer_finding(const DeviceResults& results) {
+  Finding finding{"kernel-vs-transfers", "Kernel alone against with transfers"};
+  std::vector<std::string> overtaken;
+  for (const Study& study : results.studies) {
+    const Row* by_kernel = study.main().fastest(any_row, &Timing::kernel);
+    const Row* overall = study.main().fastest(any_row);
+    if (overall != nullptr && !is_tie(by_kernel->timing.kernel, overall->timing.kernel) &&
+        !is_tie(by_kernel->timing.device, overall->timing.device)) {
+      overtaken.push_back(study.name);
+      finding.pairs.push_back({study.name, *by_kernel, *overall, &Timing::device});
+    }
+  }
+  std::vector<std::string> shares;
+  add_transfer_share(shares, results, uses_image, "image");
+  add_transfer_share(shares, results, uses_buffer, "buffer");
+  if (!shares.empty()) {
+    finding.text = fmt::format(
+        "transfers and layout conversion take {}. Counting them changes {}.", listed(shares),
+        overtaken.empty() ? "no winner" : "the winner of " + listed(overtaken));
+  }
+  return finding;
+}
+
+Finding baseline_finding(const DeviceResults& results) {
+  Contest contest("texel", "OpenCV");
+  int threads = 0;
+  for (const Study& study : results.studies) {
+    const std::vector<Baseline>& baselines = study.main().baselines;
+    const Row* best = study.main().fastest(any_row, &Timing::wall);
+    if (best != nullptr && !baselines.empty() && baselines.back().same_maths) {
+      const bool one_is_faster = baselines.front().wall.median < baselines.back().wall.median;
+      contest.add(study.name, best->timing.wall,
+                  (one_is_faster ? baselines.front() : baselines.back()).wall);
+      threads = baselines.back().threads;
+    }
+  }
+  return {"texel-vs-opencv",
+          fmt::format("The fastest variant against OpenCV on {}, by wall time",
+                      threads > 1 ? fmt::format("the better of 1 and {} threads", threads)
+                                  : "1 thread"),
+          contest.total() > 0 ? contest.outcome("operation") + "." : ""};
+}
+
+} // namespace
+
+std::vector<Finding> findings_of(const DeviceResults& results) {
+  std::vector<Finding> findings;
+  const auto keep = [&findings](Finding finding) {
+    if (!finding.text.empty()) {
+      findings.push_back(std::move(finding));
+    }
+  };
+  for (const Question& question : questions) {
+    keep(answer(question, results));
+  }
+  keep(transfer_finding(results));
+  keep(baseline_finding(results));
+  return findings;
+}
+
+} // namespace texel::compare

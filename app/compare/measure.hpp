@@ -1,0 +1,27 @@
+#pragma once
+
+#include "compare/checker.hpp"
+
+namespace texel::compare {
+
+/// Measures variants of one pipeline on one image. All that it is given must outlive it.
+class Bench {
+public:
+  Bench(const Engine& engine, const Pipeline& pipeline, View source, const Repeats& repeats);
+
+  /// Runs and checks each variant once, then times them in turns with a plain copy. Variants that
+  /// come to the same count once. Throws a UsageError if a user's kernel does not compile.
+  Measurement measure(const std::vector<Variant>& variants) const;
+  std::vector<Baseline> baselines() const;
+
+private:
+  Row first_run(const Variant& variant, Image& result) const;
+
+  const Engine& engine_;
+  const Pipeline& pipeline_;
+  View source_;
+  Repeats repeats_;
+  Checker checker_;
+};
+
+} // namespace texel::compare

@@ -1,0 +1,83 @@
+#include "compare/subjects.hpp"
+
+#include <algorithm>
+#include <random>
+
+namespace texel::compare {
+
+std::vector<Subject> standard_subjects(const Pipeline& settings, Format format) {
+  // Bilinear is what a sampler can do. At 150% its weights are sixths, which hardware must round.
+  Pipeline enlarge = settings;
+  enlarge.filter(settings.settings().filter.value_or(Filter::bilinear)).resize("150%");
+  return {{"enlarge", enlarge, format},
+          {"shrink", Pipeline(settings).resize("25%"), format},
+          {"rotate", Pipeline(settings).rotate(10), format},
+          {"blur", Pipeline(settings).blur(2), format},
+          {"stencil", Pipeline(settings).add("convolve", "0,-1,0;-1,5,-1;0,-1,0"), format}};
+}
+
+std::vector<Subject> tuning_subjects(const Pipeline& settings, Format format) {
+  std::vector<Subject> subjects = standard_subjects(settings, format);
+  subjects.push_back({"erode", Pipeline(settings).erode(2), format});
+  subjects.push_back({"flip", Pipeline(settings).flip(Flip::horizontal), format});
+  subjects.push_back({"quarter turn", Pipeline(settings).rotate(90), format});
+  for (Subject& subject : subjects) {
+    subject.name += " " + to_string(format);
+  }
+  return subjects;
+}
+
+Subject own_subject(const Pipeline& pipeline, Format format) {
+  std::string name;
+  for (const Operation& operation : pipeline.operations()) {
+    name += (name.empty() ? "" : ", ") + operation.name;
+    name += (operation.argument.empty() ? "" : " ") + operation.argument;
+  }
+  return {name, pipeline, format};
+}
+
+std::vector<Pipeline> single_operations(const Pipeline& pipeline) {
+  if (pipeline.operations().size() == 1) {
+    return {pipeline};
+  }
+  std::vector<Pipeline> singles;
+  for (const Operation& operation : pipeline.operations()) {
+    const Settings& settings = operation.settings;
+    Pipeline& single = singles.emplace_back().edge(settings.edge).linear(settings.linear);
+    if (settings.filter) {
+      single.filter(*settings.filter);
+    }
+    if (settings.background) {
+      single.background(*settings.background);
+    }
+    single.add(operation.name, operation.argument);
+  }
+  return singles;
+}
+
+bool has_users_kernel(const Pipeline& pipeline) {
+  return std::any_of(pipeline.operations().begin(), pipeline.operations().end(),
+                     [](const Operation& operation) { return !operation.source.empty(); });
+}
+
+Image generated_image(Size size) {
+  Image image({size, {}});
+  std::minstd_rand random;
+  std::byte* next = image.view().data;
+  for (std::int64_t y = 0; y < size.height; ++y) {
+    for (std::int64_t x = 0; x < size.width; ++x) {
+      const std::int64_t across = x % 48 - 24;
+      const std::int64_t down = y % 48 - 24;
+      const bool in_disc = across * across + down * down < 200;
+      const bool is_light = (x / 24 + y / 24) % 2 == 0;
+      const std::array<std::int64_t, 3> colour = {240 * x / size.width, is_light ? 220 : 40,
+                                                  240 * y / size.height};
+      for (const std::int64_t level : colour) {
+        *next++ = static_cast<std::byte>((in_disc ? 240 - level : level) + random() % 16);
+      }
+    }
+  }
+  return image;
+}
+
+} // namespace texel::compare

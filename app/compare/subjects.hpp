@@ -1,0 +1,29 @@
+#pragma once
+
+// What is compared: pipelines, and the image that they run on.
+
+#include <texel/pipeline.hpp>
+
+namespace texel::compare {
+
+struct Subject {
+  std::string name;
+  Pipeline pipeline;
+  Format format{}; ///< Of its source.
+};
+
+/// Enlarge, shrink, rotate, blur and a stencil. `settings` is a pipeline with no operations.
+std::vector<Subject> standard_subjects(const Pipeline& settings, Format format);
+/// Those, and one of each other kind of work that tuning tells apart. Names include the format.
+std::vector<Subject> tuning_subjects(const Pipeline& settings, Format format);
+/// Named after its operations, such as "resize 50%, blur 2".
+Subject own_subject(const Pipeline& pipeline, Format format);
+
+/// A pipeline for each operation, with its settings.
+std::vector<Pipeline> single_operations(const Pipeline& pipeline);
+bool has_users_kernel(const Pipeline& pipeline);
+
+/// 8-bit RGB with ramps, hard edges and grain, so that any wrong weight or position shows.
+Image generated_image(Size size);
+
+} // namespace texel::compare
