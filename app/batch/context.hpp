@@ -10,8 +10,8 @@ namespace texel::batch {
 struct Context {
   const Request& request;
   MemoryBudget& memory;
-  SharedEngine* engine = nullptr; ///< Null in a dry run.
-  bool records_tasks = false;     ///< Results then hold their spans and their profile.
+  SharedEngine& engine;       ///< A dry run never starts it.
+  bool records_tasks = false; ///< Results then hold their spans and their profile.
 };
 
 } // namespace texel::batch

@@ -8,21 +8,21 @@
 namespace texel::batch {
 namespace {
 
-Replace replace_rule(const Job& job, const Destination& destination, const std::string& output) {
-  if (job.replaces_input && file_status(output).id == job.id) {
+Replace replace_rule(const Job& job, const Destination& destination, std::size_t output) {
+  if (static_cast<int>(output) == job.replaced_output) {
     return Replace::durably;
   }
   return destination.existing == Existing::overwrite ? Replace::yes : Replace::never;
 }
 
 /// Settles an output that is there already, and leaves any other as planned.
-OutputResult check_existing(const Job& job, const Destination& destination,
-                            const std::string& output) {
+OutputResult check_existing(const Job& job, const Destination& destination, std::size_t index) {
+  const std::string& output = job.outputs[index];
   const FileStatus status = output == standard_stream ? FileStatus{} : file_status(output);
   if (status.exists() && status.kind != FileKind::regular) {
     return {output, Status::failed, output + " exists and is not a regular file"};
   }
-  if (!status.exists() || replace_rule(job, destination, output) != Replace::never) {
+  if (!status.exists() || replace_rule(job, destination, index) != Replace::never) {
     return {output};
   }
   if (destination.existing == Existing::skip) {
@@ -82,7 +82,8 @@ private:
   Encoder& encoder(std::size_t output) {
     const std::string& path = job_.outputs[output];
     const auto opened = result_.times.time(Phase::write, [&] {
-      return open_.try_emplace(output, path, replace_rule(job_, context_.request.destination, path),
+      return open_.try_emplace(output, path,
+                               replace_rule(job_, context_.request.destination, output),
                                job_.format, recipe_.encoding, sequence_);
     });
     return opened.first->second.encoder;
@@ -123,10 +124,10 @@ FileResult convert_file(const Job& job, const Context& context) {
     return result;
   }
   std::vector<std::size_t> wanted;
-  for (const std::string& output : job.outputs) {
+  for (std::size_t output = 0; output < job.outputs.size(); ++output) {
     result.outputs.push_back(check_existing(job, context.request.destination, output));
     if (result.outputs.back().status == Status::planned) {
-      wanted.push_back(result.outputs.size() - 1);
+      wanted.push_back(output);
     }
   }
   try {

@@ -103,8 +103,8 @@ void FrameConversion::run_planes(const EncoderOf& encoder_of, const RunOptions& 
                                  PhaseTimes& times) {
   const bool halved = recipe_.encoding.halves_chroma();
   const double luma_scale = 1.0 / reduction_;
-  context_.engine->warm_up(routes_[wanted_.front()].plane_pipeline(luma_scale, luma_scale, false),
-                           {decoder_.frame().shape.size, {.channels = 1}}, device.variant);
+  context_.engine.warm_up(routes_[wanted_.front()].plane_pipeline(luma_scale, luma_scale, false),
+                          {decoder_.frame().shape.size, {.channels = 1}}, device.variant);
   const std::array<Plane, 3> planes =
       times.time(Phase::decode, [&] { return decoder_.read_planes(!halved); });
   for (const std::size_t output : wanted_) {
@@ -112,7 +112,7 @@ void FrameConversion::run_planes(const EncoderOf& encoder_of, const RunOptions& 
       const Pipeline pipeline =
           routes_[output].plane_pipeline(plane.scale_x, plane.scale_y, to_half);
       return times.time(Phase::device, [&] {
-        return context_.engine->get().run(pipeline, plane.samples.view(), device);
+        return context_.engine.get().run(pipeline, plane.samples.view(), device);
       });
     };
     const Image luma = shrink(planes[0], false);
@@ -127,11 +127,11 @@ void FrameConversion::run_planes(const EncoderOf& encoder_of, const RunOptions& 
 
 void FrameConversion::run_whole(const EncoderOf& encoder_of, const RunOptions& device,
                                 PhaseTimes& times) {
-  context_.engine->warm_up(pipelines_[wanted_.front()], decoder_.frame().shape, device.variant);
+  context_.engine.warm_up(pipelines_[wanted_.front()], decoder_.frame().shape, device.variant);
   const Image source = times.time(Phase::decode, [&] { return decoder_.read_image(); });
   for (const std::size_t output : wanted_) {
     const Image result = times.time(Phase::device, [&] {
-      return context_.engine->get().run(pipelines_[output], source.view(), device);
+      return context_.engine.get().run(pipelines_[output], source.view(), device);
     });
     Encoder& encoder = begin(encoder_of, output, times);
     times.time(Phase::encode, [&] { encoder.write(result.view()); });
@@ -149,7 +149,7 @@ void FrameConversion::run_streamed(const EncoderOf& encoder_of, const RunOptions
   const bool overlaps = overlapped_bytes <= context_.memory.limit();
   const MemoryBudget::Claim claim(context_.memory, overlaps ? overlapped_bytes : least_bytes);
 
-  const Engine& engine = context_.engine->get();
+  const Engine& engine = context_.engine.get();
   Encoder& encoder = begin(encoder_of, output, times);
   const auto read = [&](MutableView rows) {
     times.time(Phase::decode, [&] { decoder_.read(rows); });

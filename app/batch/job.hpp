@@ -11,9 +11,9 @@ struct Job {
   std::vector<std::string> outputs; ///< One for each of the recipe's pipelines.
   std::string error;                ///< Why it cannot be done, where planning could tell.
   std::uint64_t bytes = 0;
-  FileId id;
+  FileId id; ///< For planning only: other machines number their files differently.
   FileFormat format = FileFormat::png; ///< Of the outputs.
-  bool replaces_input = false;
+  int replaced_output = -1;   ///< The index of the output that replaces the input, if one does.
   std::optional<Source> pipe; ///< What came through a pipe, which cannot be opened twice.
 };
 

@@ -54,7 +54,7 @@ void protect_inputs(std::vector<Job>& jobs, bool in_place) {
                                      "replace it with --in-place",
                                      output, job.input));
       }
-      job.replaces_input = true;
+      job.replaced_output = static_cast<int>(&output - job.outputs.data());
       if (std::filesystem::is_symlink(output)) {
         output = std::filesystem::canonical(output).string();
       }

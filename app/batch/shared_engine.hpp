@@ -7,7 +7,8 @@
 
 namespace texel::batch {
 
-/// An engine that starts on a thread of its own while the first files are listed and decoded.
+/// An engine that starts while the first files are decoded. Any sooner, and loading the driver
+/// would hold the dynamic loader's lock just when the workers need it to start.
 class SharedEngine {
 public:
   explicit SharedEngine(std::function<Device()> choose_device);
@@ -15,7 +16,7 @@ public:
   /// Waits for the engine. Throws a NoDeviceError.
   const Engine& get() const { return engine_.get(); }
 
-  /// The first call starts building a pipeline's programs in the background.
+  /// The first call starts the engine and builds a pipeline's programs, in the background.
   void warm_up(const Pipeline& pipeline, Shape source, const Variant& variant);
 
 private:

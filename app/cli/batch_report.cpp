@@ -40,10 +40,10 @@ Json json_line(const batch::FileResult& file, const batch::OutputResult& output)
 
 } // namespace
 
-void BatchReport::start(const batch::Plan& plan) {
+void BatchReport::start(const batch::Plan& plan, bool does_it_all) {
   const std::lock_guard lock(mutex_);
   not_images_ = plan.not_images;
-  if (style_.quiet || style_.dry_run) {
+  if (style_.quiet || style_.dry_run || !does_it_all) {
     return;
   }
   std::uint64_t bytes = 0;
@@ -60,10 +60,10 @@ void BatchReport::add(const batch::FileResult& result) {
     ++tally_.outputs.at(static_cast<std::size_t>(output.status));
     if (output.status == Status::ok) {
       converted = true;
-      tally_.bytes_written += output.bytes;
+      tally_.bytes[1] += output.bytes;
     }
   }
-  tally_.bytes_read += converted ? result.bytes : 0;
+  tally_.bytes[0] += converted ? result.bytes : 0;
   print_lines(result);
   if (progress_) {
     progress_->advance(result.bytes, converted);
@@ -120,8 +120,7 @@ void BatchReport::summarise(const Tally& total, std::string_view prefix) const {
   if (total.count(Status::ok) > 0) {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
     line += fmt::format(" in {:.2f} s ({} to {})", elapsed.count(),
-                        batch::format_bytes(total.bytes_read),
-                        batch::format_bytes(total.bytes_written));
+                        batch::format_bytes(total.bytes[0]), batch::format_bytes(total.bytes[1]));
   }
   std::fputs((line + '\n').c_str(), stderr);
 }

@@ -11,9 +11,9 @@ namespace texel::cli {
 /// What a batch has done so far.
 struct Tally {
   std::array<std::uint64_t, Names<batch::Status>::names.size()> outputs{}; ///< By status.
-  std::uint64_t bytes_read = 0;
-  std::uint64_t bytes_written = 0;
+  std::array<std::uint64_t, 2> bytes{};                                    ///< Read, then written.
 
+  bool operator==(const Tally&) const = default;
   std::uint64_t count(batch::Status status) const {
     return outputs.at(static_cast<std::size_t>(status));
   }
@@ -30,7 +30,8 @@ class BatchReport {
 public:
   explicit BatchReport(ReportStyle style) : style_(style) {}
 
-  void start(const batch::Plan& plan);
+  /// Only a process that does the whole plan can show how far it is.
+  void start(const batch::Plan& plan, bool does_it_all);
   void add(const batch::FileResult& result);
   /// Removes the progress bar.
   void stop();

@@ -1,13 +1,63 @@
 #include "batch/posix/process.hpp"
 #include "batch/runner.hpp"
+#include "batch/sharing.hpp"
 #include "cli/batch_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/convert_options.hpp"
+#include "cli/output.hpp"
 
-#include <atomic>
+#include <cstdlib>
 
 namespace texel::cli {
 namespace {
+
+Device choose_device(const std::string& selector, const batch::Seat& seat) {
+  const Device chosen = find_device(selector);
+  const bool is_named = !selector.empty() || std::getenv("TEXEL_DEVICE") != nullptr;
+  return is_named || seat.ranks == 1 ? chosen
+                                     : batch::device_for_rank(list_devices(), chosen, seat);
+}
+
+/// Converts the jobs that this process claims, and returns the results that --profile or --trace
+/// need.
+std::vector<batch::FileResult> do_share(const ConvertArguments& arguments,
+                                        const batch::Request& request, const batch::Plan& plan,
+                                        batch::Team& team, BatchReport& report) {
+  const batch::Seat seat = team.seat();
+  const int cores = batch::share_of_cores(batch::usable_cores(), seat);
+  batch::limit_driver_threads(cores);
+  batch::SharedEngine engine([&] { return choose_device(arguments.device, seat); });
+  if (seat.ranks > 1 && !request.dry_run) {
+    engine.get(); // A rank without a device must leave the files to the others.
+  }
+  if (!request.dry_run) {
+    compile_users_kernels(engine, request.recipe);
+  }
+  batch::MemoryBudget memory(
+      arguments.memory.value_or(batch::usable_memory() / 2 / seat.ranks_on_machine));
+  const batch::Context context{request, memory, engine, arguments.insight.records_tasks()};
+  std::vector<batch::FileResult> recorded;
+  batch::run_jobs(plan.jobs, context, request.dry_run ? 1 : arguments.workers.value_or(cores), team,
+                  [&](const batch::FileResult& result) {
+                    report.add(result);
+                    if (context.records_tasks) {
+                      recorded.push_back(result);
+                    }
+                  });
+  return recorded;
+}
+
+/// The highest exit status of any rank.
+Exit worst_in_team(batch::Team& team, Exit own) {
+  std::array<std::uint64_t, static_cast<std::size_t>(Exit::no_device) + 1> ranks_by_status{};
+  ranks_by_status.at(static_cast<std::size_t>(own)) = 1;
+  team.sum(ranks_by_status);
+  std::size_t worst = ranks_by_status.size() - 1;
+  while (ranks_by_status.at(worst) == 0) {
+    --worst;
+  }
+  return static_cast<Exit>(worst);
+}
 
 Exit run_convert(const ConvertArguments& arguments) {
   batch::Request request = make_request(arguments);
@@ -24,41 +74,40 @@ Exit run_convert(const ConvertArguments& arguments) {
   });
   batch::keep_freed_memory();
 
-  std::optional<batch::SharedEngine> engine;
-  if (!request.dry_run) {
-    engine.emplace([&] { return find_device(arguments.device); });
-  }
-  add_listed_inputs(arguments, request);
-  const batch::Plan plan = batch::plan_batch(request);
-  check_trace_name(arguments, request, plan);
-  if (engine) {
-    compile_users_kernels(*engine, request.recipe);
+  const auto team = arguments.mpi ? batch::join_mpi() : batch::work_alone();
+  const std::optional<batch::Plan> plan = batch::plan_once(*team, [&] {
+    add_listed_inputs(arguments, request);
+    batch::Plan made = batch::plan_batch(request);
+    check_trace_name(arguments, request, made);
+    return made;
+  });
+  if (!plan) {
+    return Exit::usage;
   }
 
-  batch::MemoryBudget memory(arguments.memory.value_or(batch::usable_memory() / 2));
-  const batch::Context context{request, memory, engine ? &*engine : nullptr,
-                               arguments.insight.records_tasks()};
+  // Whatever happens here, the other ranks wait for this one's figures.
+  Exit status = Exit::done;
   std::vector<batch::FileResult> recorded;
-  const int workers = request.dry_run ? 1 : arguments.workers.value_or(batch::usable_cores());
-  std::atomic<std::size_t> next = 0;
-  report->start(plan);
+  report->start(*plan, team->seat().ranks == 1);
   try {
-    batch::run_jobs(
-        plan.jobs, context, workers, [&] { return next++; },
-        [&](const batch::FileResult& result) {
-          report->add(result);
-          if (context.records_tasks) {
-            recorded.push_back(result);
-          }
-        });
-  } catch (...) {
+    recorded = do_share(arguments, request, *plan, *team, *report);
     report->stop();
-    throw;
+  } catch (const std::exception& error) {
+    report->stop();
+    print_error(error.what());
+    status = exit_for(error);
   }
-  report->stop();
-  report->summarise(report->tally());
-  report_tasks(arguments, recorded);
-  return report->tally().count(batch::Status::failed) > 0 ? Exit::some_failed : Exit::done;
+  Tally total = report->tally();
+  team->sum(total.outputs);
+  team->sum(total.bytes);
+  if (team->seat().rank == 0 && (status == Exit::done || total != Tally{})) {
+    report->summarise(total);
+  }
+  if (status == Exit::done) {
+    report_tasks(arguments, recorded);
+  }
+  const bool some_failed = total.count(batch::Status::failed) > 0;
+  return worst_in_team(*team, std::max(status, some_failed ? Exit::some_failed : Exit::done));
 }
 
 Action declare_convert(Options& options) {

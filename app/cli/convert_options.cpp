@@ -71,7 +71,8 @@ void add_encoding_options(Options& options, ConvertArguments& arguments) {
               [&](Text text) { recipe.depth = parse_depth(text); });
   options.flag("--srgb", "Convert the colours to sRGB instead of keeping the profile",
                recipe.to_srgb);
-  options.flag("--keep-metadata", "Keep EXIF and XMP, location included", encoding.keep_metadata);
+  options.flag("--keep-metadata", "Keep EXIF and XMP, location included, IPTC, DPI and comments",
+               encoding.keep_metadata);
   options.flag("--drop-metadata", "Drop them even with --in-place", arguments.drop_metadata);
 }
 
@@ -87,6 +88,7 @@ void add_running_options(Options& options, ConvertArguments& arguments) {
               [&](Text text) { arguments.memory = batch::parse_bytes(text); });
   options.integer("-j,--jobs", "Files at a time (default: one per core)", arguments.workers, 1,
                   1024);
+  options.flag("--mpi", "Share the files among the ranks that mpiexec starts", arguments.mpi);
   options.flag("-n,--dry-run", "List what would be written, and write nothing",
                arguments.request.dry_run);
   options.flag("-q,--quiet", "Show only errors", arguments.quiet);
@@ -117,8 +119,8 @@ void check_streams(const ConvertArguments& arguments) {
   if (request.destination.path != batch::standard_stream || request.dry_run) {
     return;
   }
-  if (arguments.json) {
-    throw UsageError("--json and -o - cannot share stdout");
+  if (arguments.json || arguments.mpi) {
+    throw UsageError("-o - needs stdout to itself, so not --json or --mpi");
   }
   if (batch::terminal_columns(stdout) > 0) {
     throw UsageError("-o - would write an image to the terminal; redirect it");
@@ -142,6 +144,9 @@ batch::Request make_request(const ConvertArguments& arguments) {
     throw UsageError("no input; try texel convert photos/ -o out/ --resize 1280x1280");
   }
   check_streams(arguments);
+  if (arguments.mpi && arguments.insight.records_tasks()) {
+    throw UsageError("--profile and --trace follow one process; leave out --mpi");
+  }
   bool& keep_metadata = request.recipe.encoding.keep_metadata;
   if (keep_metadata && arguments.drop_metadata) {
     throw UsageError("choose one of --keep-metadata and --drop-metadata");

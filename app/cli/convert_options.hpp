@@ -21,6 +21,7 @@ struct ConvertArguments {
   bool quiet = false;
   bool json = false;
   Insight insight;
+  bool mpi = false;
 };
 
 void add_convert_options(Options& options, ConvertArguments& arguments);

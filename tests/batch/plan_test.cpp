@@ -125,7 +125,7 @@ TEST_F(Planning, InPlaceTakesAFileOnceAndInItsRealFormat) {
   request.destination.in_place = true;
   const batch::Plan planned = plan({"in", "./in/a.jpg"}, "");
   ASSERT_EQ(planned.jobs.size(), 1U);
-  EXPECT_TRUE(planned.jobs[0].replaces_input);
+  EXPECT_EQ(planned.jobs[0].replaced_output, 0);
   EXPECT_EQ(planned.jobs[0].format, FileFormat::pgm);
 }
 

@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 texel_add_tests(cli
   SOURCES
     batch_test.cpp
+    cluster_test.cpp
     commands_test.cpp
     limits_test.cpp
     metadata_test.cpp
@@ -13,3 +14,5 @@ texel_add_tests(cli
   LIBRARIES texel_codec nlohmann_json::nlohmann_json)
 add_dependencies(test_cli texel_cli)
 target_compile_definitions(test_cli PRIVATE TEXEL_PROGRAM_FOLDER="$<TARGET_FILE_DIR:texel_cli>")
+target_compile_definitions(test_cli PRIVATE
+  TEXEL_MPIEXEC="$<$<TARGET_EXISTS:texel_mpi>:${MPIEXEC_EXECUTABLE}>")

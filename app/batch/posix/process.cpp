@@ -3,6 +3,7 @@
 #include "batch/posix/output_file.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <csignal>
 #include <fstream>
@@ -13,20 +14,41 @@
 #include <sys/resource.h>
 #include <thread>
 #include <unistd.h>
+#include <vector>
 
 namespace texel::batch {
 
+namespace {
+
+std::vector<int> allowed_cores() {
+  std::array<cpu_set_t, 8> sets{}; // One holds 1024 cores.
+  sched_getaffinity(0, sizeof sets, sets.data());
+  std::vector<int> cores;
+  for (int core = 0; core < static_cast<int>(sets.size()) * CPU_SETSIZE; ++core) {
+    if (CPU_ISSET_S(core, sizeof sets, sets.data())) {
+      cores.push_back(core);
+    }
+  }
+  return cores;
+}
+
+} // namespace
+
 int usable_cores() {
-  cpu_set_t allowed{};
-  int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                  ? CPU_COUNT(&allowed)
-                  : static_cast<int>(std::thread::hardware_concurrency());
+  int cores = static_cast<int>(allowed_cores().size());
   double quota = 0;
   double period = 0;
   if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period) {
     cores = std::min(cores, static_cast<int>(std::ceil(quota / period)));
   }
   return std::max(cores, 1);
+}
+
+int first_usable_core() { return allowed_cores().at(0); }
+
+// PoCL counts the machine's cores, whichever of them the process may use.
+void limit_driver_threads(int threads) {
+  setenv("POCL_MAX_PTHREAD_COUNT", std::to_string(threads).c_str(), 0);
 }
 
 std::size_t usable_memory() {

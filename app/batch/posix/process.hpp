@@ -9,6 +9,12 @@ namespace texel::batch {
 /// The cores that this process may run on, within its container's quota.
 int usable_cores();
 
+/// The number of the first of them.
+int first_usable_core();
+
+/// Keeps a CPU driver that is not loaded yet to this many threads, unless the user has said.
+void limit_driver_threads(int threads);
+
 /// The machine's memory, or less if a container or `ulimit` says so.
 std::size_t usable_memory();
 
