@@ -36,6 +36,7 @@ add_library(texel
   plan/job.cpp
   plan/launches.cpp
   plan/measuring_launches.cpp
+  plan/own_names.cpp
   plan/pass.cpp
   plan/program.cpp
   plan/strip_launches.cpp

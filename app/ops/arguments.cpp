@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <fstream>
 #include <sstream>
@@ -176,6 +177,10 @@ void read_user_kernel(Operation& operation) {
   }
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   operation.source = text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+  std::erase_if(text, [](char letter) { return std::isspace(static_cast<unsigned char>(letter)); });
+  if (text.find("pixel(PIXEL") == std::string::npos) {
+    throw UsageError("the file must define the function float4 pixel(PIXEL)");
+  }
   operation.numbers = {declared_radius(operation.source)};
 }
 

@@ -1,5 +1,7 @@
 #include "plan/program.hpp"
 
+#include "plan/own_names.hpp"
+
 #include <texel/error.hpp>
 
 #include <algorithm>
@@ -97,10 +99,16 @@ ProgramText& ProgramText::add(std::string_view path) {
   if (text.empty()) {
     throw Error(fmt::format("this build has no kernels/{}", path));
   }
-  return add_users(fmt::format("kernels/{}", path), text);
+  return add_text(fmt::format("kernels/{}", path), text);
 }
 
 ProgramText& ProgramText::add_users(std::string_view file, std::string_view text) {
+  files_ = with_names_apart(constants_ + files_, text);
+  constants_.clear();
+  return add_text(file, text);
+}
+
+ProgramText& ProgramText::add_text(std::string_view file, std::string_view text) {
   std::string name = replaced(std::string(file), "\\", "\\\\");
   name = replaced(replaced(name, "\"", "\\\""), "?", "\\?");
   name = replaced(replaced(name, "\n", "\\n"), "\r", "\\r");
@@ -135,7 +143,7 @@ ProgramText& ProgramText::also_reads(Side original) {
   for (const std::string& path :
        {std::string("storage/read_levels.cl"), reader_of(original.storage)}) {
     const std::string text = replaced(std::string(kernel_file(path)), "source", "original");
-    add_users("kernels/" + path, replaced(text, "SOURCE", "ORIGINAL"));
+    add_text("kernels/" + path, replaced(text, "SOURCE", "ORIGINAL"));
   }
   return *this;
 }

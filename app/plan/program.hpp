@@ -32,7 +32,7 @@ public:
   }
   ProgramText& flag(std::string_view name, bool value) { return define(name, value ? 1 : 0); }
   ProgramText& add(std::string_view path);
-  /// Compile errors will point into the user's file.
+  /// It must come last. Compile errors will point into the user's file.
   ProgramText& add_users(std::string_view file, std::string_view text);
 
   ProgramText& reads(Side source);
@@ -43,6 +43,7 @@ public:
   std::string text() const { return constants_ + files_; }
 
 private:
+  ProgramText& add_text(std::string_view file, std::string_view text);
   void describe(std::string_view name, Side side, Depth depth);
 
   std::string constants_;
