@@ -7,6 +7,7 @@
 namespace texel::compare {
 
 void Contest::add(const std::string& operation, Summary first, Summary second) {
+  add_once(operations_, operation);
   const auto [less, more] = std::minmax(first.median, second.median);
   if (less <= 0 || is_tie(first, second)) { // Too short for the timer to tell.
     ++ties_;
@@ -26,15 +27,19 @@ std::string Contest::outcome(std::string_view unit) const {
     return fmt::format("{} is {} times as fast", side.name,
                        range_of(side.ratios, is_close ? 2 : 1));
   };
+  // A few names say more than a count; many say nothing.
+  const auto where = [this](const Side& side) {
+    const bool are_few = side.operations.size() < std::min<std::size_t>(3, operations_.size());
+    return are_few ? " (" + listed(side.operations) + ")" : "";
+  };
   const Side& major = sides_.at(wins(1) > wins(0) ? 1 : 0);
   const Side& minor = sides_.at(wins(1) > wins(0) ? 0 : 1);
   std::string text = lead_of(major);
   if (total() > 1) {
-    text += fmt::format(" in {} of {} {}s", major.ratios.size(), total(), unit);
+    text += fmt::format(" in {} of {} {}s{}", major.ratios.size(), total(), unit, where(major));
   }
   if (!minor.ratios.empty()) {
-    text += fmt::format("; {} in {} ({})", lead_of(minor), minor.ratios.size(),
-                        listed(minor.operations));
+    text += fmt::format("; {} in {}{}", lead_of(minor), minor.ratios.size(), where(minor));
   }
   if (ties_ > 0) {
     text += ties_ == 1 ? "; 1 is a tie" : fmt::format("; {} are ties", ties_);

@@ -29,6 +29,7 @@ private:
   };
 
   std::array<Side, 2> sides_;
+  std::vector<std::string> operations_;
   int ties_ = 0;
 };
 

@@ -14,11 +14,10 @@ report::Html note(const std::string& text) { return element("p", text, {{"class"
 
 report::Html verdict_box(const DeviceResults& results) {
   const Conclusions conclusions = conclude(results);
-  report::Html html =
-      element("div",
-              element("div", results.device.name, {{"class", "note"}}) +
-                  element("strong", conclusions.headline) + " " + conclusions.verdict,
-              {{"class", "verdict"}});
+  report::Html html = element("div",
+                              element("div", results.device.name, {{"class", "note"}}) +
+                                  element("h3", conclusions.headline) + conclusions.verdict,
+                              {{"class", "verdict"}});
   for (const std::string& warning : conclusions.warnings) {
     html += element("p", warning, {{"class", "warning"}});
   }
@@ -51,8 +50,9 @@ report::Html study_section(const Study& study, const std::string& key) {
     tables += element("p", heading_of(study, measurement)) + to_html(variant_table(measurement)) +
               report::bullet_list(yardsticks(measurement));
   });
-  return html + size_curves(study) + work_group_curves(study) + output_details(study.main()) +
-         folded("Every figure", tables);
+  return html +
+         element("div", size_curves(study) + work_group_curves(study), {{"class", "columns"}}) +
+         output_details(study.main()) + folded("Every figure", tables);
 }
 
 report::Html device_sections(const DeviceResults& results, bool is_one_of_several) {

@@ -45,7 +45,7 @@ Html folded(const Html& summary, const Html& content);
 
 /// A whole document with its style sheet, which loads nothing and runs no script. Besides plain
 /// elements, it styles the classes `verdict` (a box), `warning` (a red box), `note` (small print)
-/// and `gallery` (figures side by side).
+/// and `columns` (charts side by side where there is room).
 std::string page(std::string_view title, const Html& body);
 
 } // namespace texel::report

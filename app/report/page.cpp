@@ -24,7 +24,7 @@ h3 { font-size: 1.05rem; margin: 1.4rem 0 .4rem; }
 ul { padding-left: 1.2rem; } li { margin: .3rem 0; }
 .verdict, .warning { margin: 1rem 0; padding: .7rem 1rem; background: var(--panel);
   border-left: 4px solid var(--accent); }
-.verdict { font-size: 1.1rem; } .warning { border-color: var(--alarm); }
+.verdict h3 { margin: 0 0 .2rem; font-size: 1.3rem; } .warning { border-color: var(--alarm); }
 .note, figcaption, dt { color: var(--faint); } .note, figcaption { font-size: .85rem; }
 pre { padding: .7rem 1rem; background: var(--panel); font-size: .85rem; white-space: pre-wrap; }
 dl { display: grid; grid-template-columns: auto 1fr; gap: .2rem 1rem; } dd { margin: 0; }
@@ -40,6 +40,7 @@ img { display: block; max-width: 100%; image-rendering: pixelated; outline: 1px 
   background: repeating-conic-gradient(#ccc 0 25%, #fff 0 50%) 0 0 / 16px 16px; }
 .gallery { display: flex; flex-wrap: wrap; gap: 0 1rem; }
 .gallery figure { flex: 0 1 min-content; } .gallery img { max-width: calc(100vw - 2rem); }
+.columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(24rem, 100%), 1fr)); }
 .legend { display: flex; flex-wrap: wrap; gap: 0 1rem; margin: .4rem 0; font-size: .85rem; }
 .legend i { display: inline-block; width: .7rem; height: .7rem; margin-right: .3rem;
   background: currentColor; }

@@ -27,8 +27,10 @@ public:
   explicit DeviceClock(const std::vector<batch::FileResult>& files) {
     for (const batch::FileResult& file : files) {
       for (const Command& command : file.profile.commands) {
-        if (host_milliseconds(command.enqueued_at) > (*this)(command.queued_ns)) {
-          host_ms_ = host_milliseconds(command.enqueued_at);
+        const double enqueued = host_milliseconds(command.enqueued_at);
+        first_command_ = std::min(first_command_, enqueued);
+        if (enqueued > (*this)(command.queued_ns)) {
+          host_ms_ = enqueued;
           device_ns_ = command.queued_ns;
         }
       }
@@ -38,8 +40,11 @@ public:
   double operator()(std::uint64_t device_ns) const {
     return host_ms_ + milliseconds_between(device_ns_, device_ns);
   }
+  /// Until then, a call to the engine waits for the driver to load and to build programs.
+  double first_command() const { return first_command_; }
 
 private:
+  double first_command_ = std::numeric_limits<double>::infinity();
   double host_ms_ = -std::numeric_limits<double>::infinity();
   std::uint64_t device_ns_ = 0;
 };
@@ -125,7 +130,7 @@ private:
 
   /// In a call to the engine, the host works before the first command and after the last. Between
   /// them it waits, and in a stream it waits for rows throughout.
-  static void add_dispatching(const Links& calls, const Links& decoding, Links& device) {
+  void add_dispatching(const Links& calls, const Links& decoding, Links& device) const {
     const Links commands = device;
     for (const Link& call : calls) {
       const auto is_inside = [&call](const Link& link) {
@@ -136,8 +141,9 @@ private:
       if (first == commands.end() || std::any_of(decoding.begin(), decoding.end(), is_inside)) {
         continue;
       }
-      const auto piece = [&call](const char* name, double start, double end) {
-        return Link{{name, "dispatch", call.task.lane, false, start, end}, start, end};
+      const auto piece = [&](const char* name, double start, double end) {
+        const char* stage = start < device_clock_.first_command() ? "start-up" : "dispatch";
+        return Link{{name, stage, call.task.lane, false, start, end}, start, end};
       };
       device.insert(device.begin(), piece("prepare", call.begun, first->begun));
       device.push_back(
