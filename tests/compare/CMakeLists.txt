@@ -1,0 +1,17 @@
+find_package(nlohmann_json REQUIRED)
+
+texel_add_tests(compare
+  SOURCES
+    ../cli/program.cpp
+    checker_test.cpp
+    command_test.cpp
+    conclusions_test.cpp
+    report_test.cpp
+    timing_test.cpp
+    trace_test.cpp
+    tuning_test.cpp
+    users_kernel_test.cpp
+  LIBRARIES texel_compare texel_trace nlohmann_json::nlohmann_json)
+add_dependencies(test_compare texel_cli)
+target_compile_definitions(test_compare
+  PRIVATE TEXEL_PROGRAM_FOLDER="$<TARGET_FILE_DIR:texel_cli>")
