@@ -9,6 +9,8 @@ add_custom_command(OUTPUT kernel_files.cpp
   COMMENT "Embedding the kernels")
 
 add_library(texel
+  compute/binary_cache.cpp
+  compute/cache_folder.cpp
   compute/devices.cpp
   compute/engine.cpp
   compute/execution.cpp
@@ -40,6 +42,8 @@ add_library(texel
   plan/pass.cpp
   plan/program.cpp
   plan/strip_launches.cpp
+  plan/strip_rows.cpp
+  plan/strip_separable.cpp
   plan/taps.cpp
   plan/tuning.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)

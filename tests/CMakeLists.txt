@@ -1,18 +1,23 @@
 find_package(GTest REQUIRED)
 
+# PoCL's handler would hide a division by zero in our host code, and the user's own tuning would
+# change what `auto` runs. With no cache folder, programs also compile sooner.
+function(texel_add_run name)
+  add_test(NAME ${name} ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "POCL_SIGFPE_HANDLER=0;TEXEL_CACHE_DIR=/dev/null;GTEST_BRIEF=1")
+endfunction()
+
 # One program per folder of tests, which ctest runs whole: starting OpenCL once per case is slow.
 function(texel_add_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILTER" "SOURCES;LIBRARIES")
   add_executable(test_${name} ${arg_SOURCES})
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE texel_internal GTest::gmock_main ${arg_LIBRARIES})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
-  # PoCL's handler would hide a division by zero in our host code, and the user's own tuning would
-  # change what `auto` runs.
-  set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "POCL_SIGFPE_HANDLER=0;TEXEL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
+  texel_add_run(${name} COMMAND test_${name} --gtest_filter=*${arg_FILTER})
 endfunction()
+
 add_subdirectory(engine)
 add_subdirectory(batch)
 add_subdirectory(cli)

@@ -1,5 +1,7 @@
 #include "compute/execution.hpp"
 
+#include <thread>
+
 namespace texel {
 namespace {
 
@@ -7,6 +9,8 @@ template <typename... Cases> struct Overloaded : Cases... { using Cases::operato
 template <typename... Cases> Overloaded(Cases...) -> Overloaded<Cases...>;
 
 constexpr std::array<std::size_t, 3> origin{};
+constexpr std::size_t most_polled_bytes = 1 << 20;
+constexpr std::chrono::microseconds longest_poll{150};
 
 bool is_cpu_only(const Device& device) { return device.is_cpu && device.shares_host_memory; }
 
@@ -52,12 +56,25 @@ void Execution::run() {
       download(*job_.output, staged_result_.value_or(*result));
     }
   }
-  cl::Event::waitForEvents(events_);
+  wait();
   if (staged_result_) {
     copy_pixels(*staged_result_, *result);
   }
   report();
   events_.clear();
+}
+
+void Execution::wait() const {
+  // Waking a sleeping thread takes longer than filtering a small image.
+  if (job_.surfaces.front().bytes() + job_.surfaces.back().bytes() <= most_polled_bytes) {
+    last_queue_->flush();
+    const auto deadline = std::chrono::steady_clock::now() + longest_poll;
+    while (events_.back().getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE &&
+           std::chrono::steady_clock::now() < deadline) {
+      std::this_thread::yield();
+    }
+  }
+  cl::Event::waitForEvents(events_);
 }
 
 Execution::Bound Execution::own(const Surface& surface) {

@@ -36,6 +36,7 @@ private:
   const cl::Buffer& scratch(std::size_t bytes);
   void enqueue(const cl::CommandQueue& queue, Command command, const char* call,
                const Enqueue& how);
+  void wait() const;
   void report() const;
 
   Runner& runner_;

@@ -1,5 +1,6 @@
 #include "compute/programs.hpp"
 
+#include "compute/binary_cache.hpp"
 #include "core/text.hpp"
 
 #include <fmt/core.h>
@@ -24,7 +25,9 @@ cl::Kernel Programs::kernel_for(const Launch& launch, Profile* profile) {
   const std::lock_guard building(built.building);
   if (built.kernel() == nullptr) {
     const auto start = std::chrono::steady_clock::now();
-    built.kernel = build(launch);
+    // Asking PoCL for a binary compiles once more, which pays only for what a CPU runs every day.
+    const bool worth_keeping = launch.variant.schedule == Schedule::strip;
+    built.kernel = cl::Kernel(worth_keeping ? through_cache(launch) : from_source(launch), "run");
     if (profile != nullptr) {
       const auto taken = std::chrono::steady_clock::now() - start;
       profile->build_ms += std::chrono::duration<double, std::milli>(taken).count();
@@ -33,9 +36,13 @@ cl::Kernel Programs::kernel_for(const Launch& launch, Profile* profile) {
   return built.kernel;
 }
 
-cl::Kernel Programs::build(const Launch& launch) const {
-  const cl::Program program(context_, launch.program);
-  if (clBuildProgram(program(), 1, &device_(), options_.c_str(), nullptr, nullptr) != CL_SUCCESS) {
+bool Programs::compiles(const cl::Program& program) const {
+  return clBuildProgram(program(), 1, &device_(), options_.c_str(), nullptr, nullptr) == CL_SUCCESS;
+}
+
+cl::Program Programs::from_source(const Launch& launch) const {
+  cl::Program program(context_, launch.program);
+  if (!compiles(program)) {
     const std::string log(trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
     if (launch.has_users_code) {
       throw UsageError(fmt::format("--kernel does not compile:\n{}", log));
@@ -43,7 +50,31 @@ cl::Kernel Programs::build(const Launch& launch) const {
     throw Error(fmt::format("the OpenCL driver could not compile {} as {}:\n{}", launch.label,
                             to_string(launch.variant), log));
   }
-  return {program, "run"};
+  return program;
+}
+
+/// Even with its own cache warm, PoCL takes 20 ms to recognise a source, against 6 ms for a binary.
+cl::Program Programs::through_cache(const Launch& launch) const {
+  const std::string key = fmt::format(
+      "{}\n{}\n{}\n{}\n{}", device_.getInfo<CL_DEVICE_NAME>(), device_.getInfo<CL_DEVICE_VERSION>(),
+      cl::Platform(device_.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_VERSION>() +
+          device_.getInfo<CL_DRIVER_VERSION>(),
+      options_, launch.program);
+  if (const std::string binary = load_binary(key); !binary.empty()) {
+    const std::size_t size = binary.size();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    cl::Program cached(
+        clCreateProgramWithBinary(context_(), 1, &device_(), &size, &bytes, nullptr, nullptr));
+    if (cached() != nullptr && compiles(cached)) {
+      return cached;
+    }
+  }
+  cl::Program program = from_source(launch);
+  store_binary(key, [&program] {
+    const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>();
+    return std::string(binaries.front().begin(), binaries.front().end());
+  });
+  return program;
 }
 
 } // namespace texel

@@ -21,7 +21,9 @@ private:
     std::mutex building;
     cl::Kernel kernel;
   };
-  cl::Kernel build(const Launch& launch) const;
+  bool compiles(const cl::Program& program) const;
+  cl::Program from_source(const Launch& launch) const;
+  cl::Program through_cache(const Launch& launch) const;
 
   cl::Context context_;
   cl::Device device_;

@@ -1,10 +1,11 @@
 #include "compute/tuning_cache.hpp"
 
+#include "compute/cache_folder.hpp"
+
 #include <texel/error.hpp>
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
@@ -12,21 +13,6 @@ namespace texel {
 namespace {
 
 constexpr std::size_t most_tuning_bytes = 1 << 16;
-
-std::string cache_folder() {
-  for (const auto& [variable, below] : {std::pair{"TEXEL_CACHE_DIR", ""},
-                                        {"XDG_CACHE_HOME", "/texel"},
-                                        {"HOME", "/.cache/texel"}}) {
-    if (const char* value = std::getenv(variable); value != nullptr && *value != '\0') {
-      return std::string(value) + below;
-    }
-  }
-  return "";
-}
-
-std::string fingerprint(const std::string& text) {
-  return fmt::format("{:016x}", std::hash<std::string>{}(text));
-}
 
 std::string identity_of(const Device& device) {
   return fmt::format("{}\n{}\n{}\n", device.platform, device.name, device.compute_units);

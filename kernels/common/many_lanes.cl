@@ -30,7 +30,23 @@ INLINE colour make_colour(lanes x, lanes y, lanes z, lanes w) {
 }
 
 INLINE lanes look_up(__global const float* table, wholes index) {
+#if defined(PICK_LANES) && BINS == 256
+  lanes found[16];
+#pragma unroll
+  for (int i = 0; i < 16; ++i) {
+    found[i] = PICK_LANES(((__global const lanes*)table)[i], index);
+  }
+#pragma unroll
+  for (int step = 1; step < 16; step *= 2) {
+#pragma unroll
+    for (int i = 0; i < 16; i += 2 * step) {
+      found[i] = (index & 16 * step) != 0 ? found[i + step] : found[i];
+    }
+  }
+  return found[0];
+#else
   // Volatile, or the compiler would use a gather instruction, which is slower than 16 loads.
 #define ENTRY(lane) ((volatile __global const float*)table)[(uint)index.lane]
   return EACH_LANE(lanes, ENTRY);
+#endif
 }

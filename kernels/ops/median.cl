@@ -3,14 +3,16 @@
 
 #if RADIUS_X <= 3
 
+#define LONGEST_SORT (RADIUS_X == 3 ? 11 : SIDE)
+
 // Batcher's merge sort has no branches, and the compiler drops whatever is not used.
 INLINE void sort(samples* value, int count, int step) {
 #pragma unroll
-  for (int run = 1; run < SIDE; run *= 2) {
+  for (int run = 1; run < LONGEST_SORT; run *= 2) {
 #pragma unroll
     for (int gap = run; gap > 0; gap /= 2) {
 #pragma unroll
-      for (int i = 0; i < SIDE; ++i) {
+      for (int i = 0; i < LONGEST_SORT; ++i) {
         const int j = i + gap;
         if (j < count && (i ^ j) < 2 * run && (i & gap) == (gap == run ? 0 : gap)) {
           const samples first = value[i * step], second = value[j * step];
@@ -22,8 +24,8 @@ INLINE void sort(samples* value, int count, int step) {
   }
 }
 
-// Once rows, columns and rising diagonals are sorted, the median is that of a few cells: each of
-// the others is always on one side of it. Windows that share a row also share its sorting.
+// Once rows, columns and rising diagonals are sorted, the median is that of a few cells; a test
+// tries every window that could tell otherwise. Windows that share a row also share its sorting.
 INLINE samples filter(WINDOW) {
   samples cell[AREA];
 #pragma unroll
@@ -43,11 +45,14 @@ INLINE samples filter(WINDOW) {
     sort(cell + SIDE - 1 + (d < 0 ? d : d * SIDE), SIDE - (d < 0 ? -d : d), SIDE - 1);
   }
 #define DIAGONAL(d, rank) cell[SIDE - 1 + (d < 0 ? d : d * SIDE) + rank * (SIDE - 1)]
-#if RADIUS_X < 3
-  samples few[] = {DIAGONAL(-1, (SIDE - 2)), DIAGONAL(0, RADIUS_X), DIAGONAL(1, 0)};
+#if RADIUS_X == 1
+  samples few[] = {DIAGONAL(0, 1)};
+#elif RADIUS_X == 2
+  samples few[] = {DIAGONAL(-1, 3), DIAGONAL(0, 2), DIAGONAL(1, 0)};
 #else
-  samples few[] = {DIAGONAL(-2, 4), DIAGONAL(-1, 4), DIAGONAL(-1, 5), DIAGONAL(0, 3),
-                   DIAGONAL(1, 0),  DIAGONAL(1, 1),  DIAGONAL(2, 0)};
+  samples few[] = {DIAGONAL(-2, 4), DIAGONAL(-1, 3), DIAGONAL(-1, 4), DIAGONAL(-1, 5),
+                   DIAGONAL(0, 2),  DIAGONAL(0, 3),  DIAGONAL(0, 4),  DIAGONAL(1, 0),
+                   DIAGONAL(1, 1),  DIAGONAL(1, 2),  DIAGONAL(2, 0)};
 #endif
   const int count = sizeof few / sizeof few[0];
   sort(few, count, 1);

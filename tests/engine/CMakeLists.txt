@@ -1,1 +1,24 @@
-texel_add_tests(variants SOURCES variants_test.cpp LIBRARIES texel_reference)
+find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
+find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
+find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
+
+texel_add_tests(engine
+  SOURCES known_values_test.cpp library_test.cpp opencv_test.cpp pipeline_test.cpp
+          simulated_test.cpp tiling_test.cpp variants_test.cpp
+  LIBRARIES texel_reference ${OPENCV_CORE_LIBRARY} ${OPENCV_IMGPROC_LIBRARY}
+  FILTER -Every*:SmallCases*)
+target_include_directories(test_engine SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
+
+# These mostly wait for the driver's compiler, so they run side by side.
+texel_add_run(variants COMMAND $<TARGET_FILE:test_engine> --gtest_filter=EveryVariant*)
+texel_add_run(operations COMMAND $<TARGET_FILE:test_engine> --gtest_filter=EveryOperation*)
+texel_add_run(standard_c COMMAND ${CMAKE_COMMAND} -E env TEXEL_BUILD_OPTIONS=-DSTANDARD_C
+              $<TARGET_FILE:test_engine> --gtest_filter=SmallCases*/0)
+set_tests_properties(variants operations standard_c PROPERTIES LABELS kernels COST 100)
+
+find_program(OCLGRIND oclgrind REQUIRED)
+texel_add_run(oclgrind COMMAND ${OCLGRIND} --data-races --check-api
+              $<TARGET_FILE:test_engine> --gtest_filter=SmallCases*)
+# Oclgrind only prints what it finds.
+set_tests_properties(oclgrind PROPERTIES LABELS kernels
+  FAIL_REGULAR_EXPRESSION "Invalid |data race|Work-group divergence|Oclgrind - |OCLGRIND FATAL")

@@ -54,7 +54,7 @@ INSTANTIATE_TEST_SUITE_P(, EveryVariant, ::testing::Range<std::size_t>(0, all_va
 std::vector<std::string> every_operation() {
   std::vector<std::string> operations = {"--median 2",
                                          "--median 4",
-                                         "--median 7",
+                                         "--median 9",
                                          "--box 1",
                                          "--box 20",
                                          "--blur 7",

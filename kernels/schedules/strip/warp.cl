@@ -70,7 +70,7 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, WARP) {
           const patch corner = patch_in_source(FROM_SOURCE, box.x, box.y);
           if (!can_gather(FROM_SOURCE, box)) {
             write_span(TO_TARGET, x, y,
-                       interpolate(FROM_SOURCE, background, corner, false, 0,
+                       interpolate(FROM_SOURCE, background, corner, false, (__global uint*)places,
                                    position_at(across, x, y), position_at(down, x, y),
                                    inverse_width),
                        SPARE_SPAN, WITH_PARAMETERS);
@@ -94,8 +94,7 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, WARP) {
             expect_target(TO_TARGET, x + 16 * i + BLOCK, y);
             write_span(TO_TARGET, x + 16 * i, y,
                        interpolate(FROM_SOURCE, background, corner, true,
-                                   (__global const uint*)(places + 3 * i), at_x, at_y,
-                                   inverse_width),
+                                   (__global uint*)(places + 3 * i), at_x, at_y, inverse_width),
                        SPARE_SPAN, WITH_PARAMETERS);
           }
         }

@@ -1,6 +1,6 @@
 // A tap gathers a pixel for each lane. Gather instructions are slow, so each lane loads 16 bytes
 // instead, which neighbouring taps share. `offsets` leads from `corner` to each lane's first tap,
-// if `gathers` says that all of those bytes lie in the image.
+// if `gathers` says that all of those bytes lie in the image. If not, it is only room for offsets.
 
 #define TAP_SOURCE                                                                                 \
   SOURCE, colour background, patch corner, bool gathers, __global const uint *offsets
@@ -28,16 +28,35 @@ INLINE lanes gather_sample(__global const uchar* start, __global const uint* off
              : to_lanes(as_wholes(word >> index % per_word * width & ~0u >> (32 - width)));
 }
 
-APART colour tap_anywhere(SOURCE, colour background, wholes x, wholes y) {
+// `shared` is how many pixels after the first in each lane's bytes the tap lies.
+INLINE void gather_pixel(__global const uchar* start, long plane, __global const uint* offsets,
+                         int shared, lanes* channel) {
+#pragma unroll
+  for (int c = 0; c < SOURCE_CHANNELS; ++c) {
+    channel[c] = SOURCE_PLANAR ? gather_sample(start + c * plane, offsets, shared)
+                               : gather_sample(start, offsets, shared * SOURCE_STEP + c);
+  }
+}
+
+APART colour tap_anywhere(SOURCE, colour background, wholes x, wholes y, __global uint* offsets) {
+  const wholes column = LESSER(GREATER(x, (wholes)0), (wholes)(source_size.x - 1));
+  const wholes row = LESSER(GREATER(y, (wholes)0), (wholes)(source_size.y - 1));
+  const int top = LESSER(row.s0, row.sf), bottom = GREATER(row.s0, row.sf);
+  const long rows_below = source_size.y - 1 - bottom;
+  const long columns_right = source_size.x - GREATER(column.s0, column.sf);
+  const patch from = patch_in_source(FROM_SOURCE, 0, top);
   lanes channel[SOURCE_CHANNELS];
+  if (rows_below * source_pitch + columns_right * SOURCE_BYTES >= 16 &&
+      (bottom - top + 1) * source_pitch < INT_MAX) {
+    *(volatile __global wholes*)offsets = (row - top) * (int)source_pitch + column * SOURCE_BYTES;
+    gather_pixel(from.start, from.plane, offsets, 0, channel);
+  } else {
 #pragma nounroll
-  for (int lane = 0; lane < 16; ++lane) {
-    const patch pixel =
-        patch_in_source(FROM_SOURCE, clamp(((const int*)&x)[lane], 0, source_size.x - 1),
-                        clamp(((const int*)&y)[lane], 0, source_size.y - 1));
-    for (int c = 0; c < SOURCE_CHANNELS; ++c) {
-      const long offset = c * (SOURCE_PLANAR ? pixel.plane : (long)sizeof(SOURCE_TYPE));
-      ((float*)channel)[16 * c + lane] = *(__global const SOURCE_TYPE*)(pixel.start + offset);
+    for (int i = 0; i < 16 * SOURCE_CHANNELS; ++i) {
+      const patch pixel =
+          patch_in_source(FROM_SOURCE, ((const int*)&column)[i % 16], ((const int*)&row)[i % 16]);
+      const long offset = i / 16 * (SOURCE_PLANAR ? pixel.plane : (long)sizeof(SOURCE_TYPE));
+      ((float*)channel)[i] = *(__global const SOURCE_TYPE*)(pixel.start + offset);
     }
   }
   const colour c = working_source(colour_of(channel, SOURCE_CHANNELS, SOURCE_WHITE));
@@ -53,12 +72,8 @@ INLINE colour tap(TAP_SOURCE, wholes x, wholes y, int dx, int dy) {
     __global const uchar* start =
         corner.start + (dy + TAPS_BEFORE(TAPS_Y)) * corner.pitch + (tap_x - shared) * SOURCE_BYTES;
     lanes channel[SOURCE_CHANNELS];
-#pragma unroll
-    for (int c = 0; c < SOURCE_CHANNELS; ++c) {
-      channel[c] = SOURCE_PLANAR ? gather_sample(start + c * corner.plane, offsets, shared)
-                                 : gather_sample(start, offsets, shared * SOURCE_STEP + c);
-    }
+    gather_pixel(start, corner.plane, offsets, shared, channel);
     return working_source(colour_of(channel, SOURCE_CHANNELS, SOURCE_WHITE));
   }
-  return tap_anywhere(FROM_SOURCE, background, x + dx, y + dy);
+  return tap_anywhere(FROM_SOURCE, background, x + dx, y + dy, offsets);
 }

@@ -1,0 +1,195 @@
+// Parsing, geometry and planning, none of which needs a device.
+
+#include "engine/support.hpp"
+#include "plan/bands.hpp"
+#include "plan/job.hpp"
+
+namespace texel::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+std::string size_after(std::string_view pipeline, Size source) {
+  return to_string(Pipeline::parse(pipeline).result_shape({source, {}}).size);
+}
+
+TEST(Geometry, TheSideAskedForIsExactAndTheOtherRoundsHalfUp) {
+  EXPECT_EQ(size_after("--resize 100", {1024, 683}), "100x67");
+  EXPECT_EQ(size_after("--resize x480", {5920, 6736}), "422x480");
+  EXPECT_EQ(size_after("--resize 100x100", {1000, 1}), "100x1");
+  EXPECT_EQ(size_after("--resize 2x", {4, 5}), "2x3");
+}
+
+TEST(Geometry, TakesEveryForm) {
+  const std::vector<std::pair<std::string, std::string>> forms = {
+      {"800x600", "800x400"},      {"800X600", "800x400"},   {"800x600!", "800x600"},
+      {"800x600^", "1200x600"},    {"50%", "500x250"},       {"200x50%", "2000x250"},
+      {"200%x50%", "2000x250"},    {"12.5%", "125x63"},      {"20000@", "200x100"},
+      {"2000x2000>", "1000x500"},  {"400x400>", "400x200"},  {"400x400<", "1000x500"},
+      {"2000x2000<", "2000x1000"}, {"400x400^>", "800x400"}, {"400x400>^", "800x400"},
+      {"800!", "800x500"}};
+  for (const auto& [geometry, expected] : forms) {
+    EXPECT_EQ(size_after("--resize " + geometry, {1000, 500}), expected) << geometry;
+  }
+  EXPECT_EQ(size_after("--crop 300x300+900-100", {1000, 500}), "100x200");
+  EXPECT_EQ(size_after("--rotate -270", {1000, 500}), "500x1000");
+  EXPECT_EQ(size_after("--rotate 30", {100, 50}), "112x94");
+}
+
+TEST(Geometry, FittingNeverPassesTheBoxAndCoveringAlwaysFillsIt) {
+  std::mt19937 random(7);
+  const auto side = [&random] { return static_cast<int>(random() % 3000) + 1; };
+  for (int i = 0; i < 2000; ++i) {
+    const Shape source{{side(), side()}, {}};
+    const Size box{side(), side()};
+    const Size inside = Pipeline().resize(to_string(box)).result_shape(source).size;
+    const Size around = Pipeline().resize(to_string(box) + "^").result_shape(source).size;
+    ASSERT_TRUE(inside.width <= box.width && inside.height <= box.height);
+    ASSERT_TRUE(around.width >= box.width && around.height >= box.height);
+    ASSERT_TRUE(inside.width == box.width || inside.height == box.height);
+    ASSERT_EQ(Pipeline().cover(box).result_shape(source).size, box);
+    ASSERT_EQ(Pipeline().pad(box).result_shape(source).size, box);
+  }
+}
+
+TEST(Parsing, ABadValueShowsARightOne) {
+  for (const char* text : {"--blur -1",
+                           "--blur nan",
+                           "--blur inf",
+                           "--blur 1,5",
+                           "--blur",
+                           "--blur 301",
+                           "--resize 0x0",
+                           "--resize x",
+                           "--resize 10x10x10",
+                           "--resize 10.5",
+                           "--resize 1e99",
+                           "--resize 10x10+5+5",
+                           "--convolve '1,2;3,4'",
+                           "--convolve '1,2,3;4,5;6,7,8'",
+                           "--median 51",
+                           "--box 1.5",
+                           "--zoom 0",
+                           "--zoom 2@1",
+                           "--flip x",
+                           "--affine 1,2,3",
+                           "--affine 1,2,0,2,4,0",
+                           "--crop 10",
+                           "--crop 5x5+1",
+                           "--gamma 0",
+                           "--threshold 256",
+                           "--kernel missing.cl",
+                           "--background blurple",
+                           "--background '#12345'"}) {
+    EXPECT_THAT([&] { Pipeline::parse(text); },
+                ThrowsMessage<UsageError>(HasSubstr("for example: --")))
+        << text;
+  }
+  EXPECT_THAT([] { Pipeline::parse("--filter sharp"); },
+              ThrowsMessage<UsageError>(HasSubstr("lanczos3")));
+  EXPECT_THAT([] { Pipeline::parse("--blurr 1"); },
+              ThrowsMessage<UsageError>(HasSubstr("--blurr")));
+}
+
+TEST(Parsing, TakesValuesAsPeopleTypeThem) {
+  const Operation typed = Pipeline::parse("--SHARPEN=' 1.0, +2 ' --Edge MIRROR").operations().at(0);
+  EXPECT_THAT(typed.numbers, ::testing::ElementsAre(1, 2));
+  EXPECT_EQ(typed.settings.edge, Edge::mirror);
+  EXPECT_EQ(Pipeline::parse("--grey"), Pipeline().gray());
+  for (const char* orange :
+       {"#f80", "#FF8800", "ff8800", "255, 136, 0", "rgb(255,136,0)", "#ff8800ff"}) {
+    EXPECT_EQ(Colour::parse(orange), (Colour{1, 136 / 255.0, 0, 1})) << orange;
+  }
+}
+
+TEST(Parsing, TheBuilderAndTheTextAgree) {
+  const Pipeline built = Pipeline()
+                             .edge(Edge::zero)
+                             .resize(Size{64, 48})
+                             .zoom(2, 5, 6)
+                             .crop({-1, 2, 30, 20})
+                             .convolve({{1, 2, 1}})
+                             .flip(Flip::vertical)
+                             .sharpen(1.5, 2);
+  EXPECT_EQ(to_string(built), "--edge zero --resize '64x48!' --zoom 2@5,6 --crop 30x20-1+2 "
+                              "--convolve 1,2,1 --flip v --sharpen 1.5,2");
+  EXPECT_EQ(Pipeline::parse(to_string(built)), built);
+}
+
+TEST(Parsing, ASettingReachesBackOnlyTheFirstTime) {
+  const Pipeline pipeline =
+      Pipeline::parse("--resize 9 --filter box --resize 8 --filter nearest --resize 7");
+  EXPECT_EQ(pipeline.operations()[0].settings.filter, Filter::box);
+  EXPECT_EQ(pipeline.operations()[1].settings.filter, Filter::box);
+  EXPECT_EQ(pipeline.operations()[2].settings.filter, Filter::nearest);
+}
+
+TEST(Planning, RefusesWhatCannotBeMade) {
+  EXPECT_THAT(
+      [] {
+        size_after("--crop 5x5+20+0", {20, 20});
+      },
+      ThrowsMessage<Error>(HasSubstr("outside the 20x20")));
+  EXPECT_THAT(
+      [] {
+        size_after("--resize 1e9%", {20, 20});
+      },
+      ThrowsMessage<Error>(HasSubstr("limit")));
+  EXPECT_EQ(Pipeline::parse("--resize 1000% --resize 1%").most_pixels({{100, 100}, {}}), 1000000);
+}
+
+Device imagined_gpu() {
+  return {.name = "gpu",
+          .is_gpu = true,
+          .compute_units = 40,
+          .largest_work_group = 1024,
+          .largest_work_group_sides = {1024, 1024},
+          .local_memory_bytes = 32768};
+}
+
+std::vector<std::string> launches_of(std::string_view text, const Device& device,
+                                     Variant variant = {}) {
+  const Shape shape{{640, 480}, {}};
+  std::vector<std::string> launches;
+  for (const Launch& launch :
+       plan_chain(plan_passes(Pipeline::parse(text), shape), shape, {device, variant}).launches) {
+    launches.push_back(launch.label + " " + to_string(launch.variant));
+  }
+  return launches;
+}
+
+TEST(Planning, AGpuTakesLocalMemoryWhereItPaysAndFits) {
+  EXPECT_THAT(
+      launches_of("--blur 2 --invert --gray --flip h --median 2 --median 40", imagined_gpu()),
+      ::testing::ElementsAre(
+          "blur+invert+gray down buffer/manual/tile", "blur+invert+gray across buffer/manual/tile",
+          "flip buffer/manual/pixel", "median buffer/manual/tile", "median buffer/manual/pixel"));
+}
+
+TEST(Planning, ANamedVariantIsRefusedWithTheReason) {
+  const auto refusal = [](std::string_view text, Variant variant, const char* reason) {
+    Device device = imagined_gpu();
+    device.has_images = variant.layout != Layout::image_half;
+    EXPECT_THAT([&] { launches_of(text, device, variant); },
+                ThrowsMessage<UnsupportedError>(HasSubstr(reason)));
+  };
+  refusal("--blur 1", {.layout = Layout::image_half}, "no image objects");
+  refusal("--blur 1", {Layout::planar, Sampling::sampler}, "only image objects");
+  refusal("--blur 1", {Layout::image, Sampling::manual, Schedule::strip}, "pointers");
+  refusal("--median 40", {.schedule = Schedule::tile}, "local memory");
+  refusal("--blur 1", {.schedule = Schedule::pixel, .work_group = {64, 64}}, "work-groups");
+}
+
+TEST(Planning, AHugeImageStreamsInLittleMemory) {
+  const Shape huge{{32000, 30000}, {}};
+  for (const char* text : {"--blur 3", "--resize 1280", "--crop 100x100+9000+20000 --flip h"}) {
+    EXPECT_LT(Engine::stream_bytes(Pipeline::parse(text), huge), 64U << 20) << text;
+  }
+  for (const char* text : {"--flip v", "--rotate 90", "--equalize", "--blur 1 --edge repeat"}) {
+    EXPECT_GT(Engine::stream_bytes(Pipeline::parse(text), huge), huge.bytes()) << text;
+  }
+}
+
+} // namespace
+} // namespace texel::testing

@@ -1,0 +1,82 @@
+// Tiles and bands give the very pixels that the whole image does.
+
+#include "engine/support.hpp"
+
+namespace texel::testing {
+namespace {
+
+const Engine& cramped_engine() {
+  static const Engine cramped = [] {
+    Device device = engine().device();
+    device.largest_image = {64, 64};
+    device.largest_allocation_bytes = 40000;
+    return Engine(device);
+  }();
+  return cramped;
+}
+
+TEST(Tiling, PastTheAllocationLimitNothingChanges) {
+  const Image source = noise({131, 97}, {3, Depth::f32});
+  for (const char* text :
+       {"--resize 43% --sharpen 1 --edge repeat", "--resize 70x260%", "--box 13 --edge mirror",
+        "--median 1 --edge repeat", "--rotate 33 --rotate 90", "--pad 300x100 --flip v",
+        "--normalize --equalize"}) {
+    Profile profile;
+    const Image tiled =
+        cramped_engine().run(Pipeline::parse(text), source.view(), {.profile = &profile});
+    EXPECT_TRUE(identical(tiled.view(), run(text, source).view())) << text;
+    EXPECT_GT(profile.commands.size(), 8U) << text;
+  }
+}
+
+TEST(Tiling, OnePixelPastTheLargestImageLeavesNoSeam) {
+  const Image source = noise({65, 30}, {4});
+  for (const std::string_view edge : Names<Edge>::names) {
+    const Pipeline pipeline = Pipeline::parse("--sobel --edge " + std::string(edge));
+    const Variant variant{Layout::image, Sampling::sampler, Schedule::pixel};
+    EXPECT_TRUE(identical(cramped_engine().run(pipeline, source.view(), {variant}).view(),
+                          engine().run(pipeline, source.view(), {variant}).view()))
+        << edge;
+  }
+}
+
+TEST(Tiling, StatisticsAndDifferencesAddUpOverTiles) {
+  const Image first = noise({131, 97}, {3, Depth::f32}, 1);
+  const Image second = noise({131, 97}, {3, Depth::f32}, 2);
+  EXPECT_NEAR(cramped_engine().statistics(first.view())[1].mean,
+              engine().statistics(first.view())[1].mean, 1e-6);
+  EXPECT_EQ(cramped_engine().difference(first.view(), second.view()).differing_pixels,
+            engine().difference(first.view(), second.view()).differing_pixels);
+}
+
+TEST(Streaming, GivesThePixelsOfARunAndReadsEveryRowOnce) {
+  // Wide enough for several bands.
+  const Image source = run("--resize 40000x700! --filter nearest", noise({997, 700}, {1}));
+  for (const char* text :
+       {"--blur 3", "--resize 11% --blur 3", "--crop 900x50+7+400", "--flip v",
+        "--crop 40000x300+0+0 --resize 100x210%", "--blur 3 --edge repeat", "--normalize"}) {
+    const Pipeline pipeline = Pipeline::parse(text);
+    Image streamed(pipeline.result_shape(source.shape()));
+    int rows_read = 0;
+    int rows_written = 0;
+    int calls = 0;
+    engine().stream(
+        pipeline, source.shape(),
+        [&](MutableView rows) {
+          copy_pixels(source.view().rows(rows_read, rows.shape.size.height), rows);
+          rows_read += rows.shape.size.height;
+          ++calls;
+        },
+        [&](View rows) {
+          copy_pixels(rows, streamed.view().rows(rows_written, rows.shape.size.height));
+          rows_written += rows.shape.size.height;
+          ++calls;
+        });
+    EXPECT_EQ(rows_read, 700) << text;
+    EXPECT_GT(calls, 2) << text;
+    EXPECT_TRUE(identical(streamed.view(), engine().run(pipeline, source.view()).view())) << text;
+  }
+}
+
+} // namespace
+} // namespace texel::testing
