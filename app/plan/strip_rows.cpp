@@ -64,7 +64,7 @@ void add_counted_median(Job& job, const Placement& placement) {
   ProgramText program = begin_program(job, placement);
   program.add(rows.file).add("schedules/strip/median_counts.cl");
   Launch launch = begin_launch(job, placement, program);
-  add_workers(launch, placement.device, 0, 3 * rows.bytes + counts, rows.tile);
+  add_workers(launch, placement.device, 512, 3 * rows.bytes + counts, rows.tile);
   append(launch, {shift_of(placement.part), argument::value(radius), argument::value(rows.plane)});
   job.launches.push_back(std::move(launch));
 }

@@ -88,5 +88,5 @@ INLINE lanes channel_of(colour c, int index, int count) {
 }
 
 // An operation's numbers, and what the measuring kernels found.
-#define PARAMETERS __constant const float *parameters, __global const float *restrict table
+#define PARAMETERS __constant const float *parameters, __global const float *table
 #define WITH_PARAMETERS parameters, table

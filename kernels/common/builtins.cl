@@ -2,7 +2,7 @@
 // faster than the library calls beside them. Build with -DSTANDARD_C to do without.
 
 #if defined(__has_builtin) && !defined(STANDARD_C)
-#if __has_builtin(__builtin_convertvector) && __has_builtin(__builtin_prefetch)
+#if __has_builtin(__builtin_convertvector)
 #define HAS_BUILTINS
 #endif
 #endif
@@ -30,7 +30,6 @@ typedef float16 loose_float16 __attribute__((aligned(1)));
                           __builtin_shufflevector(c, d, 0, 1, 2, 3, 4, 5, 6, 7), 0, 1, 2, 3, 4, 5, \
                           6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 #define SHUFFLE(first, second, picks) __builtin_shufflevector(first, second, picks)
-#define PREFETCH(address) __builtin_prefetch((const void*)(size_t)(address))
 // Without it, a function whose arguments are narrow gets only half of each AVX-512 register.
 #define FULL_WIDTH __attribute__((min_vector_width(512)))
 #define UNLIKELY(condition) __builtin_expect(condition, 0)
@@ -51,7 +50,6 @@ typedef float16 loose_float16 __attribute__((aligned(1)));
 #define CONVERT(type, count, value) JOIN(JOIN(convert_, type), count)(value)
 #define joined(a, b, c, d) ((float16)(a, b, c, d))
 #define SHUFFLE(first, second, picks) shuffle2(first, second, (uint16)(picks))
-#define PREFETCH(address)
 #define FULL_WIDTH
 #define UNLIKELY(condition) (condition)
 
@@ -61,3 +59,10 @@ typedef float16 loose_float16 __attribute__((aligned(1)));
 #endif
 
 #define RUN_OF_float 16
+
+// Compilers that go through SPIR accept this builtin, and then cannot run it.
+#if defined(HAS_BUILTINS) && (defined(__x86_64__) || defined(__aarch64__))
+#define PREFETCH(address) __builtin_prefetch((const void*)(size_t)(address))
+#else
+#define PREFETCH(address)
+#endif

@@ -78,11 +78,11 @@ INLINE samples filter(WINDOW) {
   for (keys bit = (keys)1 << (keys)(KEY_BITS - 1); bit.x != 0; bit >>= (keys)1) {
     tallies below = (tallies)0;
     for (int dy = -RADIUS_X; dy <= RADIUS_X; ++dy) {
-      keys in_row = (keys)0;
+      keys not_below = (keys)SIDE;
       for (int dx = -RADIUS_X; dx <= RADIUS_X; ++dx) {
-        in_row += key_of(at(dx, dy)) < (found | bit) ? (keys)1 : (keys)0;
+        not_below -= key_of(at(dx, dy)) < (found | bit) ? (keys)1 : (keys)0;
       }
-      below += to_tallies(in_row);
+      below += to_tallies((keys)SIDE - not_below);
     }
     found |= bit & to_keys(below <= (tallies)(AREA / 2) ? ~(tallies)0 : (tallies)0);
   }

@@ -12,15 +12,12 @@ typedef struct {
 // `map` holds the step per column, the step per row and the origin.
 INLINE position position_at(long4 map, int x, int y) {
   const long first = map.x * x + map.y * y + map.z;
-  const bits lane = as_bits(LANE_INDEX);
-  const uint step = (uint)map.x;
-  const bits low = lane * step;
-  const bits fraction = low + (uint)first;
-  // The carries out of `lane * step`, by halves, and out of the sum.
-  const bits carried = (lane * (step >> 16) + (lane * (step & 0xffff) >> 16) >> 16) +
-                       (fraction < low ? (bits)1 : (bits)0);
-  const position found = {(int)(first >> 32) + LANE_INDEX * (int)(map.x >> 32) + as_wholes(carried),
-                          to_lanes(as_wholes(fraction >> 8)) * 0x1p-24f};
+  // The fraction is added up in halves of 16 bits, which leaves room for the carries.
+  const wholes low = (int)(first & 0xffff) + LANE_INDEX * (int)(map.x & 0xffff);
+  const wholes high =
+      (int)(first >> 16 & 0xffff) + LANE_INDEX * (int)(map.x >> 16 & 0xffff) + (low >> 16);
+  const position found = {(int)(first >> 32) + LANE_INDEX * (int)(map.x >> 32) + (high >> 16),
+                          to_lanes((high & 0xffff) << 8 | (low & 0xffff) >> 8) * 0x1p-24f};
   return found;
 }
 

@@ -1,6 +1,6 @@
 // Reads a pixel from a buffer. Planes lie one below the other; the pitch is in bytes.
 
-#define SOURCE __global const uchar *restrict source, long source_pitch, int2 source_size
+#define SOURCE __global const uchar *source, long source_pitch, int2 source_size
 #define FROM_SOURCE source, source_pitch, source_size
 
 INLINE colour stored_source(SOURCE, int2 at) {

@@ -1,7 +1,7 @@
 // Reads spans of 16 pixels from a buffer. A span that leaves the image is first copied, with the
 // edge mode applied, to spare memory, so that one piece of vector code reads every span.
 
-#define SOURCE __global const uchar *restrict source, long source_pitch, int2 source_size
+#define SOURCE __global const uchar *source, long source_pitch, int2 source_size
 #define FROM_SOURCE source, source_pitch, source_size
 
 #define SOURCE_STEP (SOURCE_PLANAR ? 1 : SOURCE_CHANNELS)
@@ -55,15 +55,16 @@ APART void copy_source(SOURCE, int4 area, __global uchar* to, long pitch, long p
     __global const uchar* from = source + p * source_pitch * source_size.y;
     for (int row = 0; row < area.w; ++row) {
       const int y = edge_index(area.y + row, source_size.y);
-      __global const source_pixel* in = (__global const source_pixel*)(from + y * source_pitch);
-      __global source_pixel* out = (__global source_pixel*)(to + p * plane + row * pitch);
+      __global const uchar* in = from + y * source_pitch;
+      __global uchar* out = to + p * plane + row * pitch;
       const int copied = y < 0 ? 0 : inside;
-      copy_bytes((__global const uchar*)(in + area.x + before), (__global uchar*)(out + before),
+      copy_bytes(in + (area.x + before) * SOURCE_BYTES, out + before * SOURCE_BYTES,
                  copied * SOURCE_BYTES);
 #pragma nounroll
       for (int i = before > 0 ? 0 : copied; i < area.z; i += i + 1 == before ? copied + 1 : 1) {
         const int x = edge_index(area.x + i, source_size.x);
-        out[i] = x < 0 || y < 0 ? nothing : in[x];
+        ((__global source_pixel*)out)[i] =
+            x < 0 || y < 0 ? nothing : ((__global const source_pixel*)in)[x];
       }
     }
   }

@@ -1,6 +1,6 @@
 // Writes a pixel to a buffer. Planes lie one below the other; the pitch is in bytes.
 
-#define TARGET __global uchar *restrict target, long target_pitch, int2 target_size
+#define TARGET __global uchar *target, long target_pitch, int2 target_size
 #define TO_TARGET target, target_pitch, target_size
 
 INLINE void write_target(TARGET, int2 at, colour filtered, PARAMETERS) {

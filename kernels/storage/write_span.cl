@@ -1,6 +1,6 @@
 // Writes spans of 16 pixels to a buffer. The last span of a row goes through spare memory.
 
-#define TARGET __global uchar *restrict target, long target_pitch, int2 target_size
+#define TARGET __global uchar *target, long target_pitch, int2 target_size
 #define TO_TARGET target, target_pitch, target_size
 
 #define TARGET_STEP (TARGET_PLANAR ? 1 : TARGET_CHANNELS)

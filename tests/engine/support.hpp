@@ -11,7 +11,8 @@
 namespace texel::testing {
 
 inline const Engine& engine() {
-  static const Engine shared;
+  // Never destroyed: Oclgrind has shut down by the time that static objects are.
+  static const Engine& shared = *new Engine;
   return shared;
 }
 

@@ -2,14 +2,18 @@
 // Hebert. Each column counts its samples at or below every level; the window's counts slide along
 // the row by adding one column and removing another.
 //
-// Own memory holds three rows, and then 256 counts for each of a row's samples.
+// Own memory holds three rows, and then 256 counts for each of a row's samples. The room
+// for a patch holds `ones`.
 
 #define RUNS (256 / RUN)
 
-INLINE void count_sample(__global samples* column, const samples* levels, uchar value, int sign) {
+// `ones` has 256 zeros before it and 256 ones from it on.
+INLINE void count_sample(__global samples* column, __global const uchar* ones, uchar value,
+                         bool enters) {
 #pragma unroll
   for (int i = 0; i < RUNS; ++i) {
-    column[i] += levels[i] >= (samples)value ? (samples)(uchar)sign : (samples)0;
+    const samples at_or_above = LOAD_RUN(ones - value + i * RUN);
+    column[i] = enters ? column[i] + at_or_above : column[i] - at_or_above;
   }
 }
 
@@ -28,9 +32,9 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int plan
   __global uchar* leaving = entering + plane * ROW_PLANES;
   __global uchar* result = leaving + plane * ROW_PLANES;
   __global samples* all_columns = (__global samples*)(result + plane * ROW_PLANES);
-  samples levels[RUNS];
-  for (int level = 0; level < 256; ++level) {
-    ((uchar*)levels)[level] = level;
+  __global uchar* ones = SPARE_PATCH + 256;
+  for (int i = -256; i < 256; ++i) {
+    ones[i] = i >= 0;
   }
 
   FOR_EACH_TILE(tile) {
@@ -51,7 +55,7 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int plan
           window[i] = (tallies)0;
         }
         for (long x = 0; x < width; ++x) {
-          count_sample(columns + x * RUNS, levels, entering[first + x * ROW_STEP], 1);
+          count_sample(columns + x * RUNS, ones, entering[first + x * ROW_STEP], true);
           if (y < tile.y) {
             continue;
           }
@@ -66,11 +70,11 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int plan
             for (int i = 0; i < RUNS; ++i) {
               window[i] -= to_tallies(columns[oldest * RUNS + i]);
             }
-            count_sample(columns + oldest * RUNS, levels, leaving[first + oldest * ROW_STEP], -1);
+            count_sample(columns + oldest * RUNS, ones, leaving[first + oldest * ROW_STEP], false);
           }
         }
         for (long x = tile.z; x < width && y >= tile.y; ++x) {
-          count_sample(columns + x * RUNS, levels, leaving[first + x * ROW_STEP], -1);
+          count_sample(columns + x * RUNS, ones, leaving[first + x * ROW_STEP], false);
         }
       }
       if (y >= tile.y) {
