@@ -10,8 +10,12 @@
 namespace texel::batch {
 namespace {
 
-// Leaving the real filter this much to shrink keeps photographs within 44 dB of a full decode.
-constexpr double filter_headroom = 1.5;
+/// How much the real filter must have left to shrink, for a photograph to stay within 44 dB of a
+/// full decode. The decoder's averaging aliases, the more so the more detail there is. The slopes
+/// are fitted to the lomiri wallpapers, whose foliage is the hardest case.
+double filter_headroom(int reduction, double detail) {
+  return std::clamp(1 + (reduction == 2 ? 0.25 : 0.7) * detail, 1.5, 4.0);
+}
 
 Pipeline under(const Settings& settings) {
   Pipeline pipeline;
@@ -82,7 +86,7 @@ void check_pixels(std::string_view what, std::int64_t pixels, std::int64_t limit
 } // namespace
 
 Route::Route(const Pipeline& asked, const Frame& frame, FileFormat format, const Recipe& recipe)
-    : orientation_(frame.orientation), may_approximate_(!recipe.exact) {
+    : orientation_(frame.orientation), detail_(frame.detail), may_approximate_(!recipe.exact) {
   check_pixels(fmt::format("at {} it has", to_string(frame.shape.size)), frame.shape.size.pixels(),
                recipe.max_pixels);
   Shape source = upright_shape(frame);
@@ -112,11 +116,15 @@ int Route::allowed_reduction() const {
   if (!may_approximate_) {
     return 1;
   }
-  double headroom = filter_headroom;
+  double ratio = shrink_ratio(*shrink_);
   for (const Operation& operation : shrink_->rest.operations()) {
-    headroom *= error_gain(operation);
+    ratio /= error_gain(operation);
   }
-  return std::max(1, static_cast<int>(shrink_ratio(*shrink_) / headroom));
+  int reduction = 8;
+  while (reduction > 1 && ratio < reduction * filter_headroom(reduction, detail_)) {
+    reduction /= 2;
+  }
+  return reduction;
 }
 
 Pipeline Route::pipeline(int reduction) const {

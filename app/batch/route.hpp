@@ -27,6 +27,7 @@ private:
   Pipeline shrink_and_turn(Window window, Size size, double scale_x, double scale_y) const;
 
   int orientation_;
+  double detail_;
   Size upright_size_;
   Shape result_;
   bool may_approximate_;

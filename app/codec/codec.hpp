@@ -58,6 +58,8 @@ struct Frame {
   Bytes xmp;
   std::optional<Density> density;
   std::vector<Note> notes;
+  /// Of a JPEG, the bits per pixel that it would take at quality 85: about 1 for most photographs.
+  double detail = 0;
 };
 
 struct Sequence {

@@ -22,6 +22,16 @@ TEST(Route, LeavesTheFilterRoomAfterAReducedDecode) {
   EXPECT_EQ(photo_route("--cover 250x250 --sharpen 1").allowed_reduction(), 4);
 }
 
+TEST(Route, LeavesMoreRoomWhereThereIsMoreDetail) {
+  const auto reduction = [](double detail) {
+    const Frame frame{.shape = {{4000, 3000}}, .detail = detail};
+    return Route(Pipeline().resize("256"), frame, FileFormat::jpeg, {}).allowed_reduction();
+  };
+  EXPECT_EQ(reduction(1), 8);
+  EXPECT_EQ(reduction(2), 4);
+  EXPECT_EQ(reduction(9), 2);
+}
+
 TEST(Route, TakesNoShortcutThatWouldShow) {
   for (const char* text : {"--resize 100 --linear", "--resize 100 --filter nearest",
                            "--resize 100 --threshold 128", "--blur 1 --resize 100", "--zoom 2"}) {

@@ -3,6 +3,8 @@
 #include "cli/program.hpp"
 #include "cli/samples.hpp"
 
+#include <random>
+
 namespace texel::test {
 namespace {
 
@@ -104,6 +106,20 @@ TEST_F(Pixels, JpegShortcutsStayWithin44DecibelsOfAFullDecode) {
       EXPECT_GE(psnr, 44) << operation << " to " << output;
       EXPECT_LT(psnr, INFINITY) << "no shortcut was taken";
     }
+  }
+}
+
+TEST_F(Pixels, ABusyJpegIsReducedLessWhateverItsQuality) {
+  std::minstd_rand random(4);
+  const Image grain =
+      painted({{150, 150}, grey8}, [&](int, int, int) { return 60 + random() % 120; });
+  for (const std::string quality : {"50", "95"}) {
+    convert(grain, "--resize 600 --quality " + quality, "in.jpg");
+    ASSERT_THAT(shell("texel convert in.jpg --overwrite --resize 99 -o quick.png && "
+                      "texel convert in.jpg --overwrite --resize 99 -o exact.png --exact"),
+                succeeds());
+    EXPECT_GE(psnr_between(load_image("quick.png").image, load_image("exact.png").image), 44)
+        << quality;
   }
 }
 

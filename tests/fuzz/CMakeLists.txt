@@ -1,6 +1,6 @@
 set(fuzz_properties geometry pipeline name_template file_list)
 
-# The ordinary tests replay what the fuzzers have found.
+# The ordinary tests check the same properties on fixed inputs.
 texel_add_tests(fuzz SOURCES findings_test.cpp properties.cpp LIBRARIES texel_batch)
 
 option(TEXEL_BUILD_FUZZERS "Build the libFuzzer programs; see tests/fuzz/run" OFF)

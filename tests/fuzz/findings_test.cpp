@@ -1,4 +1,4 @@
-// Inputs at the edges of each parser, and those that a fuzzer once broke it with.
+// Inputs at the edges of each parser. Whatever a fuzzer finds joins them.
 
 #include "fuzz/properties.hpp"
 

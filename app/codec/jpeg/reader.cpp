@@ -4,6 +4,8 @@
 #include "codec/samples.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace texel {
 namespace {
@@ -59,6 +61,7 @@ public:
     frame.shape.format.channels = info_.num_components == 1 ? 1 : 3;
     set_reduction(1);
     read_jpeg_metadata(info_, frame);
+    frame.detail = estimate_detail(source.size());
     if (info_.out_color_space == JCS_CMYK) {
       cmyk_profile_.swap(frame.colour.icc);
     }
@@ -131,6 +134,17 @@ public:
   }
 
 private:
+  double estimate_detail(std::uint64_t file_bytes) const {
+    constexpr double steps_at_quality_85 = 1109;
+    constexpr double size_exponent = 0.6; // How files shrink as their quantisation steps grow.
+    const JQUANT_TBL* luma = info_.quant_tbl_ptrs[info_.comp_info[0].quant_tbl_no % NUM_QUANT_TBLS];
+    const double steps =
+        luma != nullptr ? std::accumulate(luma->quantval, luma->quantval + DCTSIZE2, 0.0) : 0;
+    const std::uint64_t header_bytes = input_.cursor.offset() - input_.bytes_in_buffer;
+    return 8.0 * (file_bytes - header_bytes) / frame.shape.size.pixels() *
+           std::pow(steps / steps_at_quality_85, size_exponent);
+  }
+
   void set_reduction(int factor) {
     info_.scale_num = 1;
     info_.scale_denom = factor;
