@@ -72,11 +72,13 @@ std::vector<std::string> warnings_of(const DeviceResults& results) {
   }
   int doubtful = 0;
   int noisy = 0;
+  bool too_few_runs = false;
   int all = 0;
   for (const Study& study : results.studies) {
     for (const Row& row : study.main().rows) {
       doubtful += row.timing.clocks_disagree ? 1 : 0;
       noisy += row.timing.device.spread > row.timing.device.median / 4 ? 1 : 0;
+      too_few_runs = too_few_runs || row.timing.repeats < 3;
       ++all;
     }
   }
@@ -85,7 +87,9 @@ std::vector<std::string> warnings_of(const DeviceResults& results) {
                                    "clock and are marked \"clock?\"; go by their wall time.",
                                    doubtful, all));
   }
-  if (4 * noisy > all) {
+  if (too_few_runs) {
+    warnings.emplace_back("Fewer than 3 --repeats cannot tell a difference from noise.");
+  } else if (4 * noisy > all) {
     warnings.push_back(fmt::format("The times of {} of {} variants spread by more than a quarter, "
                                    "so ties may hide real differences; stop other work, or use "
                                    "larger --sizes or more --repeats.",

@@ -41,6 +41,7 @@ protected:
 /// A made-up measurement of a variant.
 inline compare::Row timed_row(Variant variant, double kernel_ms, double transfer_ms = 0) {
   compare::Row row{variant};
+  row.timing.repeats = 5;
   row.timing.kernel = {kernel_ms};
   row.timing.device = row.timing.wall = {kernel_ms + transfer_ms};
   return row;
