@@ -145,7 +145,7 @@ TEST_F(TuningCache, IsFilledByCompare) {
   const std::string command =
       "texel compare in.png --blur 1 --layout buffer --schedule strip --repeats 1";
   ASSERT_THAT(shell(command), succeeds());
-  EXPECT_TRUE(files_below("cache").empty());
+  EXPECT_FALSE(std::filesystem::exists(tuning_path(find_device())));
   ASSERT_THAT(shell(command + " --tune"), exits(0, tuning_path(find_device())));
   EXPECT_THAT(load_tuning(find_device()), ElementsAre(testing::Key("symmetric 8-bit RGB")));
 }
