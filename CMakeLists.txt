@@ -19,6 +19,7 @@ endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${TEXEL_WARNINGS_AS_ERRORS}>:-Werror>)
 
+include(GNUInstallDirs)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -32,4 +33,8 @@ if(TEXEL_BUILD_TESTS)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND TEXEL_BUILD_PROGRAM)
+  include(cmake/packages.cmake)
 endif()

@@ -8,6 +8,8 @@ add_custom_command(OUTPUT kernel_files.cpp
   DEPENDS ${kernel_files} ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake
   COMMENT "Embedding the kernels")
 
+add_custom_target(texel_kernel_files DEPENDS kernel_files.cpp)
+
 add_library(texel
   compute/binary_cache.cpp
   compute/cache_folder.cpp
@@ -47,6 +49,7 @@ add_library(texel
   plan/taps.cpp
   plan/tuning.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
+add_dependencies(texel texel_kernel_files)
 add_library(texel::texel ALIAS texel)
 target_compile_features(texel PUBLIC cxx_std_20)
 target_compile_definitions(texel PRIVATE TEXEL_VERSION="${PROJECT_VERSION}")
@@ -60,3 +63,13 @@ target_link_libraries(texel PRIVATE fmt::fmt OpenCL::OpenCL Threads::Threads)
 add_library(texel_internal INTERFACE)
 target_include_directories(texel_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(texel_internal INTERFACE texel fmt::fmt Threads::Threads)
+
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/texel)
+write_basic_package_version_file(texel-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(TARGETS texel EXPORT texel-targets)
+install(DIRECTORY include/texel TYPE INCLUDE)
+install(EXPORT texel-targets NAMESPACE texel:: DESTINATION ${package_folder})
+install(FILES ${PROJECT_SOURCE_DIR}/cmake/texel-config.cmake
+              ${CMAKE_CURRENT_BINARY_DIR}/texel-config-version.cmake
+        DESTINATION ${package_folder})

@@ -6,6 +6,7 @@ add_executable(texel_cli
   commands.cpp
   compare.cpp
   compare_options.cpp
+  completion.cpp
   convert.cpp
   convert_insight.cpp
   convert_options.cpp
@@ -15,6 +16,7 @@ add_executable(texel_cli
   input.cpp
   kernel_source.cpp
   main.cpp
+  man.cpp
   options.cpp
   output.cpp
   parser.cpp
@@ -28,3 +30,11 @@ target_link_libraries(texel_cli
   PRIVATE texel_batch texel_compare texel_trace CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Optimising CLI11 takes longer than compiling the rest, and gains nothing.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_custom_command(TARGET texel_cli POST_BUILD
+  COMMAND texel_cli man > texel.1
+  COMMAND texel_cli completion > texel.bash)
+install(TARGETS texel_cli)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/texel.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/texel.bash RENAME texel
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

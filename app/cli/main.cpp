@@ -24,9 +24,8 @@ std::string overview() {
                      "       texel COMMAND --help\n"
                      "       texel --version\n\n"
                      "Commands:\n{}\nExamples:\n{}\n"
-                     "Exit status: 0 all done, 1 some file failed, 2 the command line is wrong,\n"
-                     "3 no usable OpenCL device, 130 interrupted.\n",
-                     commands, examples);
+                     "Exit status: {}",
+                     commands, examples, exit_statuses);
 }
 
 Exit run_command(const Subcommand& command, std::span<const std::string> words) {
