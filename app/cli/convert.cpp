@@ -37,13 +37,14 @@ std::vector<batch::FileResult> do_share(const ConvertArguments& arguments,
       arguments.memory.value_or(batch::usable_memory() / 2 / seat.ranks_on_machine));
   const batch::Context context{request, memory, engine, arguments.insight.records_tasks()};
   std::vector<batch::FileResult> recorded;
-  batch::run_jobs(plan.jobs, context, request.dry_run ? 1 : arguments.workers.value_or(cores), team,
-                  [&](const batch::FileResult& result) {
-                    report.add(result);
-                    if (context.records_tasks) {
-                      recorded.push_back(result);
-                    }
-                  });
+  // One more than the cores keeps them busy while a worker waits for the device or the disk.
+  const int workers = request.dry_run ? 1 : arguments.workers.value_or(cores + 1);
+  batch::run_jobs(plan.jobs, context, workers, team, [&](const batch::FileResult& result) {
+    report.add(result);
+    if (context.records_tasks) {
+      recorded.push_back(result);
+    }
+  });
   return recorded;
 }
 

@@ -86,8 +86,8 @@ void add_running_options(Options& options, ConvertArguments& arguments) {
   add_load_options(options, recipe.frame, recipe.max_pixels);
   options.add("--memory", "SIZE", "For the images in flight, such as 512M (default: half of all)",
               [&](Text text) { arguments.memory = batch::parse_bytes(text); });
-  options.integer("-j,--jobs", "Files at a time (default: one per core)", arguments.workers, 1,
-                  1024);
+  options.integer("-j,--jobs", "Files at a time (default: one more than the cores)",
+                  arguments.workers, 1, 1024);
   options.flag("--mpi", "Share the files among the ranks that mpiexec starts", arguments.mpi);
   options.flag("-n,--dry-run", "List what would be written, and write nothing",
                arguments.request.dry_run);

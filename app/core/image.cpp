@@ -6,12 +6,27 @@
 #include <array>
 #include <cstring>
 #include <new>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 namespace texel {
 namespace {
 
 // Integrated GPUs use host memory in place only when it starts on a page.
-constexpr std::align_val_t page_alignment{4096};
+constexpr std::size_t page_bytes = 4096;
+
+// Aligned by hand, with the block's address stored in front: glibc before 2.38 cannot reuse a freed
+// aligned block for the next of the same size, so each image of a batch would fault in new pages.
+std::byte* allocate_on_page(std::size_t bytes) {
+  auto* block = static_cast<std::byte*>(::operator new(bytes + page_bytes));
+  std::byte* data = block + page_bytes - reinterpret_cast<std::uintptr_t>(block) % page_bytes;
+  reinterpret_cast<std::byte**>(data)[-1] = block;
+#ifdef __SANITIZE_ADDRESS__
+  ASAN_POISON_MEMORY_REGION(data + bytes, block + page_bytes - data);
+#endif
+  return data;
+}
 
 } // namespace
 
@@ -21,7 +36,7 @@ Image::Image(Shape shape) : shape_(shape) {
     throw Error(fmt::format("an image cannot be {}: each side must be 1 to {} pixels",
                             to_string(shape.size), largest_side));
   }
-  data_.reset(static_cast<std::byte*>(::operator new(shape.bytes(), page_alignment)));
+  data_.reset(allocate_on_page(shape.bytes()));
 }
 
 Image Image::copy_of(View source) {
@@ -30,7 +45,9 @@ Image Image::copy_of(View source) {
   return copy;
 }
 
-void Image::Release::operator()(std::byte* data) const { ::operator delete(data, page_alignment); }
+void Image::Release::operator()(std::byte* data) const {
+  ::operator delete(reinterpret_cast<std::byte**>(data)[-1]);
+}
 
 void copy_pixels(View source, MutableView target) {
   if (source.shape != target.shape) {

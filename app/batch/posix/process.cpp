@@ -6,11 +6,13 @@
 #include <array>
 #include <cmath>
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <future>
 #include <malloc.h>
 #include <sched.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <thread>
 #include <unistd.h>
@@ -75,6 +77,12 @@ void keep_freed_memory() {
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, 512 << 20);
+  // The first stretch of the heap gets huge pages, which fault in 512 times less often.
+  constexpr std::size_t huge_page = 2 << 20;
+  constexpr std::size_t stretch = 64 * huge_page;
+  void* start = std::aligned_alloc(huge_page, stretch);
+  madvise(start, stretch, MADV_HUGEPAGE);
+  std::free(start);
 #endif
 }
 
