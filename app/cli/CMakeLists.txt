@@ -15,19 +15,20 @@ add_executable(texel_cli
   info.cpp
   input.cpp
   kernel_source.cpp
+  learn.cpp
   main.cpp
   man.cpp
   options.cpp
   output.cpp
   parser.cpp
   progress.cpp
-  shared_options.cpp)
-target_sources(texel_cli PRIVATE view.cpp)
-target_link_libraries(texel_cli PRIVATE texel_view)
+  shared_options.cpp
+  view.cpp)
 set_target_properties(texel_cli PROPERTIES OUTPUT_NAME texel)
 target_compile_definitions(texel_cli PRIVATE TEXEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(texel_cli
-  PRIVATE texel_batch texel_compare texel_trace CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE texel_batch texel_compare texel_learn texel_trace texel_view
+          CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Optimising CLI11 takes longer than compiling the rest, and gains nothing.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
 

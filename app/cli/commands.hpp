@@ -34,6 +34,7 @@ Subcommand devices_command();
 Subcommand diff_command();
 Subcommand info_command();
 Subcommand man_command();
+Subcommand learn_command();
 Subcommand view_command();
 
 /// In the order of `texel --help`.

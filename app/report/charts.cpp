@@ -14,14 +14,6 @@ namespace {
 std::string series_class(std::size_t index) { return fmt::format("series{}", index % 8); }
 std::string percent(double fraction) { return fmt::format("{:.2f}%", 100 * fraction); }
 
-Html legend(const std::vector<std::string>& names) {
-  Html entries;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    entries += element("span", element("i", {}, {{"class", series_class(i)}}) + names[i]);
-  }
-  return element("div", entries, {{"class", "legend"}});
-}
-
 bool can_show(const Axis& axis, double value) {
   return std::isfinite(value) && (value > 0 || !axis.logarithmic);
 }
@@ -127,6 +119,14 @@ Html drawn_curve(const Curve& curve, const Scale& across, const Scale& up, std::
 }
 
 } // namespace
+
+Html legend(const std::vector<std::string>& names) {
+  Html entries;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    entries += element("span", element("i", {}, {{"class", series_class(i)}}) + names[i]);
+  }
+  return element("div", entries, {{"class", "legend"}});
+}
 
 Html stacked_bars(const std::vector<std::string>& part_names, const std::vector<Bar>& bars) {
   double longest = 0;

@@ -8,6 +8,9 @@
 
 namespace texel::report {
 
+/// Each name beside the colour of the class `series0`, `series1` and so on.
+Html legend(const std::vector<std::string>& names);
+
 struct Bar {
   std::string label;
   std::vector<double> parts; ///< Laid end to end, from the left.

@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Runs the example host program, and holds its picture against the engine's.
 # Usage: example_test.sh ZOOM TEXEL REPOSITORY
 set -euo pipefail

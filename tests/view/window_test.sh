@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Drives `texel view` in a real window, on an X server of its own, and checks the screen's pixels.
 # Usage: window_test.sh TEXEL CHART.png
 set -euo pipefail

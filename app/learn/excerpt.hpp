@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace texel::learn {
+
+/// The first function of each name in C-like source, with the comment above it and without its
+/// indentation. A name that is not there is left out.
+std::string excerpts(std::string_view source, const std::vector<std::string_view>& names);
+
+/// The macros and constants of an OpenCL C source that `code` mentions, to put before it.
+std::string constants_in(std::string_view source, std::string_view code);
+
+} // namespace texel::learn

@@ -1,0 +1,170 @@
+#include "learn/lessons/experiments.hpp"
+
+namespace texel::learn {
+namespace {
+
+using Floats = std::vector<float>;
+
+// An image of one pixel, in a format of the caller's choice.
+Floats read_as_float4(const Lab& lab, cl_channel_order order, cl_channel_type type, void* stored) {
+  const cl::Image2D image(lab.context, CL_MEM_COPY_HOST_PTR, cl::ImageFormat(order, type), 1, 1, 0,
+                          stored);
+  const cl::Buffer seen = lab.zeros<float>(4);
+  lab.launch(lab.kernel("read_one", image, seen), cl::NDRange(1));
+  return lab.read<float>(seen);
+}
+
+void show_reads(const Lab& lab, Results& results) {
+  Table table{{{"Order"}, {"Type"}, {"Stored in memory"}, {"read_imagef gives (x, y, z, w)"}}};
+  int right = 0;
+  const auto try_format = [&](cl_channel_order order, cl_channel_type type, const char* type_name,
+                              auto stored, const Floats& expected) {
+    const Floats seen = read_as_float4(lab, order, type, stored.data());
+    right += all_near(seen, expected, 1e-6F) ? 1 : 0;
+    table.rows.push_back({order == CL_RGBA ? "RGBA" : "BGRA", type_name,
+                          fmt::format(fmt::runtime(type == CL_HALF_FLOAT ? "{:#06x}" : "{}"),
+                                      fmt::join(stored, ", ")),
+                          fmt::format("{:.5g}", fmt::join(seen, ", "))});
+  };
+  const std::array<cl_uchar, 4> bytes = {255, 128, 0, 51};
+  try_format(CL_RGBA, CL_UNORM_INT8, "UNORM_INT8", bytes, {1, 128 / 255.F, 0, 0.2F});
+  try_format(CL_BGRA, CL_UNORM_INT8, "UNORM_INT8", bytes, {0, 128 / 255.F, 1, 0.2F});
+  try_format(CL_RGBA, CL_UNORM_INT16, "UNORM_INT16", std::array<cl_ushort, 4>{65535, 128, 0, 13107},
+             {1, 128 / 65535.F, 0, 0.2F});
+  try_format(CL_RGBA, CL_HALF_FLOAT, "HALF_FLOAT",
+             std::array<cl_half, 4>{0x3c00, 0x3800, 0xc000, 0x4900}, {1, 0.5F, -2, 10});
+  try_format(CL_RGBA, CL_FLOAT, "FLOAT", std::array{1.F, 0.5F, -2.F, 10.F}, {1, 0.5F, -2, 10});
+  results.check("read_one converts every format as specified", right == std::ssize(table.rows));
+  results.show("reads", to_html(table),
+               fmt::format("One kernel read {} formats, and {} came back as the specification "
+                           "says.",
+                           table.rows.size(), right));
+}
+
+void show_writes(const Lab& lab, Results& results) {
+  const cl_float4 colour = {{-0.25F, 0.25F, 0.999F, 1.5F}};
+  const cl::Image2D image = lab.image_of(black_image({1, 1}));
+  const cl::Buffer converted = lab.zeros<cl_uchar>(8);
+  lab.launch(lab.kernel("write_one", colour, image, converted), cl::NDRange(1));
+  const Image written = lab.read_image(image);
+  const std::vector<cl_uchar> bytes = lab.read<cl_uchar>(converted);
+
+  Table table{{{"Float", true},
+               {"Times 255", true},
+               {"write_imagef", true},
+               {"convert_uchar4_sat_rte", true},
+               {"convert_uchar4_sat", true}}};
+  bool rounds = true;
+  for (int i = 0; i < 4; ++i) {
+    const double exact = 255.0 * colour.s[i];
+    const int level = level_at(written.view(), 0, 0, i);
+    const double limited = std::clamp(exact, 0.0, 255.0);
+    rounds = rounds && level == std::round(limited) && bytes[i] == std::round(limited) &&
+             bytes[4 + i] == std::floor(limited);
+    table.rows.push_back({fmt::to_string(colour.s[i]), fmt::format("{:.2f}", exact),
+                          fmt::to_string(level), fmt::to_string(bytes[i]),
+                          fmt::to_string(bytes[4 + i])});
+  }
+  results.check("write_one limits to 0..255, and rounds or truncates as asked", rounds);
+  results.show("writes", to_html(table),
+               fmt::format("{} became {} through write_imagef, and {} through a conversion that "
+                           "was not asked to round.",
+                           colour.s[2], level_at(written.view(), 0, 0, 2), bytes[6]));
+}
+
+Floats planes_of(const Floats& interleaved) {
+  Floats planes(interleaved.size());
+  for (std::size_t i = 0; i < planes.size(); ++i) {
+    planes[i % 4 * (planes.size() / 4) + i / 4] = interleaved[i];
+  }
+  return planes;
+}
+
+Floats halfway_to_grey(Floats pixels) {
+  for (std::size_t i = 0; i < pixels.size(); i += 4) {
+    const double grey = 0.299 * pixels[i] + 0.587 * pixels[i + 1] + 0.114 * pixels[i + 2];
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+      pixels[i + channel] = static_cast<float>((pixels[i + channel] + grey) / 2);
+    }
+  }
+  return pixels;
+}
+
+struct Way {
+  const char* kernel;
+  const cl::Buffer& source;
+  int items;
+  const Floats& expected;
+};
+
+// The host does the same for every layout: only the kernel knows what the floats mean.
+cl::Event launch_way(const Lab& lab, const Way& way, const cl::Buffer& result) {
+  return lab.launch(lab.kernel(way.kernel, way.source, result), cl::NDRange(way.items));
+}
+
+/// Leaves what the first way made in `first_result`.
+std::vector<Timed> race_ways(const Lab& lab, const std::vector<Way>& ways, Results& results,
+                             Floats& first_result) {
+  std::vector<Entrant> entrants;
+  for (const Way& way : ways) {
+    const cl::Buffer result = lab.zeros<float>(way.expected.size());
+    launch_way(lab, way, result);
+    Floats made = lab.read<float>(result);
+    results.check(fmt::format("{} gives the host's result", way.kernel),
+                  all_near(made, way.expected, 1e-3F));
+    if (entrants.empty()) {
+      first_result = std::move(made);
+    }
+    entrants.push_back(
+        {way.kernel, [&, result] { return std::vector{launch_way(lab, way, result)}; }});
+  }
+  return race(entrants);
+}
+
+void show_layouts(const Lab& lab, Results& results) {
+  const Image scene = tiled_scene(lab.side);
+  const int pixels = lab.side * lab.side;
+  Floats samples(scene.shape().bytes());
+  std::transform(scene.view().data, scene.view().row(lab.side), samples.begin(),
+                 [](std::byte level) { return std::to_integer<int>(level); });
+  const cl::Buffer interleaved = lab.buffer_of(samples);
+  const Floats planes = planes_of(samples);
+  const cl::Buffer planar = lab.buffer_of(planes);
+  const Floats mixed = halfway_to_grey(samples);
+  const Floats mixed_planes = planes_of(mixed);
+
+  Floats made;
+  const std::vector<Timed> mixes =
+      race_ways(lab,
+                {{"mix_scalar", interleaved, pixels, mixed},
+                 {"mix_vector", interleaved, pixels, mixed},
+                 {"mix_planar", planar, pixels, mixed_planes},
+                 {"mix_planar_vector", planar, pixels / 4, mixed_planes}},
+                results, made);
+  results.show(
+      "mixes",
+      gallery(picture(first_tile(scene), "Part of the source") +
+              picture(first_tile(image_from(made, lab.side, 4)), "From mix_scalar")) +
+          time_bars(mixes),
+      fmt::format("On interleaved pixels, {}. Of each layout's best, {}.",
+                  outcome(mixes[0], mixes[1]),
+                  outcome(fastest(std::span(mixes).first(2)), fastest(std::span(mixes).last(2)))));
+
+  const Floats green(planes.begin() + pixels, planes.begin() + 2 * pixels);
+  const std::vector<Timed> picks = race_ways(
+      lab,
+      {{"green_interleaved", interleaved, pixels, green}, {"green_planar", planar, pixels, green}},
+      results, made);
+  results.show("green", time_bars(picks),
+               fmt::format("For one channel alone, {}.", outcome(picks[0], picks[1])));
+}
+
+} // namespace
+
+void float4_pixels(const Lab& lab, Results& results) {
+  show_reads(lab, results);
+  show_writes(lab, results);
+  show_layouts(lab, results);
+}
+
+} // namespace texel::learn

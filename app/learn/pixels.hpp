@@ -1,0 +1,71 @@
+#pragma once
+
+// The pictures that lessons work on, and the means to check what comes back.
+
+#include <texel/image.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace texel::learn {
+
+constexpr Format rgba8{4};
+
+/// Opaque 8-bit RGBA, as are the next two.
+Image black_image(Size size);
+/// Fills `size` with copies of an 8-bit grey or RGB picture.
+Image tiled_rgba(View tile, Size size);
+/// Copies of a rendered scene.
+Image tiled_scene(int side);
+/// The first copy in a `tiled_scene`, or in what was made of one.
+View first_tile(const Image& image);
+
+/// Of an 8-bit image. A place outside it reads the nearest edge.
+inline int level_at(View image, int x, int y, int channel) {
+  const Shape& shape = image.shape;
+  const std::byte* row = image.row(std::clamp(y, 0, shape.size.height - 1));
+  return std::to_integer<int>(
+      row[std::clamp(x, 0, shape.size.width - 1) * shape.format.channels + channel]);
+}
+
+/// The furthest that any sample is from `expected(x, y, channel)`, in levels.
+template <typename Expected> double largest_gap(View image, const Expected& expected) {
+  double largest = 0;
+  for (int y = 0; y < image.shape.size.height; ++y) {
+    for (int x = 0; x < image.shape.size.width; ++x) {
+      for (int channel = 0; channel < image.shape.format.channels; ++channel) {
+        const double wanted = expected(x, y, channel);
+        largest = std::max(largest, std::abs(level_at(image, x, y, channel) - wanted));
+      }
+    }
+  }
+  return largest;
+}
+double largest_gap_between(View first, View second);
+bool all_near(const std::vector<float>& seen, const std::vector<float>& expected, float bound);
+
+/// The mean of the square of side 2 `radius` + 1 around a place.
+double square_mean(View image, int x, int y, int channel, int radius);
+
+/// The scene's green, a value from 0 to 255 for each pixel.
+template <typename Value> std::vector<Value> grey_scene(int side) {
+  const Image scene = tiled_scene(side);
+  std::vector<Value> values(scene.shape().size.pixels());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = std::to_integer<std::uint8_t>(scene.view().data[4 * i + 1]);
+  }
+  return values;
+}
+
+/// An 8-bit picture of interleaved values from 0 to 255.
+template <typename Value>
+Image image_from(const std::vector<Value>& values, int width, int channels) {
+  Image image({{width, static_cast<int>(values.size() / width / channels)}, {channels}});
+  std::transform(values.begin(), values.end(), image.view().data, [](double value) {
+    return static_cast<std::byte>(value > 0 ? static_cast<int>(std::min(value, 255.0) + 0.5) : 0);
+  });
+  return image;
+}
+
+} // namespace texel::learn

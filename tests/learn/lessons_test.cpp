@@ -1,0 +1,115 @@
+#include "batch/scratch_folder.hpp"
+#include "core/text.hpp"
+#include "learn/excerpt.hpp"
+#include "learn/page.hpp"
+
+#include <texel/error.hpp>
+
+namespace texel::learn {
+namespace {
+
+using test::throws_naming;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+/// `Setup` alone would mean a member of testing::Test.
+using LessonSetup = Setup;
+
+LessonSetup small_setup(const Lesson& lesson) {
+  return {find_device(), "mine.cl", std::string(lesson.kernel_text()), 128};
+}
+
+LessonSetup edited(const Lesson& lesson, std::string_view from, std::string_view to) {
+  LessonSetup setup = small_setup(lesson);
+  setup.kernel_text.replace(setup.kernel_text.find(from), from.size(), to);
+  return setup;
+}
+
+std::vector<std::string> lesson_names() {
+  std::vector<std::string> names;
+  for (const Lesson& lesson : lessons()) {
+    names.emplace_back(lesson.name);
+  }
+  return names;
+}
+
+class EveryLesson : public testing::TestWithParam<std::string> {
+protected:
+  const Lesson& lesson = find_lesson(GetParam());
+};
+
+TEST_P(EveryLesson, PassesItsChecksAndShowsAllThatItFound) {
+  const LessonSetup setup = small_setup(lesson);
+  const Results results = run_lesson(lesson, setup);
+  EXPECT_GE(results.checks.size(), 2U);
+  EXPECT_THAT(results.failed_checks(), IsEmpty());
+
+  const std::string page = lesson_page(lesson, setup, results, "texel learn");
+  for (const Results::Exhibit& exhibit : results.exhibits) {
+    EXPECT_THAT(page, HasSubstr(report::Html(exhibit.finding).markup())) << exhibit.name;
+  }
+  EXPECT_THAT(page, HasSubstr("<summary>Answer</summary>"));
+  EXPECT_THAT(page, Not(HasSubstr("<p>@")));
+}
+
+TEST_P(EveryLesson, QuotesOnlyFunctionsThatExist) {
+  int quoted = 0;
+  for (const std::string_view line : split(lesson.page_text(), '\n')) {
+    const std::vector<std::string_view> words = split(line, ' ');
+    if (words[0] == "@kernel" || words[0] == "@host") {
+      for (const std::string_view name : std::span(words).subspan(1)) {
+        EXPECT_THAT(
+            excerpts(words[0] == "@host" ? lesson.host_text() : lesson.kernel_text(), {name}),
+            AllOf(testing::StartsWith("//"), testing::EndsWith("\n}")))
+            << name;
+        ++quoted;
+      }
+    }
+  }
+  EXPECT_GE(quoted, 2);
+}
+
+INSTANTIATE_TEST_SUITE_P(Lessons, EveryLesson, testing::ValuesIn(lesson_names()));
+
+TEST(EditedKernel, RunsAndIsCaughtByTheChecks) {
+  const Lesson& lesson = find_lesson("image-vs-buffer");
+  const LessonSetup setup = edited(lesson, "CLAMP_TO_EDGE |", "CLAMP /*</pre><script>*/ |");
+  const Results results = run_lesson(lesson, setup);
+  EXPECT_THAT(results.failed_checks(), ElementsAre(HasSubstr("blur_image agrees")));
+  EXPECT_THAT(lesson_page(lesson, setup, results, "<script>"),
+              AllOf(HasSubstr("class=\"warning\""), HasSubstr("&#60;/pre&#62;&#60;script&#62;"),
+                    Not(HasSubstr("<script>"))));
+}
+
+TEST(EditedKernel, MistakesAreNamed) {
+  const Lesson& lesson = find_lesson("samplers");
+  const auto running = [&lesson](std::string_view from, std::string_view to) {
+    return [&lesson, setup = edited(lesson, from, to)] { run_lesson(lesson, setup); };
+  };
+  EXPECT_THAT(running("sampler, place", "sampler, palace"),
+              throws_naming<Error>("mine.cl:8", "palace"));
+  EXPECT_THAT(running("void sample", "void mine"), throws_naming<Error>("a kernel named sample"));
+  EXPECT_THAT(running("float step", "float step, int more"),
+              throws_naming<Error>("5 arguments", "takes 6"));
+}
+
+TEST(Lessons, SayWhenTheDeviceHasNoImages) {
+  const Lesson& lesson = find_lesson("samplers");
+  LessonSetup setup = small_setup(lesson);
+  setup.device.has_images = false;
+  EXPECT_THAT([&] { run_lesson(lesson, setup); }, throws_naming<UnsupportedError>("needs image"));
+}
+
+TEST(Excerpts, TakeTheCommentTheBodyAndTheConstantsUsed) {
+  constexpr std::string_view source =
+      "#define A 1\r\n#define B 2\r\nconstant int c =\r\n  3;\r\n\r\n"
+      "// Not f(x).\r\nint of(void) { return B; }\r\n\r\n"
+      "  // One {\r\n  int f(int x) {\r\n    if (x) { x = A; }\r\n"
+      "    return x + c;\r\n  }\r\nint g(void);\r\n";
+  const std::string code = excerpts(source, {"f", "missing"});
+  EXPECT_EQ(code, "// One {\nint f(int x) {\n  if (x) { x = A; }\n  return x + c;\n}");
+  EXPECT_EQ(constants_in(source, code), "#define A 1\nconstant int c =\n  3;\n\n");
+}
+
+} // namespace
+} // namespace texel::learn
