@@ -32,7 +32,7 @@ Job plan_job(const FoundFile& file, const Naming& naming) {
 }
 
 /// Refuses an output that is an input under any name, or marks it as replacing its own.
-void protect_inputs(std::vector<Job>& jobs, bool in_place) {
+void protect_inputs(std::vector<Job>& jobs, const Destination& destination) {
   std::map<FileId, const Job*> inputs;
   for (const Job& job : jobs) {
     inputs.emplace(job.id, &job);
@@ -49,10 +49,14 @@ void protect_inputs(std::vector<Job>& jobs, bool in_place) {
                                      "another -o or --name",
                                      job.input, output, input->second->input));
       }
-      if (!in_place) {
+      if (!destination.in_place) {
         throw UsageError(fmt::format("the output {} is the input {}; choose another -o, or "
                                      "replace it with --in-place",
                                      output, job.input));
+      }
+      if (destination.existing == Existing::skip) {
+        throw UsageError(
+            "--skip-existing cannot tell which inputs --in-place has already replaced");
       }
       job.replaced_output = static_cast<int>(&output - job.outputs.data());
       if (std::filesystem::is_symlink(output)) {
@@ -121,7 +125,7 @@ Plan plan_batch(const Request& request) {
       plan.jobs.push_back(plan_job(file, naming));
     });
   }
-  protect_inputs(plan.jobs, request.destination.in_place);
+  protect_inputs(plan.jobs, request.destination);
   refuse_collisions(plan.jobs);
   if (!request.dry_run) {
     // With the largest first, no core is left alone with a large file at the end.

@@ -7,5 +7,6 @@ texel_add_tests(batch
     overlap_test.cpp
     plan_test.cpp
     route_test.cpp
+    runner_test.cpp
     sharing_test.cpp
   LIBRARIES texel_batch)

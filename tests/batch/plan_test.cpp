@@ -127,6 +127,8 @@ TEST_F(Planning, InPlaceTakesAFileOnceAndInItsRealFormat) {
   ASSERT_EQ(planned.jobs.size(), 1U);
   EXPECT_EQ(planned.jobs[0].replaced_output, 0);
   EXPECT_EQ(planned.jobs[0].format, FileFormat::pgm);
+  request.destination.existing = batch::Existing::skip;
+  EXPECT_THAT([&] { plan({"in"}, ""); }, throws_naming<UsageError>("--skip-existing"));
 }
 
 TEST_F(Planning, PutsTheLargestFileFirst) {

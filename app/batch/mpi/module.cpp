@@ -21,8 +21,8 @@ public:
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     find_seat(first_core);
     open_counter();
-    // Across a network, one-sided calls may wait until their target calls MPI.
-    if (seat_.rank == 0 && seat_.ranks_on_machine < seat_.ranks) {
+    // One-sided calls may wait until their target calls MPI, as MPICH's do even on one machine.
+    if (seat_.rank == 0 && seat_.ranks > 1) {
       server_ = std::jthread([this](const std::stop_token& stop) { serve_counter(stop); });
     }
   }
@@ -38,29 +38,30 @@ public:
 
   void broadcast(std::string& bytes) override {
     std::uint64_t size = bytes.size();
-    together(
+    complete(
         [&](MPI_Request* done) { MPI_Ibcast(&size, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD, done); });
     bytes.resize(size);
     constexpr std::uint64_t most = 1 << 30; // A count is an int.
     for (std::uint64_t at = 0; at < size; at += most) {
       const int count = static_cast<int>(std::min(most, size - at));
-      together([&](MPI_Request* done) {
+      complete([&](MPI_Request* done) {
         MPI_Ibcast(&bytes[at], count, MPI_BYTE, 0, MPI_COMM_WORLD, done);
       });
     }
   }
 
   std::size_t next_job() override {
-    const std::lock_guard lock(calling_);
     const std::uint64_t one = 1;
     std::uint64_t index = 0;
-    MPI_Fetch_and_op(&one, &index, MPI_UINT64_T, 0, 0, MPI_SUM, counter_);
-    MPI_Win_flush(0, counter_);
+    complete([&](MPI_Request* done) {
+      MPI_Rget_accumulate(&one, 1, MPI_UINT64_T, &index, 1, MPI_UINT64_T, 0, 0, 1, MPI_UINT64_T,
+                          MPI_SUM, counter_, done);
+    });
     return index;
   }
 
   void sum(std::span<std::uint64_t> numbers) override {
-    together([&](MPI_Request* done) {
+    complete([&](MPI_Request* done) {
       MPI_Iallreduce(MPI_IN_PLACE, numbers.data(), static_cast<int>(numbers.size()), MPI_UINT64_T,
                      MPI_SUM, MPI_COMM_WORLD, done);
     });
@@ -99,9 +100,8 @@ private:
     }
   }
 
-  /// Waits for a collective call by sleeping: MPI's own wait would spin on a core that a slower
-  /// rank may need.
-  template <typename Start> void together(Start start) {
+  /// Waits by sleeping: MPI's own wait would spin on a core that a worker needs.
+  template <typename Start> void complete(Start start) {
     const std::lock_guard lock(calling_);
     MPI_Request request{};
     start(&request);
