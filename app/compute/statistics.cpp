@@ -11,9 +11,9 @@ namespace texel {
 namespace {
 
 // Where each of a range's four channels starts.
-constexpr std::size_t minima = 0;
-constexpr std::size_t maxima = 4;
-constexpr std::size_t sums = 8;
+constexpr std::size_t minima_at = 0;
+constexpr std::size_t maxima_at = 4;
+constexpr std::size_t sums_at = 8;
 
 /// A float counts this many pixels exactly, and their errors take 48 MiB.
 constexpr std::int64_t most_pixels_compared = 1 << 22;
@@ -30,8 +30,8 @@ std::vector<ChannelStatistics> Engine::statistics(View image) const {
   std::vector<ChannelStatistics> channels;
   for (int channel = 0; channel < format.channels; ++channel) {
     const std::size_t lane = channel == format.colours() ? 3 : channel;
-    channels.push_back({range.at(minima + lane), range.at(maxima + lane),
-                        range.at(sums + lane) / static_cast<double>(image.shape.size.pixels())});
+    channels.push_back({range.at(minima_at + lane), range.at(maxima_at + lane),
+                        range.at(sums_at + lane) / static_cast<double>(image.shape.size.pixels())});
   }
   return channels;
 }
@@ -62,9 +62,9 @@ Difference Engine::difference(View first, View second, Image* map) const {
     const cl::Buffer findings = runner.cleared_buffer(job.findings_bytes);
     runner.run(runner.load(std::move(job), nullptr), {.inputs = inputs, .findings = &findings});
     const auto range = runner.read_range(findings);
-    found.largest_error = std::max<double>(found.largest_error, range[maxima]);
-    squares += range[sums + 1];
-    found.differing_pixels += std::llround(range[sums + 2]);
+    found.largest_error = std::max<double>(found.largest_error, range[maxima_at]);
+    squares += range[sums_at + 1];
+    found.differing_pixels += std::llround(range[sums_at + 2]);
     if (map != nullptr) {
       runner.run(runner.load(plan_difference(part, true, device()), nullptr),
                  {inputs, drawn.view().region(area)});

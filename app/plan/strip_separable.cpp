@@ -52,28 +52,22 @@ std::vector<Argument> table_axes(const GroupedTaps& x, const GroupedTaps& y) {
           argument::value(x.taps, y.taps)};
 }
 
-/// Source columns for each column of the result.
-double scale_across(const Step& step) {
-  return step.family == Family::resample ? step.window.width / step.result.size.width : 1;
-}
-
 struct Blocks {
   Size tile;
   Size reach;               ///< The most source pixels that a block reads.
+  int capacity;             ///< In columns.
   std::size_t work_vectors; ///< For each channel, after the columns.
 };
 
 void add_blocks(Job& job, const Placement& placement, const ProgramText& program,
                 const Blocks& blocks, const std::vector<Argument>& axes) {
-  const int capacity = static_cast<int>(blocks.tile.width * scale_across(placement.pass.step)) +
-                       blocks.reach.width + 2 * span;
-  const std::size_t vectors = blocks.work_vectors + capacity + 2 * span;
+  const std::size_t vectors = blocks.work_vectors + blocks.capacity + 2 * span;
   Launch launch = begin_launch(job, placement, program);
   add_workers(launch, placement.device,
               std::max(blocks.reach.height, span) * span_bytes(job, placement),
               vectors * placement.pass.source.format.channels * vector_bytes, blocks.tile);
   launch.arguments.insert(launch.arguments.end(), axes.begin(), axes.end());
-  append(launch, {argument::value(capacity)});
+  append(launch, {argument::value(blocks.capacity)});
   job.launches.push_back(std::move(launch));
 }
 
@@ -83,10 +77,9 @@ ProgramText block_program(const Job& job, const Placement& placement, std::strin
   return program;
 }
 
-/// Wide enough that the columns filtered twice, at a tile's sides, are few.
-Size wide_tiles(const Placement& placement, int reach) {
-  const double widest = std::max(2048, 8 * reach) / scale_across(placement.pass.step);
-  return even_tiles(placement, static_cast<int>(std::min(widest + 1, 4096.0)), span);
+/// For strip/separable.cl, which has no use for narrow tiles.
+Blocks along_rows(const Placement& placement, Size reach, std::size_t work_vectors) {
+  return {even_tiles(placement, 8192, span), reach, 2 * reach.width + 4 * span, work_vectors};
 }
 
 void add_enlarge(Job& job, const Placement& placement, const GroupedTaps& x) {
@@ -95,12 +88,13 @@ void add_enlarge(Job& job, const Placement& placement, const GroupedTaps& x) {
       grouped_taps(placement, 1, 2, static_cast<int>(2 * support_of(step.filter)) + 1);
   ProgramText program = block_program(job, placement, "schedules/strip/resample_axis.cl");
   program.define("ROW_TAPS", y.taps).add("schedules/strip/enlarge.cl");
+  const double scale = step.window.width / step.result.size.width;
   const double rows_of_four_blocks = 4 * span * step.result.size.height / step.window.height;
-  const Size tile =
-      even_tiles(placement, static_cast<int>(512 / std::max(scale_across(step), 1.0)) + 1,
-                 static_cast<int>(std::min(rows_of_four_blocks, 1024.0)));
+  const Size tile = even_tiles(placement, static_cast<int>(512 / std::max(scale, 1.0)) + 1,
+                               static_cast<int>(std::min(rows_of_four_blocks, 1024.0)));
+  const int capacity = static_cast<int>(tile.width * scale) + x.block_reach + 2 * span;
   const std::size_t ring_vectors = std::size_t{32} * (tile.width / span + 1);
-  add_blocks(job, placement, program, {tile, {x.block_reach, span}, ring_vectors},
+  add_blocks(job, placement, program, {tile, {x.block_reach, span}, capacity, ring_vectors},
              table_axes(x, y));
 }
 
@@ -116,8 +110,7 @@ void add_resample(Job& job, const Placement& placement) {
   const GroupedTaps y = grouped_taps(placement, 1, 4);
   ProgramText program = block_program(job, placement, "schedules/strip/resample_axis.cl");
   add_blocks(job, placement, program.add("schedules/strip/separable.cl"),
-             {wide_tiles(placement, x.block_reach), {x.block_reach, y.block_reach}, 0},
-             table_axes(x, y));
+             along_rows(placement, {x.block_reach, y.block_reach}, 0), table_axes(x, y));
 }
 
 void add_symmetric(Job& job, const Placement& placement) {
@@ -130,7 +123,7 @@ void add_symmetric(Job& job, const Placement& placement) {
   const int reach = span + 2 * radius;
   const std::vector<float>& weights = placement.pass.taps[0].weights;
   add_blocks(job, placement, program.add("schedules/strip/separable.cl"),
-             {wide_tiles(placement, reach), {reach, reach}, static_cast<std::size_t>(reach)},
+             along_rows(placement, {reach, reach}, reach),
              {argument::constants(std::vector(weights.begin() + radius, weights.end())),
               argument::value(radius), shift_of(placement.part)});
 }

@@ -66,3 +66,10 @@ typedef float16 loose_float16 __attribute__((aligned(1)));
 #else
 #define PREFETCH(address)
 #endif
+
+// Without AVX-512, the registers hold only eight vectors of 16 floats.
+#if (defined(__x86_64__) && !defined(__AVX512F__)) || defined(__aarch64__)
+#define FEW_REGISTERS 1
+#else
+#define FEW_REGISTERS 0
+#endif

@@ -6,7 +6,7 @@
 #define COLOURS (CHANNELS > 2 ? 3 : 1)
 #define COUNTS_LOCALLY (LANES == 1 && BINS == 256)
 
-__kernel void run(SOURCE, __global uint* found, int copies AND_WORKERS) {
+WORKER run(SOURCE, __global uint* found, int copies AND_WORKERS) {
   __global uint* bins = found + (1 + get_group_id(0) % copies) * COLOURS * BINS;
 #if COUNTS_LOCALLY
   __local uint group_bins[COLOURS * BINS];

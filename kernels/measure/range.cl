@@ -1,7 +1,7 @@
 // Finds each channel's minimum, maximum and sum. After four float4 of results, `found` receives
 // three float4 from each lane of each work-item.
 
-__kernel void run(SOURCE, __global float* found AND_WORKERS) {
+WORKER run(SOURCE, __global float* found AND_WORKERS) {
   lanes lowest[4], highest[4], sum[4], lost[4];
 #pragma unroll
   for (int k = 0; k < 4; ++k) {

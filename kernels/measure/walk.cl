@@ -6,6 +6,7 @@
     for (int x = get_local_id(0) * LANES; x < source_size.x; x += get_local_size(0) * LANES)
 
 #if LANES == 1
+#define WORKER __kernel void
 #define AND_WORKERS
 #define PIXELS_AT(x, y) working_source(stored_source(FROM_SOURCE, (int2)(x, y)))
 #else

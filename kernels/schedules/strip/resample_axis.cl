@@ -9,20 +9,34 @@
 // Thousands of taps added one by one would drift by several 16-bit levels.
 #define TAPS_PER_SUM 256
 
+#define CHANNELS_AT_ONCE (FEW_REGISTERS ? 1 : CHANNELS)
+
+INLINE void keep_sums(const colour* sum, int channel, bool adds, __global lanes* out) {
+#pragma unroll
+  for (int j = 0; j < 4; ++j) {
+#pragma unroll
+    for (int i = 0; i < CHANNELS_AT_ONCE; ++i) {
+      __global lanes* to = out + j * CHANNELS + channel + i;
+      const lanes value = channel_of(sum[j], channel + i, CHANNELS);
+      *to = UNLIKELY(adds) ? *to + value : value;
+    }
+  }
+}
+
+// A macro, since `source_at` is an expression in the tap `k`.
 #define FILTER_FOUR(source_at, weights, count, out)                                                \
-  for (int start = 0; start < count; start += TAPS_PER_SUM) {                                      \
-    colour sum[4];                                                                                 \
-    _Pragma("unroll") for (int j = 0; j < 4; ++j) { sum[j] = uniform_colour(0.0f); }               \
-    const int end = LESSER(start + TAPS_PER_SUM, count);                                           \
-    _Pragma("nounroll") for (int k = start; k < end; ++k) {                                        \
-      const colour value = source_at;                                                              \
-      _Pragma("unroll") for (int j = 0; j < 4; ++j) {                                              \
-        sum[j] = plus_scaled(sum[j], value, (weights)[4 * (long)k + j]);                           \
+  _Pragma("unroll") for (int channel = 0; channel < CHANNELS; channel += CHANNELS_AT_ONCE) {       \
+    for (int start = 0; start < count; start += TAPS_PER_SUM) {                                    \
+      const colour zero = uniform_colour(0.0f);                                                    \
+      colour sum[4] = {zero, zero, zero, zero};                                                    \
+      const int end = LESSER(start + TAPS_PER_SUM, count);                                         \
+      _Pragma("nounroll") for (long k = start; k < end; ++k) {                                     \
+        const colour value = source_at;                                                            \
+        _Pragma("unroll") for (int j = 0; j < 4; ++j) {                                            \
+          sum[j] = plus_scaled(sum[j], value, (weights)[4 * k + j]);                               \
+        }                                                                                          \
       }                                                                                            \
-    }                                                                                              \
-    _Pragma("unroll") for (int j = 0; j < 4; ++j) {                                                \
-      __global lanes* to = (out) + j * CHANNELS;                                                   \
-      put_colour(UNLIKELY(start > 0) ? plus_scaled(get_colour(to), sum[j], 1.0f) : sum[j], to);    \
+      keep_sums(sum, channel, start > 0, out);                                                     \
     }                                                                                              \
   }
 
@@ -55,7 +69,7 @@ INLINE void filter_across(AXES, int x, __global const lanes* columns, __global l
   for (int column = 0; column < 16; column += 4) {
     const int group = (x + column) / 4;
     __global const lanes* from = columns + (first_x[group] - first_x[x / 4]) * CHANNELS;
-    FILTER_FOUR(get_colour(from + (long)k * CHANNELS), weights_x + 4 * (long)group * taps.x, taps.x,
+    FILTER_FOUR(get_colour(from + k * CHANNELS), weights_x + 4 * (long)group * taps.x, taps.x,
                 out + column * CHANNELS)
   }
 }

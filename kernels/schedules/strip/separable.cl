@@ -1,7 +1,7 @@
 // A separable filter in one pass over memory. It walks along 16 rows at a time: filter down, turn
 // the block into columns, filter across as soon as enough columns are ready, and turn back.
 //
-// Own memory holds two blocks, `capacity` columns for a tile, and the work space of `filter_down`.
+// Own memory holds two blocks, `capacity` columns, and the work space of `filter_down`.
 
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, int capacity) {
   __global lanes* rows = (__global lanes*)OWN_MEMORY;
@@ -12,11 +12,18 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, int capacity) {
   FOR_EACH_TILE(tile) {
     for (int y = tile.y; y < tile.y + tile.w; y += 16) {
       const int height = LESSER(16, target_size.y - y);
-      const int leftmost =
+      int leftmost =
           columns_for(WITH_AXES, tile.x).x; // The source column that `columns` starts at.
       int ready = leftmost;
       for (int x = tile.x; x < tile.x + tile.z; x += 16) {
         const int2 needed = columns_for(WITH_AXES, x);
+        if (needed.y + 16 - leftmost > capacity) {
+          // Moving the live columns to the front keeps them all in the first-level cache.
+          for (long i = 0; i < (ready - needed.x) * CHANNELS; ++i) {
+            columns[i] = columns[i + (needed.x - leftmost) * CHANNELS];
+          }
+          leftmost = needed.x;
+        }
         for (; ready < needed.y; ready += 16) {
           filter_down(FROM_SOURCE, WITH_AXES, ready, y, height, SPARE_PATCH, work, rows);
           rows_to_columns(rows, columns + (ready - leftmost) * CHANNELS);

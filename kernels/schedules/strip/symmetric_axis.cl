@@ -4,23 +4,26 @@
 #define AXES __constant const float *weights, int radius, int2 shift
 #define WITH_AXES weights, radius, shift
 
-// Eight neighbouring results. The samples on either side slide through registers, so a step costs
+#define GROUP (FEW_REGISTERS ? 2 : 8)
+
+// GROUP neighbouring results. The samples on either side slide through registers, so a step costs
 // two loads; the loop is unrolled so that sliding is only a change of names.
-INLINE void filter_eight(AXES, __global const lanes* centre, __global lanes* out) {
-  lanes before[8], after[8], sum[8];
+INLINE void filter_group(AXES, __global const lanes* centre, __global lanes* out) {
+  lanes before[GROUP], after[GROUP], sum[GROUP];
 #pragma unroll
-  for (int j = 0; j < 8; ++j) {
+  for (int j = 0; j < GROUP; ++j) {
     before[j] = after[j] = centre[j * CHANNELS];
     sum[j] = before[j] * weights[0];
   }
-  for (long k = 1;; k += 8) {
+  for (long k = 1;; k += GROUP) {
 #pragma unroll
-    for (int turn = 0; turn < 8; ++turn) {
-      before[7 - turn] = centre[-(k + turn) * CHANNELS];
-      after[turn] = centre[(k + turn + 7) * CHANNELS];
+    for (int turn = 0; turn < GROUP; ++turn) {
+      before[GROUP - 1 - turn] = centre[-(k + turn) * CHANNELS];
+      after[turn] = centre[(k + turn + GROUP - 1) * CHANNELS];
 #pragma unroll
-      for (int j = 0; j < 8; ++j) {
-        sum[j] += (before[(j + 7 - turn) % 8] + after[(j + turn + 1) % 8]) * weights[k + turn];
+      for (int j = 0; j < GROUP; ++j) {
+        sum[j] += (before[(j + GROUP - 1 - turn) % GROUP] + after[(j + turn + 1) % GROUP]) *
+                  weights[k + turn];
       }
       if (k + turn == radius) {
         goto done;
@@ -29,7 +32,7 @@ INLINE void filter_eight(AXES, __global const lanes* centre, __global lanes* out
   }
 done:
 #pragma unroll
-  for (int j = 0; j < 8; ++j) {
+  for (int j = 0; j < GROUP; ++j) {
     out[j * CHANNELS] = sum[j];
   }
 }
@@ -39,8 +42,8 @@ APART void filter_sixteen(AXES, __global const lanes* line, __global lanes* out)
 #pragma nounroll
   for (int c = 0; c < CHANNELS; ++c) {
 #pragma nounroll
-    for (int first = 0; first < 16; first += 8) {
-      filter_eight(WITH_AXES, line + (radius + first) * CHANNELS + c, out + first * CHANNELS + c);
+    for (int first = 0; first < 16; first += GROUP) {
+      filter_group(WITH_AXES, line + (radius + first) * CHANNELS + c, out + first * CHANNELS + c);
     }
   }
 }

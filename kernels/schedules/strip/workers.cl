@@ -5,7 +5,9 @@
 // room for one span, room for a patch, and from `scratch_bytes.y` on, the schedule's own memory.
 
 #define WORKERS __global uchar *scratch, long2 scratch_bytes, int2 tile_size
-#define WORKER __kernel __attribute__((reqd_work_group_size(1, 1, 1))) FULL_WIDTH void
+// The hint stops Intel's compiler from vectorising the kernel again, which takes it minutes.
+#define WORKER                                                                                     \
+  __kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float16))) FULL_WIDTH void
 
 #define SPARE_SPAN (scratch + 256 + get_global_id(0) * scratch_bytes.x)
 #define SPARE_PATCH (SPARE_SPAN + 256)
