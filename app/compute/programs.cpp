@@ -11,7 +11,8 @@ namespace texel {
 
 Programs::Programs(cl::Context context, cl::Device device)
     : context_(std::move(context)), device_(std::move(device)),
-      options_("-cl-std=CL1.2 -w") { // Some drivers print warnings themselves.
+      options_("-w") { // Some drivers print warnings themselves.
+  // OpenCL C 1.2 is the default. Asking for it by name makes PoCL 7.1 forget its image functions.
   if (const char* extra = std::getenv("TEXEL_BUILD_OPTIONS")) {
     options_ += fmt::format(" {}", extra);
   }
