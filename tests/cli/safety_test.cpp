@@ -97,7 +97,7 @@ bool is_writing_to_out(pid_t process) {
   std::error_code gone;
   for (const auto& entry :
        std::filesystem::directory_iterator("/proc/" + std::to_string(process) + "/fd", gone)) {
-    if (read_symlink(entry, gone).string().starts_with(folder) && file_size(entry, gone) > 0) {
+    if (read_symlink(entry, gone).string().starts_with(folder)) {
       return true;
     }
   }
