@@ -134,7 +134,7 @@ std::vector<Size> sizes_for(const Experiment& experiment, const Device& device) 
   std::vector<Size> sizes = experiment.sizes;
   if (sizes.empty()) {
     // Enough to fill a GPU; on a CPU, little enough for its slowest variants.
-    const Size usual = device.is_cpu ? Size{800, 600} : Size{2400, 1800};
+    const Size usual = device.is_cpu ? Size{640, 480} : Size{2400, 1800};
     sizes = {experiment.input ? experiment.input->shape.size : usual};
   }
   std::stable_sort(sizes.begin(), sizes.end(),
