@@ -43,7 +43,9 @@ std::vector<Baseline> measure_baselines(const Pipeline& pipeline, View source,
     opencv->use_threads(threads);
     baseline.threads = threads;
     baseline.max_error = checker.max_error(run());
-    baseline.wall = time_in_turns({[&](Profile& /*unused*/) { run(); }}, repeats).front().wall;
+    const Trial trial = [&](Profile& /*unused*/) { run(); };
+    time_in_turns({trial}, {1, 200, 50}); // A new thread takes a while to reach a core of its own.
+    baseline.wall = time_in_turns({trial}, repeats).front().wall;
     baselines.push_back(baseline);
   }
   return baselines;
