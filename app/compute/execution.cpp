@@ -185,7 +185,9 @@ void Execution::download(SurfaceId surface, MutableView to) {
 
 const cl::Buffer& Execution::scratch(std::size_t bytes) {
   if (bytes > runner_.scratch_bytes_) {
-    runner_.scratch_ = runner_.cleared_buffer(bytes);
+    const cl::Buffer larger(runner_.context_, CL_MEM_READ_WRITE, bytes);
+    runner_.compute_.enqueueFillBuffer(larger, cl_uint{0}, 0, scratch_header_bytes);
+    runner_.scratch_ = larger;
     runner_.scratch_bytes_ = bytes;
   }
   return runner_.scratch_;

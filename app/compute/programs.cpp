@@ -5,14 +5,38 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace texel {
+namespace {
+
+std::shared_ptr<const std::size_t> lowest_free_slot() {
+  static std::mutex mutex;
+  static std::vector<std::weak_ptr<const std::size_t>> slots;
+  const std::lock_guard lock(mutex);
+  const auto free = std::ranges::find_if(slots, [](const auto& slot) { return slot.expired(); });
+  auto taken = std::make_shared<const std::size_t>(free - slots.begin());
+  (free != slots.end() ? *free : slots.emplace_back()) = taken;
+  return taken;
+}
+
+/// Whether one kernel in flight on three queues, of any contexts, can abort the process.
+bool confuses_queues(const cl::Device& device) {
+  const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
+  return platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language" &&
+         std::atoi(device.getInfo<CL_DRIVER_VERSION>().c_str()) < 7;
+}
+
+} // namespace
 
 Programs::Programs(cl::Context context, cl::Device device)
-    : context_(std::move(context)), device_(std::move(device)),
+    : context_(std::move(context)), device_(std::move(device)), slot_(lowest_free_slot()),
       options_("-w") { // Some drivers print warnings themselves.
   // OpenCL C 1.2 is the default. Asking for it by name makes PoCL 7.1 forget its image functions.
+  if (*slot_ > 0 && confuses_queues(device_)) {
+    options_ += fmt::format(" -DENGINE_{}", *slot_); // To the driver, these are other kernels.
+  }
   if (const char* extra = std::getenv("TEXEL_BUILD_OPTIONS")) {
     options_ += fmt::format(" {}", extra);
   }

@@ -27,6 +27,7 @@ private:
 
   cl::Context context_;
   cl::Device device_;
+  std::shared_ptr<const std::size_t> slot_; ///< No two living objects have the same.
   std::string options_;
   std::mutex mutex_;
   std::unordered_map<std::string, Built> built_;

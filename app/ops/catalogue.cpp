@@ -97,7 +97,7 @@ std::span<const Entry> catalogue() {
        .example = "2.5,30",
        .numbers = {{"SIGMA_SPACE", 0.1, 20}, {"SIGMA_COLOUR", 0.1, 1e4}},
        .lower = lower_bilateral},
-      {.name = "sobel", .help = "Edge strength of each colour", .lower = lower_sobel},
+      {.name = "sobel", .help = "Edge strength of each colour", .lower = lower_stencil},
       {.name = "convolve",
        .help = "Lay a mask of odd size over the image; also emboss, laplacian",
        .example = "1,2,1;2,4,2;1,2,1",

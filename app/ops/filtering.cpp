@@ -87,9 +87,10 @@ Steps lower_bilateral(const Operation& operation, Shape source) {
   return {step};
 }
 
-Steps lower_sobel(const Operation& operation, Shape source) {
+Steps lower_stencil(const Operation& operation, Shape source) {
   Step step = averaging(Family::window, operation, source, 1);
   step.weighted = false;
+  step.parameters.assign(operation.numbers.begin(), operation.numbers.end());
   return {step};
 }
 

@@ -10,7 +10,9 @@ Steps lower_box(const Operation& operation, Shape source);
 Steps lower_extreme(const Operation& operation, Shape source); ///< erode and dilate
 Steps lower_median(const Operation& operation, Shape source);
 Steps lower_bilateral(const Operation& operation, Shape source);
-Steps lower_sobel(const Operation& operation, Shape source);
+/// Runs kernels/ops/NAME.cl over 3x3 pixels, on the operation's numbers. It treats red, green and
+/// blue alike, and does not weight them by alpha.
+Steps lower_stencil(const Operation& operation, Shape source);
 Steps lower_convolve(const Operation& operation, Shape source);
 Steps lower_user_kernel(const Operation& operation, Shape source);
 

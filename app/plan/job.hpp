@@ -51,6 +51,9 @@ template <typename Element> Constants constants(const std::vector<Element>& elem
 
 } // namespace argument
 
+/// The start of the scratch memory, which must be zero before the first launch.
+constexpr std::size_t scratch_header_bytes = 256;
+
 using argument::SurfaceId;
 using Argument = std::variant<SurfaceId, argument::Value, argument::Constants,
                               argument::LocalMemory, argument::Scratch, argument::Findings>;

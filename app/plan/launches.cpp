@@ -2,6 +2,7 @@
 
 #include "plan/launches.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace texel {
@@ -28,15 +29,19 @@ void append(Launch& launch, std::initializer_list<Argument> arguments) {
 
 void add_workers(Launch& launch, const Device& device, std::size_t patch_bytes,
                  std::size_t own_bytes, Size tile) {
-  constexpr std::size_t header_bytes = 256;
+  // The largest radii take tens of megabytes for each worker, and some processors have hundreds.
+  constexpr std::size_t most_scratch_bytes = std::size_t{1} << 30;
   constexpr std::size_t span_bytes = 256;
   const auto in_lines = [](std::size_t bytes) { return (bytes + 255) / 256 * 256; };
   const std::size_t own_start = span_bytes + in_lines(patch_bytes);
   // The gap stops one core's prefetcher from taking lines that the next core is writing.
   const std::size_t each = own_start + in_lines(own_bytes) + 4096;
-  launch.range = {device.compute_units, 1};
-  append(launch, {argument::Scratch{header_bytes + each * device.compute_units},
-                  value(each, own_start), value(tile.width, tile.height)});
+  const std::size_t affordable =
+      std::min(most_scratch_bytes, device.global_memory_bytes / 4) / each;
+  const std::size_t workers = std::clamp<std::size_t>(affordable, 1, device.compute_units);
+  launch.range = {static_cast<int>(workers), 1};
+  append(launch, {argument::Scratch{scratch_header_bytes + each * workers}, value(each, own_start),
+                  value(tile.width, tile.height)});
 }
 
 std::vector<int> first_taps(const Placement& placement, int axis) {

@@ -1,4 +1,4 @@
-// The only file that uses Clang's extensions. They make the strip schedule two to three times
+// The only file that uses Clang's extensions. On PoCL they make the strip schedule several times
 // faster than the library calls beside them. Build with -DSTANDARD_C to do without.
 
 #if defined(__has_builtin) && !defined(STANDARD_C)

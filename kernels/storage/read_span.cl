@@ -74,7 +74,7 @@ APART void copy_source(SOURCE, int4 area, __global uchar* to, long pitch, long p
 INLINE patch source_patch(SOURCE, int4 area, __global uchar* spare) {
   if (UNLIKELY(area.x < 0 || area.y < 0 || area.x + area.z > source_size.x ||
                area.y + area.w > source_size.y)) {
-    const patch copy = {spare, area.z * SOURCE_BYTES, area.z * SOURCE_BYTES * area.w};
+    const patch copy = {spare, area.z * SOURCE_BYTES, (long)area.z * SOURCE_BYTES * area.w};
     copy_source(FROM_SOURCE, area, spare, copy.pitch, copy.plane);
     return copy;
   }

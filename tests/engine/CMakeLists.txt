@@ -16,6 +16,9 @@ texel_add_run(standard_c COMMAND ${CMAKE_COMMAND} -E env TEXEL_BUILD_OPTIONS=-DS
               $<TARGET_FILE:test_engine> --gtest_filter=SmallCases*/0)
 set_tests_properties(variants operations standard_c PROPERTIES LABELS kernels COST 100)
 
+texel_add_run(many_threads COMMAND ${CMAKE_COMMAND} -E env POCL_MAX_PTHREAD_COUNT=8
+              $<TARGET_FILE:test_engine> --gtest_filter=Engines.*Thread*)
+
 find_program(OCLGRIND oclgrind REQUIRED)
 texel_add_run(oclgrind COMMAND ${OCLGRIND} --data-races --check-api
               $<TARGET_FILE:test_engine> --gtest_filter=SmallCases*)

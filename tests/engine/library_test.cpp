@@ -2,6 +2,7 @@
 
 #include "engine/support.hpp"
 
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -84,6 +85,27 @@ TEST(Engines, ThreadsShareOne) {
     for (auto& thread : threads) {
       thread.get();
     }
+  }
+}
+
+// With the same programs in each, this aborts PoCL before 7.0 once it has four threads or more.
+TEST(Engines, EachThreadMayHaveItsOwn) {
+  std::atomic<int> next_width = 0; // It takes a launch that is larger than those in flight.
+  const Image source = flat({4096, 64}, {1}, {0.2, 0.2, 0.2, 1});
+  const auto work = [&] {
+    const Engine own;
+    for (int width = 0; (width = next_width += 32) <= source.shape().size.width;) {
+      const View part = source.view().region({0, 0, width, 64});
+      ASSERT_TRUE(identical(
+          own.run(Pipeline().median(2), part, {{.schedule = Schedule::pixel}}).view(), part));
+    }
+  };
+  std::vector<std::future<void>> threads(4);
+  for (std::size_t i = 0; i < threads.size(); ++i) {
+    threads[i] = std::async(std::launch::async, work);
+  }
+  for (auto& thread : threads) {
+    thread.get();
   }
 }
 
