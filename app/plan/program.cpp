@@ -110,7 +110,8 @@ ProgramText& ProgramText::add_users(std::string_view file, std::string_view text
 
 ProgramText& ProgramText::add_text(std::string_view file, std::string_view text) {
   std::string name = replaced(std::string(file), "\\", "\\\\");
-  name = replaced(replaced(name, "\"", "\\\""), "?", "\\?");
+  // Intel's compiler ends the name at a double quote, even an escaped one.
+  name = replaced(replaced(name, "\"", "'"), "?", "\\?");
   name = replaced(replaced(name, "\n", "\\n"), "\r", "\\r");
   files_ += fmt::format("\n#line 1 \"{}\"\n{}\n", name, text);
   return *this;

@@ -70,7 +70,7 @@ TEST_F(UsersKernel, ACompileErrorNamesItsLineAndStopsEverything) {
   for (const std::string command :
        {"convert in.png -o out/", "compare --sizes 8x8 --json r.json"}) {
     EXPECT_THAT(shell("texel " + command + " --blur 1 --kernel 'my \"1\".cl'"),
-                exits(2, "my \"1\".cl:3:", "nothing"));
+                exits(2, "my '1'.cl:3:", "nothing"));
   }
   write_file("other.cl", "float4 other(PIXEL) { return 0; }");
   EXPECT_THAT(shell("texel convert in.png -o out/ --kernel other.cl"),
