@@ -12,16 +12,17 @@ namespace {
 
 constexpr int text_margin = 6;
 
-/// Breaks between words, so that each line fits the frame.
+/// Breaks at tabs, or in a line that has none between words, so that each line fits the frame.
 std::vector<std::string> fitted_lines(const std::vector<std::string>& lines, int width, int scale) {
   std::vector<std::string> fitted;
   for (const std::string& line : lines) {
     fitted.emplace_back();
-    for (const std::string_view word : split(line, ' ')) {
+    const bool has_tabs = line.find('\t') != std::string::npos;
+    for (const std::string_view word : split(line, has_tabs ? '\t' : ' ')) {
       if (samples::text_width(fitted.back() + std::string(word), scale) > width - 2 * text_margin) {
         fitted.emplace_back();
       }
-      fitted.back().append(word).push_back(' ');
+      fitted.back().append(word).append(has_tabs ? 3 : 1, ' ');
     }
   }
   return fitted;
@@ -45,12 +46,12 @@ void draw_lines(MutableView frame, const std::vector<std::string>& lines, bool a
 std::vector<std::string> status_lines(const Camera& camera, const Look& look,
                                       const compare::Lap& lap) {
   const auto kernel = std::ranges::find(lap.profile.commands, Stage::kernel, &Command::stage);
-  return {fmt::format("[f] filter {}   [e] edge {}   [l] layout {}   [m] sampling {}   "
+  return {fmt::format("[f] filter {}\t[e] edge {}\t[l] layout {}\t[m] sampling {}\t"
                       "[c] schedule {}",
                       name_of(look.filter), look.edge ? name_of(*look.edge) : "off",
                       name_of(look.variant.layout), name_of(look.variant.sampling),
                       name_of(look.variant.schedule)),
-          fmt::format("{:.4g}%   {}   kernel {:.2f} ms   frame {:.2f} ms", 100 * camera.scale(),
+          fmt::format("{:.4g}%\t{}\tkernel {:.2f} ms\tframe {:.2f} ms", 100 * camera.scale(),
                       to_string(kernel != lap.profile.commands.end() ? kernel->variant : Variant{}),
                       lap.profile.milliseconds(Stage::kernel), lap.wall_ms)};
 }
@@ -58,8 +59,8 @@ std::vector<std::string> status_lines(const Camera& camera, const Look& look,
 void draw_overlay(MutableView frame, const std::vector<std::string>& status) {
   draw_lines(frame, status, false);
   draw_lines(frame,
-             {"wheel, + or -: zoom   drag, arrows: pan   [0] fit   [1] 100%   [s] save   "
-              "[h] hide   [q] quit"},
+             {"wheel, + or -: zoom\tdrag, arrows: pan\t[0] fit\t[1] 100%\t[s] save\t"
+              "[h] hide\t[q] quit"},
              true);
 }
 
