@@ -129,7 +129,7 @@ Action declare_learn(Options& options) {
   options.text("--kernel", "FILE.cl", "Run your edited copy of the lesson's kernels",
                arguments->kernel);
   options.integer("--size", "The side of the images that are timed, a power of two (default 1024)",
-                  arguments->side, 128, 2048);
+                  arguments->side, 64, 2048);
   add_device_option(options, arguments->device);
   return [arguments] { return run_learn(*arguments); };
 }

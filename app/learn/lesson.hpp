@@ -53,7 +53,7 @@ struct Setup {
   Device device;
   std::string kernel_name; ///< The file that compile errors point into.
   std::string kernel_text;
-  int side = 1024; ///< Of the images that are timed: a power of two, 128 or more.
+  int side = 1024; ///< Of the images that are timed: a power of two, 64 or more.
 };
 
 Results run_lesson(const Lesson& lesson, const Setup& setup);

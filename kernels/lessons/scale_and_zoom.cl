@@ -42,7 +42,7 @@ kernel void resample(read_only image2d_t source, write_only image2d_t result, fl
   const int2 to = (int2)(get_global_id(0), get_global_id(1));
   const float2 step = convert_float2(get_image_dim(source)) / convert_float2(get_image_dim(result));
   const float2 place = (convert_float2(to) + 0.5f) * step;
-  const int2 first = max(convert_int2(place - radius * widening), 0);
+  const int2 first = max(convert_int2(place - radius * widening), (int2)(0));
   const int2 last = min(convert_int2(place + radius * widening), get_image_dim(source) - 1);
   float4 sum = 0.0f;
   float total = 0.0f;

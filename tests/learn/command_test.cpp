@@ -11,7 +11,7 @@ TEST_F(LearnCommand, ListsTheLessons) {
 }
 
 TEST_F(LearnCommand, KeepsAStudentsEditsAndRunsThemWhenAsked) {
-  const std::string learn = "texel learn samplers -o week2 --size 128";
+  const std::string learn = "texel learn samplers -o week2 --size 64";
   ASSERT_THAT(shell(learn), succeeds());
   EXPECT_THAT(files_below("week2"), testing::ElementsAre("samplers.cl", "samplers.html"));
   ASSERT_THAT(shell("sed -i 's/sampler, place/sampler, place.yx/' week2/samplers.cl"), succeeds());

@@ -16,7 +16,7 @@ using testing::IsEmpty;
 using LessonSetup = Setup;
 
 LessonSetup small_setup(const Lesson& lesson) {
-  return {find_device(), "mine.cl", std::string(lesson.kernel_text()), 128};
+  return {find_device(), "mine.cl", std::string(lesson.kernel_text()), 64};
 }
 
 LessonSetup edited(const Lesson& lesson, std::string_view from, std::string_view to) {
