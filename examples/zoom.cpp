@@ -7,7 +7,6 @@
 
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
-#define CL_HPP_CL_1_2_DEFAULT_BUILD
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include <CL/opencl.hpp>
 
@@ -61,7 +60,8 @@ void zoom(const std::string& kernel_path, const std::string& input, const std::s
   if (!kernel_file) {
     throw std::runtime_error("cannot read " + kernel_path);
   }
-  const cl::Program program(context, std::string(std::istreambuf_iterator(kernel_file), {}), true);
+  const cl::Program program(context, std::string(std::istreambuf_iterator(kernel_file), {}));
+  program.build();
 
   // 4. Images hold the pixels; a sampler says how to read between and beyond them.
   const cl::ImageFormat format(CL_RGBA, CL_UNORM_INT8);

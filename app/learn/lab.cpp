@@ -1,6 +1,7 @@
 #include "learn/lab.hpp"
 
 #include "core/text.hpp"
+#include "plan/program.hpp"
 
 #include <fmt/core.h>
 
@@ -11,13 +12,10 @@ namespace {
 
 /// Makes compile errors name the student's file.
 std::string with_file_name(const Setup& setup) {
-  std::string name = setup.kernel_name;
-  std::ranges::replace_if(
-      name, [](char letter) { return letter == '"' || letter == '\\' || letter == '\n'; }, '_');
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   const bool is_marked = setup.kernel_text.starts_with(byte_order_mark);
-  return fmt::format("#line 1 \"{}\"\n{}", name,
-                     setup.kernel_text.substr(is_marked ? byte_order_mark.size() : 0));
+  const std::string text = setup.kernel_text.substr(is_marked ? byte_order_mark.size() : 0);
+  return ProgramText().add_users(setup.kernel_name, text).text();
 }
 
 } // namespace
@@ -28,7 +26,7 @@ Lab::Lab(const Setup& setup) : facts(setup.device), side(setup.side), device(han
   context = cl::Context(device);
   queue = cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE);
   program = cl::Program(context, with_file_name(setup));
-  if (clBuildProgram(program(), 1, &device(), "-cl-std=CL1.2", nullptr, nullptr) != CL_SUCCESS) {
+  if (clBuildProgram(program(), 1, &device(), "", nullptr, nullptr) != CL_SUCCESS) {
     const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
     throw Error(fmt::format("{} does not compile:\n{}", setup.kernel_name, trim(log)));
   }
