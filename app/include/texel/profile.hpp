@@ -20,9 +20,9 @@ template <> struct Names<Stage> {
 struct Command {
   Stage stage = Stage::kernel; ///< `convert` is a kernel that only changes the layout.
   std::string label;
-  std::string queue;     ///< "compute", "upload" or "download".
-  Variant variant;       ///< Of a kernel, with nothing left automatic.
-  std::size_t bytes = 0; ///< The least that it has to read plus write.
+  std::string queue;                                 ///< "compute", "upload" or "download".
+  Variant variant;                                   ///< Of a kernel, with nothing left automatic.
+  std::size_t bytes = 0;                             ///< The least that it has to read plus write.
   std::chrono::steady_clock::time_point enqueued_at; ///< On the host's clock.
   // On the device's clock.
   std::uint64_t queued_ns = 0;
