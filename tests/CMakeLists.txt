@@ -3,9 +3,10 @@ find_package(GTest REQUIRED)
 # PoCL's handler would hide a division by zero in our host code, and the user's own tuning would
 # change what `auto` runs. With no cache folder, programs also compile sooner.
 function(texel_add_run name)
+  set(leaks "LSAN_OPTIONS=print_suppressions=0:suppressions=${PROJECT_SOURCE_DIR}/tests/leaks.txt")
   add_test(NAME ${name} ${ARGN})
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "POCL_SIGFPE_HANDLER=0;TEXEL_CACHE_DIR=/dev/null;GTEST_BRIEF=1")
+    ENVIRONMENT "POCL_SIGFPE_HANDLER=0;TEXEL_CACHE_DIR=/dev/null;GTEST_BRIEF=1;${leaks}")
 endfunction()
 
 # One program per folder of tests, which ctest runs whole: starting OpenCL once per case is slow.

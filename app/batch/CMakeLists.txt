@@ -25,13 +25,7 @@ target_link_libraries(texel_batch PUBLIC texel_internal texel_codec)
 # Optional, and loaded only by --mpi: MPI's libraries would slow every start.
 find_package(MPI COMPONENTS C)
 if(MPI_C_FOUND)
-  add_library(texel_mpi MODULE mpi/module.cpp)
-  target_include_directories(texel_mpi PRIVATE ..)
+  texel_add_module(texel_mpi mpi texel_batch mpi/module.cpp)
   target_compile_definitions(texel_mpi PRIVATE MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
   target_link_libraries(texel_mpi PRIVATE MPI::MPI_C Threads::Threads)
-  set_target_properties(texel_mpi PROPERTIES
-    PREFIX "" OUTPUT_NAME mpi CXX_VISIBILITY_PRESET hidden
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/texel)
-  add_dependencies(texel_batch texel_mpi)
-  install(TARGETS texel_mpi LIBRARY DESTINATION lib/texel)
 endif()

@@ -40,8 +40,7 @@ function(texel_add_codec_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PACKAGES")
   set(target texel_codec_${name})
   list(TRANSFORM arg_SOURCES PREPEND ${name}/)
-  add_library(${target} MODULE module_entry.cpp ${arg_SOURCES})
-  target_include_directories(${target} PRIVATE .. ../include)
+  texel_add_module(${target} ${name} texel_codec module_entry.cpp ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE fmt::fmt)
   if(arg_PACKAGES)
     pkg_check_modules(${target} REQUIRED IMPORTED_TARGET ${arg_PACKAGES})
@@ -49,11 +48,6 @@ function(texel_add_codec_module name)
   endif()
   # A missing symbol then fails the loading, not a call half-way through a file.
   target_link_options(${target} PRIVATE LINKER:-z,now)
-  set_target_properties(${target} PROPERTIES
-    PREFIX "" OUTPUT_NAME ${name} CXX_VISIBILITY_PRESET hidden
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/texel)
-  add_dependencies(texel_codec ${target})
-  install(TARGETS ${target} LIBRARY DESTINATION lib/texel)
 endfunction()
 
 texel_add_codec_module(webp SOURCES reader.cpp writer.cpp PACKAGES libwebp libwebpdemux libwebpmux)

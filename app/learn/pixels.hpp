@@ -63,7 +63,7 @@ template <typename Value>
 Image image_from(const std::vector<Value>& values, int width, int channels) {
   Image image({{width, static_cast<int>(values.size() / width / channels)}, {channels}});
   std::transform(values.begin(), values.end(), image.view().data, [](double value) {
-    return static_cast<std::byte>(value > 0 ? static_cast<int>(std::min(value, 255.0) + 0.5) : 0);
+    return static_cast<std::byte>(value > 0 ? std::lround(std::min(value, 255.0)) : 0);
   });
   return image;
 }

@@ -9,16 +9,10 @@ find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc)
 pkg_check_modules(x11 QUIET IMPORTED_TARGET x11)
 
 if(TEXEL_BUILD_WINDOW AND OPENCV_HIGHGUI_LIBRARY AND x11_FOUND)
-  add_library(texel_window MODULE highgui_screen.cpp)
-  target_include_directories(texel_window PRIVATE .. ../include)
+  texel_add_module(texel_window window texel_view highgui_screen.cpp)
   target_include_directories(texel_window SYSTEM PRIVATE ${OPENCV_IMGCODECS_INCLUDE_DIR})
   target_link_libraries(texel_window PRIVATE
     ${OPENCV_HIGHGUI_LIBRARY} ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY} PkgConfig::x11)
-  set_target_properties(texel_window PROPERTIES
-    PREFIX "" OUTPUT_NAME window CXX_VISIBILITY_PRESET hidden
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/texel)
-  add_dependencies(texel_view texel_window)
-  install(TARGETS texel_window LIBRARY DESTINATION lib/texel)
 else()
   message(STATUS "Building `texel view` without a window")
 endif()

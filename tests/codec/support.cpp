@@ -169,6 +169,3 @@ ScratchFolder::ScratchFolder() {
 ScratchFolder::~ScratchFolder() { std::filesystem::remove_all(path_); }
 
 } // namespace texel::codec_test
-
-/// x265 loses about 1 KB for each image that it encodes.
-extern "C" const char* __lsan_default_suppressions() { return "leak:x265_malloc"; }

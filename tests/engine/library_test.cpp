@@ -72,15 +72,15 @@ TEST(Views, AWrongOneIsAnErrorThatNamesTheCause) {
 TEST(Engines, ThreadsShareOne) {
   const Pipeline pipeline = Pipeline().blur(1).normalize();
   for (const Engine* tested : {&engine(), &discrete_engine()}) {
-    std::vector<std::future<void>> threads;
+    std::vector<std::future<void>> threads(6);
     for (int thread = 0; thread < 6; ++thread) {
-      threads.push_back(std::async(std::launch::async, [&, thread] {
+      threads[thread] = std::async(std::launch::async, [&, thread] {
         const Image source = noise({40 + 90 * thread, 300 - 41 * thread}, {3, Depth::u16}, thread);
         const Image first = tested->run(pipeline, source.view());
         for (int again = 0; again < 5; ++again) {
           EXPECT_TRUE(identical(tested->run(pipeline, source.view()).view(), first.view()));
         }
-      }));
+      });
     }
     for (auto& thread : threads) {
       thread.get();

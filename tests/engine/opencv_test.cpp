@@ -47,11 +47,11 @@ TEST(OpenCv, AgreesWithUs) {
   cv::rotate(source, theirs, cv::ROTATE_90_CLOCKWISE);
   EXPECT_EQ(gap(applied("--rotate 90", source), theirs), 0);
 
-  cv::Mat grey;
-  cv::cvtColor(source, grey, cv::COLOR_BGR2GRAY);
-  EXPECT_LE(gap(applied("--gray", source), grey), 1);
-  cv::equalizeHist(grey, theirs);
-  EXPECT_LE(gap(applied("--equalize", grey), theirs), 1);
+  cv::Mat luma;
+  cv::cvtColor(source, luma, cv::COLOR_BGR2GRAY);
+  EXPECT_LE(gap(applied("--gray", source), luma), 1);
+  cv::equalizeHist(luma, theirs);
+  EXPECT_LE(gap(applied("--equalize", luma), theirs), 1);
 }
 
 TEST(OpenCv, TheBackgroundIsStoredBlueFirst) {
