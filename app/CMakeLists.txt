@@ -1,0 +1,27 @@
+include(library.cmake)
+
+# Builds lib/texel/FILE.so, which `loader` opens when it is first needed, to keep start-up short.
+function(texel_add_module target file loader)
+  add_library(${target} MODULE ${ARGN})
+  target_include_directories(${target} PRIVATE
+    ${PROJECT_SOURCE_DIR}/app ${PROJECT_SOURCE_DIR}/app/include)
+  set_target_properties(${target} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${file} CXX_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/texel)
+  add_dependencies(${loader} ${target})
+  install(TARGETS ${target} LIBRARY DESTINATION lib/texel)
+endfunction()
+
+if(TEXEL_BUILD_PROGRAM)
+  find_package(PkgConfig REQUIRED)
+  add_subdirectory(reference)
+  add_subdirectory(codec)
+  add_subdirectory(samples)
+  add_subdirectory(batch)
+  add_subdirectory(report)
+  add_subdirectory(trace)
+  add_subdirectory(compare)
+  add_subdirectory(learn)
+  add_subdirectory(view)
+  add_subdirectory(cli)
+endif()

@@ -11,7 +11,7 @@ target_include_directories(test_engine SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 
 # These mostly wait for the driver's compiler, so they run side by side.
 texel_add_run(variants COMMAND $<TARGET_FILE:test_engine> --gtest_filter=EveryVariant*)
-texel_add_run(operations COMMAND $<TARGET_FILE:test_engine> --gtest_filter=EveryOperation*)
+texel_add_run(operations COMMAND $<TARGET_FILE:test_engine> --gtest_filter=Every*-EveryVariant*)
 texel_add_run(standard_c COMMAND ${CMAKE_COMMAND} -E env TEXEL_BUILD_OPTIONS=-DSTANDARD_C
               $<TARGET_FILE:test_engine> --gtest_filter=SmallCases*/0)
 set_tests_properties(variants operations standard_c PROPERTIES LABELS kernels COST 100)

@@ -51,6 +51,16 @@ TEST_P(EveryVariant, MatchesTheReferenceInEveryFamily) {
 }
 INSTANTIATE_TEST_SUITE_P(, EveryVariant, ::testing::Range<std::size_t>(0, all_variants().size()));
 
+TEST(EveryStripKernel, HasNoSeamBetweenItsTiles) {
+  const Variant strips{Layout::buffer, Sampling::manual, Schedule::strip};
+  for (const char* text : {"--resize 99%", "--resize 3x70%", "--resize 70x300%", "--sharpen 2",
+                           "--box 14", "--erode 5", "--median 2", "--sobel", "--rotate 90",
+                           "--flip h", "--affine 1,0.1,0,0.004,1,-9", "--pad 8400x50"}) {
+    expect_exact(text, {}, strips, {{8300, 37}, {70, 1100}});
+  }
+  expect_exact("--median 8", {1}, strips, {{1100, 9}, {5, 600}});
+}
+
 std::vector<std::string> every_operation() {
   std::vector<std::string> operations = {"--median 2",
                                          "--median 4",
