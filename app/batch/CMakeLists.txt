@@ -8,10 +8,6 @@ add_library(texel_batch STATIC
   naming.cpp
   overlap.cpp
   plan.cpp
-  posix/files.cpp
-  posix/output_file.cpp
-  posix/process.cpp
-  posix/text.cpp
   quantity.cpp
   route.cpp
   row_pipe.cpp

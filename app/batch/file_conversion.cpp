@@ -1,7 +1,7 @@
 #include "batch/file_conversion.hpp"
 
 #include "batch/frame_conversion.hpp"
-#include "batch/posix/output_file.hpp"
+#include "platform/output_file.hpp"
 
 #include <map>
 

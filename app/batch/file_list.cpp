@@ -1,8 +1,8 @@
 #include "batch/file_list.hpp"
 
-#include "batch/posix/files.hpp"
-#include "batch/posix/text.hpp"
 #include "core/text.hpp"
+#include "platform/files.hpp"
+#include "platform/text.hpp"
 
 #include <algorithm>
 

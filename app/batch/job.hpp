@@ -1,7 +1,7 @@
 #pragma once
 
-#include "batch/posix/files.hpp"
 #include "batch/request.hpp"
+#include "platform/files.hpp"
 
 namespace texel::batch {
 

@@ -1,7 +1,7 @@
 #include "batch/team.hpp"
 
-#include "batch/posix/process.hpp"
-#include "codec/modules.hpp"
+#include "platform/modules.hpp"
+#include "platform/process.hpp"
 
 #include <texel/error.hpp>
 

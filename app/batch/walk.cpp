@@ -1,8 +1,8 @@
 #include "batch/walk.hpp"
 
-#include "batch/posix/output_file.hpp"
 #include "codec/codec.hpp"
 #include "core/text.hpp"
+#include "platform/output_file.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batch/posix/files.hpp"
+#include "platform/files.hpp"
 
 #include <functional>
 #include <optional>

@@ -1,8 +1,8 @@
 #include "cli/batch_report.hpp"
 
-#include "batch/posix/text.hpp"
 #include "batch/quantity.hpp"
 #include "cli/output.hpp"
+#include "platform/text.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -84,8 +84,8 @@ void BatchReport::print_lines(const batch::FileResult& result) {
     if (style_.json) {
       print_json(json_line(result, output));
     } else if (output.status == Status::planned) {
-      print_result(fmt::format("{} -> {} ({})\n", batch::printable(result.input),
-                               batch::printable(output.path), to_string(output.size)));
+      print_result(fmt::format("{} -> {} ({})\n", printable(result.input), printable(output.path),
+                               to_string(output.size)));
     }
   }
 }

@@ -1,6 +1,3 @@
-#include "batch/posix/files.hpp"
-#include "batch/posix/process.hpp"
-#include "batch/posix/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/compare_options.hpp"
 #include "cli/input.hpp"
@@ -9,6 +6,9 @@
 #include "compare/formats.hpp"
 #include "compare/tune.hpp"
 #include "core/text.hpp"
+#include "platform/files.hpp"
+#include "platform/process.hpp"
+#include "platform/text.hpp"
 #include "report/file.hpp"
 
 #include <algorithm>
@@ -18,7 +18,7 @@
 namespace texel::cli {
 namespace {
 
-bool prints_to_stdout(const CompareOutput& output) { return output.path == batch::standard_stream; }
+bool prints_to_stdout(const CompareOutput& output) { return output.path == standard_stream; }
 
 void check_compare_outputs(const CompareArguments& arguments, const Pipeline& pipeline) {
   if (std::ranges::count_if(arguments.outputs, prints_to_stdout) > 1) {
@@ -123,7 +123,7 @@ std::string repeating_command(const CompareArguments& arguments) {
 Exit run_compare(const CompareArguments& arguments) {
   const Pipeline pipeline = Pipeline::parse(arguments.pipeline_words);
   check_compare_outputs(arguments, pipeline);
-  batch::exit_on_interrupt([] {});
+  exit_on_interrupt([] {});
   const std::vector<Device> devices = devices_to_compare(arguments.devices);
 
   compare::Comparison comparison{repeating_command(arguments)};
@@ -145,7 +145,7 @@ Exit run_compare(const CompareArguments& arguments) {
 
   const auto announce = [&arguments](const std::string& text) {
     if (!arguments.quiet) {
-      std::fputs((batch::printable(text) + '\n').c_str(), stderr);
+      std::fputs((printable(text) + '\n').c_str(), stderr);
     }
   };
   int wrong = 0;

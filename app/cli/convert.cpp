@@ -1,10 +1,10 @@
-#include "batch/posix/process.hpp"
 #include "batch/runner.hpp"
 #include "batch/sharing.hpp"
 #include "cli/batch_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/convert_options.hpp"
 #include "cli/output.hpp"
+#include "platform/process.hpp"
 
 #include <cstdlib>
 
@@ -24,8 +24,8 @@ std::vector<batch::FileResult> do_share(const ConvertArguments& arguments,
                                         const batch::Request& request, const batch::Plan& plan,
                                         batch::Team& team, BatchReport& report) {
   const batch::Seat seat = team.seat();
-  const int cores = batch::share_of_cores(batch::usable_cores(), seat);
-  batch::limit_driver_threads(cores);
+  const int cores = batch::share_of_cores(usable_cores(), seat);
+  limit_driver_threads(cores);
   batch::SharedEngine engine([&] { return choose_device(arguments.device, seat); });
   if (seat.ranks > 1 && !request.dry_run) {
     engine.get(); // A rank without a device must leave the files to the others.
@@ -34,7 +34,7 @@ std::vector<batch::FileResult> do_share(const ConvertArguments& arguments,
     compile_users_kernels(engine, request.recipe);
   }
   batch::MemoryBudget memory(
-      arguments.memory.value_or(batch::usable_memory() / 2 / seat.ranks_on_machine));
+      arguments.memory.value_or(usable_memory() / 2 / seat.ranks_on_machine));
   const batch::Context context{request, memory, engine, arguments.insight.records_tasks()};
   std::vector<batch::FileResult> recorded;
   // One more than the cores keeps them busy while a worker waits for the device or the disk.
@@ -69,11 +69,11 @@ Exit run_convert(const ConvertArguments& arguments) {
   }
   const auto report =
       std::make_shared<BatchReport>(ReportStyle{arguments.json, arguments.quiet, request.dry_run});
-  batch::exit_on_interrupt([report] {
+  exit_on_interrupt([report] {
     report->stop();
     report->summarise(report->tally(), "interrupted: ");
   });
-  batch::keep_freed_memory();
+  keep_freed_memory();
 
   const auto team = arguments.mpi ? batch::join_mpi() : batch::work_alone();
   const std::optional<batch::Plan> plan = batch::plan_once(*team, [&] {

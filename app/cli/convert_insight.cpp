@@ -17,7 +17,7 @@ namespace texel::cli {
 namespace {
 
 bool is_stdout_taken(const ConvertArguments& arguments) {
-  return arguments.json || arguments.request.destination.path == batch::standard_stream;
+  return arguments.json || arguments.request.destination.path == standard_stream;
 }
 
 Shape first_input_shape(const batch::Request& request) {
@@ -31,7 +31,7 @@ Shape first_input_shape(const batch::Request& request) {
     throw UsageError("--show-source needs an image among the inputs, since programs depend on it");
   }
   try {
-    first.pipe = batch::open_input(first.input);
+    first.pipe = open_input(first.input);
     return batch::upright_shape(batch::open_decoder(first, request.recipe).frame());
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", first.input, error.what()));
@@ -66,7 +66,7 @@ void check_trace_name(const ConvertArguments& arguments, const batch::Request& r
   if (!trace) {
     return;
   }
-  if (trace == batch::standard_stream && is_stdout_taken(arguments)) {
+  if (trace == standard_stream && is_stdout_taken(arguments)) {
     throw UsageError("--trace - cannot share stdout with --json or -o -");
   }
   std::vector<std::string> kept = kernel_files(request.recipe.pipelines.front());
@@ -95,7 +95,7 @@ void report_tasks(const ConvertArguments& arguments, const std::vector<batch::Fi
   const trace::Graph graph = trace::graph_of(files);
   if (insight.profile) {
     const std::string summary = trace::to_summary(graph);
-    if (is_stdout_taken(arguments) || insight.trace == batch::standard_stream) {
+    if (is_stdout_taken(arguments) || insight.trace == standard_stream) {
       std::fputs(summary.c_str(), stderr);
     } else {
       print_result(summary);

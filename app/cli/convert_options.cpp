@@ -1,10 +1,10 @@
 #include "cli/convert_options.hpp"
 
 #include "batch/file_list.hpp"
-#include "batch/posix/files.hpp"
-#include "batch/posix/process.hpp"
 #include "batch/quantity.hpp"
 #include "cli/shared_options.hpp"
+#include "platform/files.hpp"
+#include "platform/process.hpp"
 
 #include <fmt/core.h>
 
@@ -111,18 +111,18 @@ std::vector<Pipeline> parse_pipelines(const ConvertArguments& arguments) {
 void check_streams(const ConvertArguments& arguments) {
   const batch::Request& request = arguments.request;
   const auto from_stdin = [](const std::vector<std::string>& names) {
-    return std::count(names.begin(), names.end(), batch::standard_stream);
+    return std::count(names.begin(), names.end(), standard_stream);
   };
   if (from_stdin(request.inputs) + from_stdin(arguments.lists) > 1) {
     throw UsageError("stdin can be read only once");
   }
-  if (request.destination.path != batch::standard_stream || request.dry_run) {
+  if (request.destination.path != standard_stream || request.dry_run) {
     return;
   }
   if (arguments.json || arguments.mpi) {
     throw UsageError("-o - needs stdout to itself, so not --json or --mpi");
   }
-  if (batch::terminal_columns(stdout) > 0) {
+  if (terminal_columns(stdout) > 0) {
     throw UsageError("-o - would write an image to the terminal; redirect it");
   }
 }

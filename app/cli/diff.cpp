@@ -1,8 +1,8 @@
-#include "batch/posix/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
+#include "platform/files.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -24,9 +24,9 @@ void check_map_name(const DiffArguments& arguments) {
   if (!format_of_extension(arguments.map)) {
     throw UsageError(fmt::format("-o {} needs an image's extension, such as .png", arguments.map));
   }
-  const batch::FileStatus map = batch::file_status(arguments.map);
+  const FileStatus map = file_status(arguments.map);
   for (const std::string& file : arguments.files) {
-    if (map.exists() && map.id == batch::file_status(file).id) {
+    if (map.exists() && map.id == file_status(file).id) {
       throw UsageError(fmt::format("-o {} would replace the input {}", arguments.map, file));
     }
   }

@@ -1,9 +1,9 @@
 #include "batch/job.hpp"
-#include "batch/posix/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
+#include "platform/text.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -65,7 +65,7 @@ std::string info_text(const std::string& path, const LoadedImage& file,
                       const std::vector<ChannelStatistics>& statistics) {
   const Frame& frame = file.frame;
   std::string text =
-      fmt::format("{}: {}, {}, {}, {}", batch::printable(path), traits_of(file.format).title,
+      fmt::format("{}: {}, {}, {}, {}", printable(path), traits_of(file.format).title,
                   to_string(batch::upright_shape(frame).size), to_string(frame.shape.format),
                   colour_kind(frame.colour));
   text += file.sequence.frames > 1 ? fmt::format(", {} frames", file.sequence.frames) : "";

@@ -1,12 +1,12 @@
 #include "cli/input.hpp"
 
-#include "batch/posix/files.hpp"
+#include "platform/files.hpp"
 
 namespace texel::cli {
 
 LoadedImage load_input(const std::string& path, const LoadOptions& options) {
-  return path == batch::standard_stream ? load_image(batch::open_input(path), options)
-                                        : load_image(path, options);
+  return path == standard_stream ? load_image(open_input(path), options)
+                                 : load_image(path, options);
 }
 
 Image upright_pixels(const Engine& engine, LoadedImage file) {

@@ -1,6 +1,6 @@
 #include "cli/kernel_source.hpp"
 
-#include "batch/posix/text.hpp"
+#include "platform/text.hpp"
 
 #include <fmt/core.h>
 
@@ -11,10 +11,9 @@ std::string program_listing(const Engine& engine, const Pipeline& pipeline, Shap
   const std::vector<std::string> programs = engine.program_sources(pipeline, source, variant);
   std::string listing;
   for (std::size_t i = 0; i < programs.size(); ++i) {
-    listing +=
-        fmt::format("// ===== Program {} of {}: {} on {} {} as {} =====\n{}\n", i + 1,
-                    programs.size(), batch::printable(to_string(pipeline)), to_string(source.size),
-                    to_string(source.format), to_string(variant), programs[i]);
+    listing += fmt::format("// ===== Program {} of {}: {} on {} {} as {} =====\n{}\n", i + 1,
+                           programs.size(), printable(to_string(pipeline)), to_string(source.size),
+                           to_string(source.format), to_string(variant), programs[i]);
   }
   return listing;
 }

@@ -1,10 +1,10 @@
-#include "batch/posix/files.hpp"
-#include "batch/posix/process.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "core/text.hpp"
 #include "learn/page.hpp"
+#include "platform/files.hpp"
+#include "platform/process.hpp"
 #include "report/file.hpp"
 #include "report/table.hpp"
 
@@ -41,8 +41,8 @@ void list_lessons() {
 }
 
 void check_page_is_ours(const std::string& page) {
-  const batch::FileStatus status = batch::file_status(page);
-  if (status.exists() && (status.kind != batch::FileKind::regular ||
+  const FileStatus status = file_status(page);
+  if (status.exists() && (status.kind != FileKind::regular ||
                           text_of_file(page).find(learn::page_signature) == std::string::npos)) {
     throw UsageError(fmt::format("{} is not a lesson's page; choose another folder with -o", page));
   }
@@ -60,7 +60,7 @@ std::string rerun_command(const learn::Lesson& lesson, const LearnArguments& arg
 
 /// A student's edits are never replaced.
 void leave_kernel_file(const std::string& path, std::string_view text) {
-  if (!batch::file_status(path).exists()) {
+  if (!file_status(path).exists()) {
     report::save_text(path, text);
   } else if (text_of_file(path) != text) {
     print_file_error(path, "it differs from the kernels that ran; add --kernel to run it");
@@ -107,7 +107,7 @@ Exit run_learn(const LearnArguments& arguments) {
     list_lessons();
     return Exit::done;
   }
-  batch::exit_on_interrupt([] {});
+  exit_on_interrupt([] {});
   bool passed = true;
   for (const learn::Lesson& lesson :
        takes_all ? learn::lessons() : std::span(&learn::find_lesson(arguments.names.front()), 1)) {

@@ -1,6 +1,6 @@
 #include "cli/output.hpp"
 
-#include "batch/posix/text.hpp"
+#include "platform/text.hpp"
 
 #include <texel/error.hpp>
 
@@ -28,14 +28,14 @@ void print_error(std::string_view message) {
   std::string text = "texel: ";
   for (std::size_t end = 0; end != std::string_view::npos; message.remove_prefix(end + 1)) {
     end = message.find('\n');
-    text += batch::printable(message.substr(0, end));
+    text += printable(message.substr(0, end));
     text += end == std::string_view::npos ? "\n" : "\n  ";
   }
   std::fputs(text.c_str(), stderr);
 }
 
 void print_file_error(std::string_view file, std::string_view message) {
-  print_error(fmt::format("{}: {}", batch::printable(file), message));
+  print_error(fmt::format("{}: {}", printable(file), message));
 }
 
 } // namespace texel::cli

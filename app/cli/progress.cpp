@@ -1,6 +1,6 @@
 #include "cli/progress.hpp"
 
-#include "batch/posix/process.hpp"
+#include "platform/process.hpp"
 
 #include <fmt/core.h>
 
@@ -39,7 +39,7 @@ void ProgressBar::show() {
   if (visible_ && Clock::now() - drawn_at_ < std::chrono::milliseconds(100)) {
     return;
   }
-  if (const int columns = batch::terminal_columns(stderr); columns > 0) {
+  if (const int columns = terminal_columns(stderr); columns > 0) {
     std::fputs(fmt::format("\r{}\x1b[K", line(columns)).c_str(), stderr);
     drawn_at_ = Clock::now();
     visible_ = true;

@@ -1,11 +1,11 @@
-#include "batch/posix/files.hpp"
-#include "batch/posix/process.hpp"
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "compare/timing.hpp"
 #include "core/text.hpp"
+#include "platform/files.hpp"
+#include "platform/process.hpp"
 #include "view/tour.hpp"
 
 #include <fmt/core.h>
@@ -49,7 +49,7 @@ void print_frame_rate(view::Viewer& viewer, const Device& device) {
 }
 
 Exit run_view(const ViewArguments& arguments) {
-  batch::exit_on_interrupt([] {});
+  exit_on_interrupt([] {});
   const std::filesystem::path file = arguments.files.front();
   const Pipeline operations = Pipeline::parse(arguments.pipeline_words);
   LoadedImage loaded = load_input(file, arguments.load);
@@ -63,7 +63,7 @@ Exit run_view(const ViewArguments& arguments) {
       operations.operations().empty()) {
     look.edge = operations.settings().edge;
   }
-  const std::string stem = file == batch::standard_stream ? "stdin" : file.stem();
+  const std::string stem = file == standard_stream ? "stdin" : file.stem();
   view::Viewer viewer(renderer, arguments.window, look,
                       std::filesystem::path(arguments.folder) / (stem + "-view"));
   if (display == nullptr) {

@@ -11,7 +11,6 @@ add_library(texel_codec STATIC
   encoder.cpp
   exif.cpp
   formats.cpp
-  io.cpp
   jpeg/common.cpp
   jpeg/metadata.cpp
   jpeg/reader.cpp
@@ -29,8 +28,8 @@ add_library(texel_codec STATIC
   whole_image.cpp
   xmp.cpp)
 target_link_libraries(texel_codec
-  PUBLIC texel_internal
-  PRIVATE PkgConfig::codec_libraries ${CMAKE_DL_LIBS})
+  PUBLIC texel_platform
+  PRIVATE PkgConfig::codec_libraries)
 # At plain -O2, GCC leaves the loops over rows scalar.
 target_compile_options(texel_codec PRIVATE -ftree-vectorize)
 # Modules call back into the program that loads them.

@@ -6,8 +6,6 @@
 
 namespace texel {
 
-void throw_truncated() { throw Error("the file is truncated"); }
-
 void throw_damaged(std::string_view what, std::string_view cause) {
   throw Error(fmt::format("damaged {}: {}", what, cause));
 }

@@ -2,13 +2,12 @@
 
 // Numbers and text inside files. Reading past the end of the bytes is a truncated file.
 
-#include "codec/io.hpp"
+#include "platform/io.hpp"
 
 #include <string_view>
 
 namespace texel {
 
-[[noreturn]] void throw_truncated();
 /// "damaged PNG: `cause`"
 [[noreturn]] void throw_damaged(std::string_view what, std::string_view cause);
 

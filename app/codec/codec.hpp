@@ -5,7 +5,7 @@
 // belongs to one thread at a time, and after an error it can only be destroyed.
 
 #include "codec/formats.hpp"
-#include "codec/io.hpp"
+#include "platform/io.hpp"
 
 #include <texel/error.hpp>
 #include <texel/image.hpp>

@@ -1,5 +1,4 @@
-#include "codec/modules.hpp"
-
+#include "platform/modules.hpp"
 #include "codec/backend.hpp"
 #include "codec/jpeg/jpeg.hpp"
 #include "codec/png/png.hpp"
@@ -7,20 +6,11 @@
 
 #include <fmt/core.h>
 
-#include <dlfcn.h>
-
 #include <map>
 #include <mutex>
 
 namespace texel {
 namespace {
-
-std::filesystem::path module_path(std::string_view name) {
-  const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  const std::string file = fmt::format("lib/texel/{}.so", name);
-  // Below the program in a build folder; beside its `bin` once installed.
-  return exists(folder / file) ? folder / file : folder.parent_path() / file;
-}
 
 /// Modules stay loaded: their libraries keep threads and caches.
 const Codec& module_codec(std::string_view name, FileFormat format) {
@@ -36,15 +26,6 @@ const Codec& module_codec(std::string_view name, FileFormat format) {
 }
 
 } // namespace
-
-const void* module_symbol(std::string_view name, const char* symbol, std::string_view what) {
-  void* module = dlopen(module_path(name).c_str(), RTLD_LAZY | RTLD_LOCAL);
-  const void* found = module != nullptr ? dlsym(module, symbol) : nullptr;
-  if (found == nullptr) {
-    throw Error(fmt::format("cannot load {}: {}", what, dlerror()));
-  }
-  return found;
-}
 
 const Codec& codec_for(FileFormat format) {
   static constexpr Codec jpeg{open_jpeg, create_jpeg};

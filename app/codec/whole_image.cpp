@@ -1,9 +1,7 @@
 #include "codec/codec.hpp"
+#include "platform/output_file.hpp"
 
 #include <fmt/core.h>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
@@ -35,27 +33,6 @@ void encode_frame(Sink sink, View pixels, FileFormat format, const EncodeOptions
   encoder.begin({.shape = pixels.shape, .colour = colour});
   encoder.write(pixels);
   encoder.finish();
-}
-
-void check_file_call(int result) {
-  if (result < 0) {
-    throw Error("cannot write: " + std::generic_category().message(errno));
-  }
-}
-
-void replace_file(const std::filesystem::path& path, ByteSpan bytes) {
-  const auto partial = path.parent_path() / fmt::format(".texel-{}.part", ::gettid());
-  int file = ::open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  check_file_call(file);
-  try {
-    Sink::to_descriptor(file).write(bytes);
-    check_file_call(::close(std::exchange(file, -1)));
-    check_file_call(::rename(partial.c_str(), path.c_str()));
-  } catch (...) {
-    ::close(file);
-    ::unlink(partial.c_str());
-    throw;
-  }
 }
 
 template <typename Action> auto naming_file(const std::filesystem::path& path, Action action) {
@@ -92,7 +69,9 @@ void save_image(const std::filesystem::path& path, View pixels, const EncodeOpti
     if (!format) {
       throw UsageError("the name must end in an image extension, such as .png");
     }
-    replace_file(path, encode_image(pixels, *format, options, colour));
+    OutputFile file(path.string(), Replace::yes);
+    encode_frame(file.sink(), pixels, *format, options, colour);
+    file.commit();
   });
 }
 

@@ -1,9 +1,9 @@
 #include "compare/baseline.hpp"
 
-#include "batch/posix/process.hpp"
-#include "codec/modules.hpp"
 #include "compare/baseline_module.hpp"
 #include "compare/subjects.hpp"
+#include "platform/modules.hpp"
+#include "platform/process.hpp"
 
 #include <set>
 
@@ -39,7 +39,7 @@ std::vector<Baseline> measure_baselines(const Pipeline& pipeline, View source,
 
   // Not in turns with the device: OpenCV's idle threads spin for a while, and would slow a CPU's.
   std::vector<Baseline> baselines;
-  for (const int threads : std::set{1, batch::usable_cores()}) {
+  for (const int threads : std::set{1, usable_cores()}) {
     opencv->use_threads(threads);
     baseline.threads = threads;
     baseline.max_error = checker.max_error(run());

@@ -1,9 +1,9 @@
 // JSON and CSV.
 
-#include "batch/posix/text.hpp"
 #include "compare/conclusions.hpp"
 #include "compare/formats.hpp"
 #include "compare/tables.hpp"
+#include "platform/text.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -160,7 +160,7 @@ Json comparison_json(const Comparison& comparison) {
 
 std::string csv_cell(const Json& value) {
   if (value.is_string()) {
-    return batch::printable(value.get<std::string>());
+    return printable(value.get<std::string>());
   }
   const std::string text = value.dump();
   return text == "null" ? "" : text;

@@ -1,10 +1,10 @@
 #include "compare/experiment.hpp"
 
-#include "batch/posix/process.hpp"
 #include "batch/quantity.hpp"
 #include "compare/measure.hpp"
 #include "compare/tune.hpp"
 #include "plan/launches.hpp"
+#include "platform/process.hpp"
 
 #include <texel/error.hpp>
 
@@ -152,7 +152,7 @@ void check_experiment(const Experiment& experiment, const Device& device) {
       } catch (const Error& error) {
         throw UsageError(error.what());
       }
-      if (needed > batch::usable_memory()) {
+      if (needed > usable_memory()) {
         throw UsageError(fmt::format("checking {} at {} needs {} of memory; choose smaller --sizes",
                                      subject.name, to_string(size), batch::format_bytes(needed)));
       }

@@ -1,4 +1,4 @@
-#include "batch/posix/text.hpp"
+#include "platform/text.hpp"
 #include "compare/conclusions.hpp"
 #include "compare/formats.hpp"
 #include "compare/tables.hpp"
@@ -26,7 +26,7 @@ std::string study_text(const Study& study) {
     }
     const std::string title = fmt::format("{}{}: {}", study.name, is_sweep ? " (sweep)" : "",
                                           heading_of(study, measurement));
-    text += "\n" + batch::printable(title) + "\n" + report::to_text(variant_table(measurement));
+    text += "\n" + printable(title) + "\n" + report::to_text(variant_table(measurement));
     for (const std::string& line : yardsticks(measurement)) {
       text += is_sweep ? "" : wrapped_text(line, "      ");
     }
@@ -37,7 +37,7 @@ std::string study_text(const Study& study) {
 std::string device_results_text(const DeviceResults& results) {
   std::string text;
   for (const auto& [name, value] : device_facts(results)) {
-    text += fmt::format("{:<16}{}\n", name, batch::printable(value));
+    text += fmt::format("{:<16}{}\n", name, printable(value));
   }
   for (const Study& study : results.studies) {
     text += study_text(study);

@@ -1,8 +1,8 @@
 #include "report/file.hpp"
 
-#include "batch/posix/files.hpp"
-#include "batch/posix/output_file.hpp"
 #include "codec/codec.hpp"
+#include "platform/files.hpp"
+#include "platform/output_file.hpp"
 
 #include <fmt/core.h>
 
@@ -28,18 +28,17 @@ void check_destination(std::string_view option, const std::string& path,
   if (path.empty() || path.ends_with('/')) {
     refuse("needs the name of a file, or - for stdout");
   }
-  if (path == batch::standard_stream) {
+  if (path == standard_stream) {
     return;
   }
   const std::string target = resolved(path);
-  const batch::FileStatus status = batch::file_status(target);
-  if (status.exists() && status.kind != batch::FileKind::regular) {
+  const FileStatus status = file_status(target);
+  if (status.exists() && status.kind != FileKind::regular) {
     refuse("is not a regular file; use - for stdout");
   }
   for (const std::string& other : kept) {
-    if (!other.empty() && other != batch::standard_stream &&
-        (resolved(other) == target ||
-         (status.exists() && batch::file_status(other).id == status.id))) {
+    if (!other.empty() && other != standard_stream &&
+        (resolved(other) == target || (status.exists() && file_status(other).id == status.id))) {
       refuse("would replace " + other);
     }
   }
@@ -51,8 +50,7 @@ void check_destination(std::string_view option, const std::string& path,
 
 void save_text(const std::string& path, std::string_view text) {
   try {
-    batch::OutputFile file(path == batch::standard_stream ? path : resolved(path),
-                           batch::Replace::yes);
+    OutputFile file(path == standard_stream ? path : resolved(path), Replace::yes);
     file.sink().write({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
     file.commit();
   } catch (const Error& error) {

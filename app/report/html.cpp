@@ -1,6 +1,6 @@
 #include "report/html.hpp"
 
-#include "batch/posix/text.hpp"
+#include "platform/text.hpp"
 
 #include <fmt/core.h>
 
@@ -18,7 +18,7 @@ std::string with_entities(std::string_view text) {
 
 } // namespace
 
-Html::Html(std::string_view text) : markup_(with_entities(batch::printable(text))) {}
+Html::Html(std::string_view text) : markup_(with_entities(printable(text))) {}
 
 Html Html::trusted(std::string markup) {
   Html html;

@@ -1,7 +1,7 @@
 #include "report/table.hpp"
 
-#include "batch/posix/text.hpp"
 #include "core/text.hpp"
+#include "platform/text.hpp"
 
 #include <fmt/core.h>
 
@@ -44,7 +44,7 @@ std::string to_text(const Table& table, std::string_view indent) {
   std::vector<std::size_t> widths(table.columns.size());
   for (Cells& cells : lines) {
     for (std::size_t i = 0; i < widths.size(); ++i) {
-      cells.at(i) = batch::printable(cells.at(i));
+      cells.at(i) = printable(cells.at(i));
       widths[i] = std::max(widths[i], cells[i].size());
     }
   }
@@ -88,7 +88,7 @@ Html to_html(const Table& table) {
 
 std::string wrapped_text(std::string_view text, std::string_view bullet) {
   constexpr std::size_t columns = 100;
-  const std::string shown = batch::printable(text);
+  const std::string shown = printable(text);
   std::string lines;
   std::string line(bullet);
   for (const std::string_view word : split(shown, ' ')) {

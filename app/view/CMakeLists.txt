@@ -1,7 +1,7 @@
 add_library(texel_view STATIC camera.cpp overlay.cpp renderer.cpp screen.cpp tour.cpp viewer.cpp)
 target_link_libraries(texel_view
   PUBLIC texel_internal
-  PRIVATE texel_batch texel_compare texel_samples)
+  PRIVATE texel_codec texel_compare texel_samples)
 
 option(TEXEL_BUILD_WINDOW "Give `texel view` its window, if OpenCV's highgui is installed" ON)
 find_library(OPENCV_HIGHGUI_LIBRARY opencv_highgui)

@@ -1,6 +1,6 @@
 #include "view/screen.hpp"
 
-#include "codec/modules.hpp"
+#include "platform/modules.hpp"
 
 #include <texel/error.hpp>
 

@@ -1,8 +1,8 @@
 #include "view/viewer.hpp"
 
-#include "batch/posix/output_file.hpp"
 #include "codec/codec.hpp"
 #include "compare/timing.hpp"
+#include "platform/output_file.hpp"
 #include "view/overlay.hpp"
 
 #include <fmt/core.h>
@@ -137,7 +137,7 @@ void Viewer::save() {
     path = fmt::format("{}-{}.png", save_as_, ++number);
   } while (exists(std::filesystem::symlink_status(path, ignored)));
   try {
-    batch::OutputFile file(path, batch::Replace::never);
+    OutputFile file(path, Replace::never);
     file.sink().write(encode_image(renderer_.render(camera_, look_), FileFormat::png));
     file.commit();
     message_ = fmt::format("Saved {}", path);

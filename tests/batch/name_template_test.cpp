@@ -1,6 +1,6 @@
 #include "batch/name_template.hpp"
-#include "batch/posix/text.hpp"
 #include "batch/scratch_folder.hpp"
+#include "platform/text.hpp"
 
 #include <texel/error.hpp>
 
@@ -39,8 +39,8 @@ TEST(NameTemplate, StaysInsideTheOutputFolder) {
 }
 
 TEST(Printable, EscapesWhatWouldSteerATerminal) {
-  EXPECT_EQ(batch::printable("Öl/图片 1.png"), "Öl/图片 1.png");
-  EXPECT_EQ(batch::printable("a\x1b[2J\n\xff\xc2\x9b\xe5"), R"(a\x1b[2J\x0a\xff\xc2\x9b\xe5)");
+  EXPECT_EQ(printable("Öl/图片 1.png"), "Öl/图片 1.png");
+  EXPECT_EQ(printable("a\x1b[2J\n\xff\xc2\x9b\xe5"), R"(a\x1b[2J\x0a\xff\xc2\x9b\xe5)");
 }
 
 } // namespace

@@ -1,14 +1,10 @@
-#include "batch/posix/output_file.hpp"
 #include "batch/scratch_folder.hpp"
+#include "platform/output_file.hpp"
 
 #include <texel/error.hpp>
 
 namespace texel::test {
 namespace {
-
-using batch::OutputFile;
-using batch::Replace;
-using batch::Staging;
 
 class SafeWrite : public InScratchFolder, public testing::WithParamInterface<Staging> {
 protected:
@@ -56,7 +52,7 @@ TEST_P(SafeWrite, HandsOnThePermissionsOfAReplacedFile) {
 TEST_P(SafeWrite, LeavesNothingWhenTheProcessIsInterrupted) {
   const auto interrupted = [] {
     const auto file = start_writing(Replace::never);
-    batch::abandon_outputs();
+    abandon_outputs();
     std::_Exit(0);
   };
   EXPECT_EXIT(interrupted(), testing::ExitedWithCode(0), "");

@@ -3,7 +3,7 @@
 // Runs the real program, as a user's shell would.
 
 #include "batch/scratch_folder.hpp"
-#include "codec/io.hpp"
+#include "platform/io.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codec/io.hpp"
+#include "platform/io.hpp"
 
 #include <texel/image.hpp>
 

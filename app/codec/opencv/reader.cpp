@@ -36,8 +36,7 @@ private:
           cv::IMREAD_ANYDEPTH | (format.channels == 1 ? cv::IMREAD_GRAYSCALE : cv::IMREAD_COLOR);
       flags = format.has_alpha() ? cv::IMREAD_UNCHANGED : flags;
       // By name, since from memory it would copy an OpenEXR to a temporary file.
-      const cv::Mat decoded =
-          cv::imread(fmt::format("/proc/self/fd/{}", source_.descriptor()), flags);
+      const cv::Mat decoded = cv::imread(source_.path(), flags);
       const cv::Mat target = mat_over(pixels);
       if (decoded.type() != target.type() || decoded.size() != target.size()) {
         throw_damaged(traits_of(format_).title, "OpenCV cannot decode its pixels");

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
 
@@ -66,18 +64,15 @@ void TiffFile::open(const char* mode) {
 
 tmsize_t TiffFile::read(void* target, tmsize_t count) {
   const std::span bytes(static_cast<std::uint8_t*>(target), count);
-  const tmsize_t done =
-      source_ ? static_cast<tmsize_t>(source_->read_some(position_, bytes))
-              : ::pread(sink_.descriptor, target, count, static_cast<off_t>(position_));
+  const auto done = static_cast<tmsize_t>(source_ ? source_->read_some(position_, bytes)
+                                                  : sink_.read_back(position_, bytes));
   ran_past_end_ |= source_ && done < count;
-  position_ += std::max<tmsize_t>(done, 0);
+  position_ += done;
   return done;
 }
 
 void TiffFile::write(ByteSpan bytes) {
-  if (::lseek(sink_.descriptor, static_cast<off_t>(position_), SEEK_SET) < 0) {
-    throw Error("cannot seek in the output");
-  }
+  sink_.seek(position_);
   sink_.write(bytes);
   position_ += bytes.size();
   size_ = std::max(size_, position_);

@@ -1,20 +1,10 @@
 #include "codec/samples.hpp"
 #include "codec/tiff/exif.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 namespace texel {
 namespace {
-
-bool can_write_tiff_in_place(int descriptor) {
-  struct stat status = {};
-  return ::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0 &&
-         (::fcntl(descriptor, F_GETFL) & (O_ACCMODE | O_APPEND)) == O_RDWR;
-}
 
 class TiffWriter final : public Writer {
 public:
@@ -67,16 +57,16 @@ public:
   void finish() override {
     file_.reset();
     if (spool_) {
-      ::lseek(*spool_, 0, SEEK_SET);
+      Sink::to_descriptor(*spool_).seek(0);
       copy_bytes(Source::from_descriptor(*spool_), setup.sink);
     } else {
-      ::lseek(setup.sink.descriptor, 0, SEEK_END);
+      setup.sink.seek_to_end();
     }
   }
 
 private:
   void open() {
-    if (!can_write_tiff_in_place(setup.sink.descriptor)) {
+    if (!setup.sink.is_random_access()) {
       spool_ = temporary_file();
     }
     std::string mode = has_text(frame.exif, 0, "MM") ? "wb" : "wl";

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <functional>
 
-namespace texel::batch {
+namespace texel {
 
 /// The cores that this process may run on, within its container's quota.
 int usable_cores();
@@ -28,4 +28,4 @@ void keep_freed_memory();
 /// 128 plus the signal, whatever the other threads are doing. Call it before starting any.
 void exit_on_interrupt(std::function<void()> farewell);
 
-} // namespace texel::batch
+} // namespace texel

@@ -1,6 +1,6 @@
-#include "batch/posix/output_file.hpp"
+#include "platform/output_file.hpp"
 
-#include "batch/posix/files.hpp"
+#include "platform/files.hpp"
 
 #include <texel/error.hpp>
 
@@ -16,7 +16,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-namespace texel::batch {
+namespace texel {
 namespace {
 
 constexpr std::string_view hidden_prefix = ".texel-";
@@ -175,4 +175,4 @@ void abandon_outputs() {
   }
 }
 
-} // namespace texel::batch
+} // namespace texel

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "codec/io.hpp"
+#include "platform/io.hpp"
 
 #include <memory>
 #include <string>
 
-namespace texel::batch {
+namespace texel {
 
 /// What to do about a file that has the output's name.
 enum class Replace : std::uint8_t {
@@ -51,4 +51,4 @@ bool is_unfinished_output(std::string_view name);
 /// For a process about to exit: removes unfinished outputs, and blocks whoever starts another.
 void abandon_outputs();
 
-} // namespace texel::batch
+} // namespace texel

@@ -1,10 +1,10 @@
-#include "batch/posix/files.hpp"
+#include "platform/files.hpp"
 
 #include <cerrno>
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace texel::batch {
+namespace texel {
 
 FileStatus file_status(const std::string& path) {
   struct stat status {};
@@ -21,4 +21,4 @@ Source open_input(const std::string& path) {
   return path == standard_stream ? Source::from_descriptor(STDIN_FILENO) : Source::open(path);
 }
 
-} // namespace texel::batch
+} // namespace texel

@@ -1,4 +1,4 @@
-#include "batch/posix/text.hpp"
+#include "platform/text.hpp"
 
 #include <texel/error.hpp>
 
@@ -9,7 +9,7 @@
 #include <cwctype>
 #include <iconv.h>
 
-namespace texel::batch {
+namespace texel {
 
 std::string utf16_to_utf8(std::string_view bytes) {
   std::string source(bytes);
@@ -49,4 +49,4 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-} // namespace texel::batch
+} // namespace texel

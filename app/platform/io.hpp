@@ -6,12 +6,15 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace texel {
 
 using Bytes = std::vector<std::uint8_t>;
 using ByteSpan = std::span<const std::uint8_t>;
+
+[[noreturn]] void throw_truncated();
 
 /// A file's bytes, read on demand at any offset. Copies share one open file, and threads may share
 /// them.
@@ -24,7 +27,8 @@ public:
   static Source from_bytes(ByteSpan bytes);
 
   std::uint64_t size() const { return size_; }
-  int descriptor() const { return *descriptor_; }
+  /// A name for the open file, for libraries that take nothing else.
+  std::string path() const;
 
   /// Fills `target` unless the file ends first, and returns the count.
   std::size_t read_some(std::uint64_t offset, std::span<std::uint8_t> target) const;
@@ -73,6 +77,12 @@ struct Sink {
   static Sink to_descriptor(int descriptor);
   /// Appends to `bytes`.
   static Sink to_bytes(Bytes& bytes);
+
+  /// Whether this is an empty file that can be sought in and read back.
+  bool is_random_access() const;
+  void seek(std::uint64_t offset) const;
+  void seek_to_end() const;
+  std::size_t read_back(std::uint64_t offset, std::span<std::uint8_t> target) const;
 };
 
 /// An open file in the temporary folder that has no name, and closes with its last owner.

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace texel::batch {
+namespace texel {
 
 /// `bytes` starts with a byte order mark. Throws a UsageError if it is not UTF-16.
 std::string utf16_to_utf8(std::string_view bytes);
@@ -12,4 +12,4 @@ std::string utf16_to_utf8(std::string_view bytes);
 /// neither steer the terminal nor fake a line.
 std::string printable(std::string_view text);
 
-} // namespace texel::batch
+} // namespace texel

@@ -1,6 +1,4 @@
-#include "codec/io.hpp"
-
-#include "codec/bytes.hpp"
+#include "platform/io.hpp"
 
 #include <texel/error.hpp>
 
@@ -49,6 +47,8 @@ struct stat status_of_descriptor(int descriptor) {
 
 } // namespace
 
+void throw_truncated() { throw Error("the file is truncated"); }
+
 Source::Source(std::shared_ptr<const int> descriptor)
     : descriptor_(std::move(descriptor)), size_(status_of_descriptor(*descriptor_).st_size) {}
 
@@ -79,6 +79,8 @@ Source Source::from_bytes(ByteSpan bytes) {
   Sink::to_descriptor(*file).write(bytes);
   return Source(std::move(file));
 }
+
+std::string Source::path() const { return fmt::format("/proc/self/fd/{}", *descriptor_); }
 
 std::size_t Source::read_some(std::uint64_t offset, std::span<std::uint8_t> target) const {
   std::size_t done = 0;
@@ -174,7 +176,26 @@ Sink Sink::to_descriptor(int descriptor) {
 }
 
 Sink Sink::to_bytes(Bytes& bytes) {
-  return {[&bytes](ByteSpan more) { append(bytes, more); }};
+  return {[&bytes](ByteSpan more) { bytes.insert(bytes.end(), more.begin(), more.end()); }};
+}
+
+bool Sink::is_random_access() const {
+  struct stat status = {};
+  return ::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0 &&
+         (::fcntl(descriptor, F_GETFL) & (O_ACCMODE | O_APPEND)) == O_RDWR;
+}
+
+void Sink::seek(std::uint64_t offset) const {
+  system_call("seek in the output",
+              [&] { return ::lseek(descriptor, static_cast<off_t>(offset), SEEK_SET); });
+}
+
+void Sink::seek_to_end() const { seek(status_of_descriptor(descriptor).st_size); }
+
+std::size_t Sink::read_back(std::uint64_t offset, std::span<std::uint8_t> target) const {
+  return system_call("read the output back", [&] {
+    return ::pread(descriptor, target.data(), target.size(), static_cast<off_t>(offset));
+  });
 }
 
 std::shared_ptr<const int> temporary_file() {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "codec/io.hpp"
+#include "platform/io.hpp"
 
 #include <compare>
 #include <cstdint>
 #include <string>
 #include <system_error>
 
-namespace texel::batch {
+namespace texel {
 
 /// The same for every spelling of a file and every link to it.
 struct FileId {
@@ -15,6 +15,7 @@ struct FileId {
   std::uint64_t inode = 0;
 
   bool operator==(const FileId&) const = default;
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the comparison with 0 that this implies.
   std::strong_ordering operator<=>(const FileId&) const = default;
 };
 
@@ -38,4 +39,4 @@ constexpr std::string_view standard_stream = "-";
 /// Opens a file, a pipe or `standard_stream`.
 Source open_input(const std::string& path);
 
-} // namespace texel::batch
+} // namespace texel

@@ -1,6 +1,6 @@
-#include "batch/posix/process.hpp"
+#include "platform/process.hpp"
 
-#include "batch/posix/output_file.hpp"
+#include "platform/output_file.hpp"
 
 #include <algorithm>
 #include <array>
@@ -18,7 +18,7 @@
 #include <unistd.h>
 #include <vector>
 
-namespace texel::batch {
+namespace texel {
 
 namespace {
 
@@ -110,4 +110,4 @@ void exit_on_interrupt(std::function<void()> farewell) {
   }).detach();
 }
 
-} // namespace texel::batch
+} // namespace texel
