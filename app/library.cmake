@@ -25,6 +25,7 @@ add_library(texel
   compute/tuning_cache.cpp
   core/image.cpp
   core/text.cpp
+  core/variant.cpp
   ops/arguments.cpp
   ops/catalogue.cpp
   ops/colour.cpp

@@ -144,6 +144,9 @@ batch::Request make_request(const ConvertArguments& arguments) {
     throw UsageError("no input; try texel convert photos/ -o out/ --resize 1280x1280");
   }
   check_streams(arguments);
+  if (const std::string reason = contradiction_in(request.recipe.variant); !reason.empty()) {
+    throw UsageError(reason);
+  }
   if (arguments.mpi && arguments.insight.records_tasks()) {
     throw UsageError("--profile and --trace follow one process; leave out --mpi");
   }

@@ -16,7 +16,7 @@ std::string overview() {
   std::string commands;
   std::string examples;
   for (const Subcommand& command : subcommands()) {
-    commands += fmt::format("  {:<10}{}\n", command.name, command.summary);
+    commands += fmt::format("  {:<12}{}\n", command.name, command.summary);
     examples += fmt::format("  {}\n", command.examples.substr(0, command.examples.find('\n')));
   }
   return fmt::format("Scale, zoom and filter images with OpenCL.\n\n"

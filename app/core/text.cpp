@@ -2,7 +2,6 @@
 
 #include <texel/error.hpp>
 #include <texel/names.hpp>
-#include <texel/variant.hpp>
 
 #include <fmt/format.h>
 
@@ -70,11 +69,6 @@ std::size_t detail::index_of_name(std::string_view what, std::span<const std::st
     throw UsageError(fmt::format("unknown {} '{}'; use {}", what, text, fmt::join(names, ", ")));
   }
   return found - names.begin();
-}
-
-std::string to_string(const Variant& variant) {
-  return fmt::format("{}/{}/{}", name_of(variant.layout), name_of(variant.sampling),
-                     name_of(variant.schedule));
 }
 
 } // namespace texel

@@ -35,10 +35,10 @@ Variant with_schedule(Variant variant, Schedule schedule, const Device& device) 
 /// Empty if the variant can run.
 std::string obstacle(const Pass& pass, const Variant& variant, const Device& device) {
   const Size group = variant.work_group;
+  if (std::string reason = contradiction_in(variant); !reason.empty()) {
+    return reason;
+  }
   if (variant.schedule == Schedule::strip) {
-    if (is_image(variant.layout)) {
-      return "the strip schedule reads through pointers, which image objects do not have";
-    }
     if (!pass.step.user_source.empty()) {
       return "a user's kernel takes one pixel, and the strip schedule holds 16";
     }
@@ -116,15 +116,12 @@ Size tile_size(const Pass& pass, Size work_group) {
 }
 
 Layout choose_layout(const Variant& asked, const Device& device) {
-  const bool by_sampler = asked.sampling == Sampling::sampler;
+  if (const std::string reason = contradiction_in(asked); !reason.empty()) {
+    throw UnsupportedError(reason);
+  }
   Layout layout = asked.layout;
   if (layout == Layout::automatic) {
-    layout = by_sampler ? Layout::image : Layout::buffer;
-  }
-  if (by_sampler && !is_image(layout)) {
-    throw UnsupportedError(fmt::format("a sampler reads only image objects, and the layout {} is a "
-                                       "buffer; use --layout image or --sampling manual",
-                                       name_of(layout)));
+    layout = asked.sampling == Sampling::sampler ? Layout::image : Layout::buffer;
   }
   if (is_image(layout) && !device.has_images) {
     throw UnsupportedError(

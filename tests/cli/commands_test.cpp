@@ -37,6 +37,7 @@ TEST_F(Commands, AWrongLineExitsWith2AndSaysWhatIsRight) {
       {"--format doc", "webp"},
       {"--format jpg --lossless", "lossless"},
       {"--layout tiles", "image-half"},
+      {"--layout planar --sampling sampler", "only image objects"},
       {"--name '{title}'", "stem"},
       {"--widths 320x200", "320,640"},
       {"--memory lots", "512M"},

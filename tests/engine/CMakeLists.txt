@@ -19,9 +19,13 @@ set_tests_properties(variants operations standard_c PROPERTIES LABELS kernels CO
 texel_add_run(many_threads COMMAND ${CMAKE_COMMAND} -E env POCL_MAX_PTHREAD_COUNT=8
               $<TARGET_FILE:test_engine> --gtest_filter=Engines.*Thread*)
 
-find_program(OCLGRIND oclgrind REQUIRED)
-texel_add_run(oclgrind COMMAND ${OCLGRIND} --data-races --check-api
-              $<TARGET_FILE:test_engine> --gtest_filter=SmallCases*)
-# Oclgrind only prints what it finds.
-set_tests_properties(oclgrind PROPERTIES LABELS kernels
-  FAIL_REGULAR_EXPRESSION "Invalid |data race|Work-group divergence|Oclgrind - |OCLGRIND FATAL")
+find_program(OCLGRIND oclgrind)
+if(OCLGRIND)
+  texel_add_run(oclgrind COMMAND ${OCLGRIND} --data-races --check-api
+                $<TARGET_FILE:test_engine> --gtest_filter=SmallCases*)
+  # Oclgrind only prints what it finds.
+  set_tests_properties(oclgrind PROPERTIES LABELS kernels FAIL_REGULAR_EXPRESSION
+    "Invalid |exceeds|data race|Work-group divergence|Oclgrind - |OCLGRIND FATAL")
+else()
+  message(WARNING "Oclgrind is not installed, so no test checks the kernels' bounds and races")
+endif()

@@ -58,6 +58,9 @@ struct Variant {
   bool operator==(const Variant&) const = default;
 };
 
+/// Why no device can run the parts that are named together; empty if one can.
+std::string contradiction_in(const Variant& variant);
+
 std::string to_string(const Variant& variant); ///< "image/sampler/pixel"
 
 } // namespace texel
