@@ -51,6 +51,7 @@ endfunction()
 
 texel_add_codec_module(webp SOURCES reader.cpp writer.cpp PACKAGES libwebp libwebpdemux libwebpmux)
 texel_add_codec_module(heif SOURCES reader.cpp writer.cpp PACKAGES libheif)
+texel_add_codec_module(jp2 SOURCES pixels.cpp reader.cpp writer.cpp PACKAGES libopenjp2>=2.5)
 texel_add_codec_module(tiff SOURCES exif.cpp file.cpp page.cpp reader.cpp writer.cpp
                        PACKAGES libtiff-4>=4.5 libexif)
 
@@ -63,7 +64,7 @@ find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 target_include_directories(texel_codec_stb SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 
 # OpenCV's own CMake package comes only with all of OpenCV.
-texel_add_codec_module(opencv SOURCES bmp.cpp exr.cpp jp2.cpp reader.cpp writer.cpp)
+texel_add_codec_module(opencv SOURCES bmp.cpp exr.cpp reader.cpp writer.cpp)
 find_path(OPENCV_IMGCODECS_INCLUDE_DIR opencv2/imgcodecs.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
 find_library(OPENCV_IMGCODECS_LIBRARY opencv_imgcodecs REQUIRED)
 find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)

@@ -46,6 +46,12 @@ struct Note {
   Bytes data;
 };
 
+/// How a decoder shrinks by a factor f, and so where pixel i of its result lies in the full image.
+enum class Reducer : std::uint8_t {
+  average, ///< JPEG: it covers [i f, (i + 1) f).
+  wavelet, ///< JPEG 2000: it is centred on pixel i f.
+};
+
 /// An image, a frame of an animation or a page, apart from its pixels. To encode a result, copy
 /// the decoder's Frame and set its shape.
 struct Frame {
@@ -60,6 +66,7 @@ struct Frame {
   std::vector<Note> notes;
   /// Of a JPEG, the bits per pixel that it would take at quality 85: about 1 for most photographs.
   double detail = 0;
+  Reducer reducer = Reducer::average;
 };
 
 struct Sequence {
@@ -112,8 +119,8 @@ public:
   /// Rows will come as sRGB, with the same channels and depth.
   void convert_to_srgb();
   /// Shrinks by the largest factor up to `most` that the decoder gets for free, and returns it: 1,
-  /// 2, 4 or 8 for JPEG, else 1. Pixel i of `frame().shape` then covers [i f, (i + 1) f) of the
-  /// full image, whose sides are divided and rounded up.
+  /// 2, 4 or 8 for JPEG and JPEG 2000, else 1. The sides of `frame().shape` are divided and
+  /// rounded up, and `frame().reducer` says where its pixels lie.
   int reduce(int most);
 
   /// Fills the view with the next rows. Reading the last row also checks the rest of the frame.
@@ -153,8 +160,8 @@ template <> struct Names<TiffCompression> {
 
 /// A format ignores the options that are not for it.
 struct EncodeOptions {
-  int quality = 85;                  ///< 1 to 100: JPEG, WebP, HEIC, AVIF.
-  bool lossless = false;             ///< WebP, HEIC, AVIF. JPEG, GIF, PBM and HDR refuse it.
+  int quality = 85;                  ///< 1 to 100: JPEG, WebP, HEIC, AVIF, JPEG 2000.
+  bool lossless = false;             ///< JPEG, GIF, PBM and HDR refuse it.
   bool progressive = false;          ///< JPEG.
   Chroma chroma = Chroma::automatic; ///< JPEG, HEIC, AVIF.
   std::optional<int> effort;         ///< 1 (fastest) to 9 (smallest): PNG, WebP, AVIF, JPEG.

@@ -28,7 +28,7 @@ constexpr std::array<FormatTraits, Names<FileFormat>::names.size()> format_table
     {"TGA", "tga", "1234", Depth::u8, Depth::u8, 65535},
     {"Radiance HDR", "hdr", "3", Depth::f32, Depth::f32},
     {"OpenEXR", "exr", "134", Depth::f32, Depth::f32, opencv_largest_side},
-    {"JPEG 2000", "jp2 j2k", "134", Depth::u8, Depth::u16, opencv_largest_side},
+    {"JPEG 2000", "jp2 j2k", "1234", Depth::u8, Depth::u16, largest_side, false, true},
 }};
 
 std::optional<FileFormat> format_with_extension(std::string_view extension) {

@@ -49,7 +49,6 @@ const Codec& codec_for(FileFormat format) {
     return module_codec("stb", format);
   case FileFormat::bmp:
   case FileFormat::exr:
-  case FileFormat::jp2:
     return module_codec("opencv", format);
   default:
     return module_codec(name_of(format), format);

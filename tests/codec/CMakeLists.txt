@@ -1,6 +1,7 @@
 # The tests make their odd inputs with the libraries themselves.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(codec_test_libraries REQUIRED IMPORTED_TARGET libjpeg zlib libtiff-4 lcms2)
+pkg_check_modules(codec_test_libraries REQUIRED IMPORTED_TARGET libjpeg zlib libtiff-4 lcms2
+                  libopenjp2)
 
 texel_add_tests(codec
   SOURCES
@@ -9,6 +10,7 @@ texel_add_tests(codec
     corpus_test.cpp
     failure_test.cpp
     formats_test.cpp
+    jp2_test.cpp
     jpeg_test.cpp
     metadata_test.cpp
     png_test.cpp

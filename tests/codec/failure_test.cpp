@@ -114,7 +114,6 @@ TEST(Failure, EncodersRefuseWhatTheFormatCannotHold) {
   const Image rgb = wave_image({{4, 4}});
   EXPECT_THAT(error_of([] { check_fits(FileFormat::webp, {16384, 1}); }), HasSubstr("16383"));
   EXPECT_THAT(error_of([&] { encode_image(rgb.view(), FileFormat::pgm); }), HasSubstr("8-bit RGB"));
-  EXPECT_THAT(error_of([&] { encode_image(rgb.view(), FileFormat::jp2); }), HasSubstr("32 pixels"));
   EXPECT_THROW(encode_image(rgb.view(), FileFormat::jpeg, {.lossless = true}), UsageError);
   EXPECT_THROW(encode_image(rgb.view(), FileFormat::jpeg, {.quality = 0}), UsageError);
   EXPECT_THROW(encode_image(rgb.view(), FileFormat::png, {.effort = 10}), UsageError);

@@ -56,9 +56,7 @@ TEST(RoundTrip, LosslessFormatsKeepEverySampleInAnyBands) {
     const bool is_heif = format == FileFormat::heic || format == FileFormat::avif;
     for (const Format pixels : storable_formats(format)) {
       for (int round = 0; round < (is_heif && pixels.depth != Depth::u8 ? 0 : 3); ++round) {
-        const int least = format == FileFormat::jp2 ? 31 : 0;
-        const Size size{least + sides.at(random() % sides.size()),
-                        least + sides.at(random() % sides.size())};
+        const Size size{sides.at(random() % sides.size()), sides.at(random() % sides.size())};
         SCOPED_TRACE(std::string(name_of(format)) + " " + to_string(pixels) + " " +
                      to_string(size));
         const Image image = noise_image({size, pixels}, random);
@@ -106,7 +104,7 @@ TEST(RoundTrip, LowerQualityMakesSmallerFiles) {
   std::mt19937 random(3);
   const Image image = noise_image({{64, 64}}, random);
   for (const FileFormat format : writable_formats()) {
-    if (traits_of(format).has_metadata && format != FileFormat::png && format != FileFormat::tiff) {
+    if (traits_of(format).has_profile && format != FileFormat::png && format != FileFormat::tiff) {
       EXPECT_LT(encode_image(image.view(), format, {.quality = 20}).size(),
                 encode_image(image.view(), format, {.quality = 80}).size() * 3 / 4)
           << name_of(format);

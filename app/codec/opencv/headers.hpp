@@ -10,15 +10,12 @@ namespace texel {
 struct OpencvHeader {
   Shape shape;
   Bytes icc;
-  /// OpenCV leaves samples of fewer than 8 or 16 bits unscaled. 0 if they fill their type.
-  int bits = 0;
   bool premultiplied = false;
   bool is_truncated = false;
 };
 
 OpencvHeader read_bmp_header(ByteSpan file);
 OpencvHeader read_exr_header(ByteSpan file);
-OpencvHeader read_jp2_header(ByteSpan file);
 
 /// Decodes a BMP of 16 or 32 bits, whose masks OpenCV ignores or leaves unscaled. Returns false
 /// for any other.

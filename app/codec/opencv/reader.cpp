@@ -6,10 +6,7 @@ namespace texel {
 namespace {
 
 OpencvHeader read_opencv_header(ByteSpan file, FileFormat format) {
-  if (format == FileFormat::bmp) {
-    return read_bmp_header(file);
-  }
-  return format == FileFormat::exr ? read_exr_header(file) : read_jp2_header(file);
+  return format == FileFormat::bmp ? read_bmp_header(file) : read_exr_header(file);
 }
 
 class OpencvReader final : public WholeFrameReader {
@@ -19,10 +16,7 @@ public:
     frame.shape = header_.shape;
     frame.colour.icc = header_.icc;
     is_truncated = header_.is_truncated;
-    // OpenJPEG works on 32-bit samples.
-    const std::size_t samples = frame.shape.size.pixels() * frame.shape.format.channels;
-    memory_bytes =
-        source.size() + 2 * frame.shape.bytes() + (format == FileFormat::jp2 ? 5 * samples : 0);
+    memory_bytes = source.size() + 2 * frame.shape.bytes();
   }
 
 private:
@@ -43,10 +37,6 @@ private:
       }
       copy_swapping_red_and_blue(decoded, target);
     });
-    if (header_.bits != 0) {
-      rescale_samples(pixels, (1U << header_.bits) - 1,
-                      static_cast<std::uint32_t>(white_level(format.depth)));
-    }
     if (header_.premultiplied) {
       unpremultiply(pixels);
     }

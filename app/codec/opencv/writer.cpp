@@ -19,11 +19,6 @@ public:
   using WholeFrameWriter::WholeFrameWriter;
 
   void begin() override {
-    const Size size = frame.shape.size;
-    // OpenCV always asks for five halvings.
-    if (setup.format == FileFormat::jp2 && std::min(size.width, size.height) < 32) {
-      throw Error("JPEG 2000 is written with sides of at least 32 pixels; use another --format");
-    }
     if (setup.format == FileFormat::bmp && frame.shape.bytes() > INT_MAX - (1 << 23)) {
       throw Error("BMP is written with at most 2 GB of pixels; use another --format");
     }
@@ -40,11 +35,7 @@ private:
       if (setup.format == FileFormat::exr && has_alpha) {
         premultiply_for_exr(bgr);
       }
-      std::vector<int> parameters;
-      if (setup.format == FileFormat::jp2) {
-        parameters = {cv::IMWRITE_JPEG2000_COMPRESSION_X1000, 1000}; // Lossless.
-      }
-      if (!cv::imencode(fmt::format(".{}", extension_of(setup.format)), bgr, file, parameters)) {
+      if (!cv::imencode(fmt::format(".{}", extension_of(setup.format)), bgr, file)) {
         throw Error("OpenCV cannot encode the image");
       }
     });

@@ -1,0 +1,120 @@
+#include "codec/jp2/pixels.hpp"
+
+#include "codec/samples.hpp"
+
+namespace texel {
+namespace {
+
+/// The sample of a channel that covers this pixel of a row or column.
+std::size_t jp2_sample_index(std::size_t pixel, std::size_t step, std::size_t samples) {
+  return std::min(pixel / step, samples - 1);
+}
+
+template <typename Sample>
+void copy_jp2_channel(const opj_image_comp_t& plane, int channel, MutableView pixels) {
+  const auto [size, format] = pixels.shape;
+  const int largest = (1 << plane.prec) - 1;
+  const int lowest = plane.sgnd != 0 ? -(largest + 1) / 2 : 0;
+  std::vector<Sample> levels(largest + 1);
+  for (int value = 0; value <= largest; ++value) {
+    levels[value] = rescaled(value, largest, std::numeric_limits<Sample>::max());
+  }
+  std::vector<std::size_t> columns(size.width);
+  for (int x = 0; x < size.width; ++x) {
+    columns[x] = jp2_sample_index(x, plane.dx, plane.w);
+  }
+  for (int y = 0; y < size.height; ++y) {
+    const OPJ_INT32* source = plane.data + jp2_sample_index(y, plane.dy, plane.h) * plane.w;
+    const auto row = samples_of<Sample>(pixels, y);
+    for (std::size_t x = 0; x < columns.size(); ++x) {
+      row[x * format.channels + channel] =
+          levels[std::clamp(source[columns[x]], lowest, lowest + largest) - lowest];
+    }
+  }
+}
+
+} // namespace
+
+Jp2Image jp2_image_of(View pixels) {
+  const Size size = pixels.shape.size;
+  const Format format = pixels.shape.format;
+  opj_image_cmptparm_t plane{};
+  plane.dx = plane.dy = 1;
+  plane.w = size.width;
+  plane.h = size.height;
+  plane.prec = format.depth == Depth::u8 ? 8 : 16;
+  std::vector planes(format.channels, plane);
+  Jp2Image image(jp2_allocated(opj_image_create(
+      format.channels, planes.data(), format.colours() == 1 ? OPJ_CLRSPC_GRAY : OPJ_CLRSPC_SRGB)));
+  image->x1 = size.width;
+  image->y1 = size.height;
+  image->comps[format.channels - 1].alpha = format.has_alpha() ? 1 : 0;
+  with_sample_type(format.depth, [&]<typename Sample>(Sample) {
+    for (int c = 0; c < format.channels; ++c) {
+      OPJ_INT32* target = image->comps[c].data;
+      for (int y = 0; y < size.height; ++y) {
+        const auto row = samples_of<Sample>(pixels, y);
+        for (std::size_t i = c; i < row.size(); i += format.channels) {
+          *target++ = static_cast<OPJ_INT32>(row[i]);
+        }
+      }
+    }
+  });
+  return image;
+}
+
+// The weights, 1 14 1 each way, undo the wavelet's gain. Rounding down undoes its bias.
+void soften_jp2_channel(opj_image_comp_t& plane) {
+  const std::size_t width = plane.w;
+  std::vector<OPJ_INT32> above(plane.data, plane.data + width);
+  std::vector<std::int64_t> sums(width + 2);
+  for (std::size_t y = 0; y < plane.h; ++y) {
+    OPJ_INT32* row = plane.data + y * width;
+    const OPJ_INT32* below = y + 1 < plane.h ? row + width : row;
+    for (std::size_t x = 0; x < width; ++x) {
+      sums[x + 1] = above[x] + std::int64_t{14} * row[x] + below[x];
+      above[x] = row[x];
+    }
+    sums.front() = sums[1];
+    sums.back() = sums[width];
+    for (std::size_t x = 0; x < width; ++x) {
+      row[x] = static_cast<OPJ_INT32>((sums[x] + 14 * sums[x + 1] + sums[x + 2]) >> 8);
+    }
+  }
+}
+
+void copy_jp2_pixels(const opj_image_t& image, MutableView pixels) {
+  const Format format = pixels.shape.format;
+  const auto copy_channel =
+      format.depth == Depth::u8 ? copy_jp2_channel<std::uint8_t> : copy_jp2_channel<std::uint16_t>;
+  for (int c = 0; c < format.channels; ++c) {
+    copy_channel(image.comps[c], c, pixels);
+  }
+  constexpr int premultiplied_opacity = 2;
+  if (format.has_alpha() && image.comps[format.colours()].alpha == premultiplied_opacity) {
+    unpremultiply(pixels);
+  }
+}
+
+void sycc_to_rgb(MutableView pixels) {
+  const Format format = pixels.shape.format;
+  const double white = white_level(format.depth);
+  with_sample_type(format.depth, [&]<typename Sample>(Sample) {
+    const auto stored = [&](double value) {
+      return static_cast<Sample>(std::clamp(value + 0.5, 0.0, white));
+    };
+    for (int y = 0; y < pixels.shape.size.height; ++y) {
+      const auto row = samples_of<Sample>(pixels, y);
+      for (std::size_t i = 0; i < row.size(); i += format.channels) {
+        const double luma = row[i];
+        const double blue = row[i + 1] - (white + 1) / 2;
+        const double red = row[i + 2] - (white + 1) / 2;
+        row[i] = stored(luma + 1.402 * red);
+        row[i + 1] = stored(luma - 0.344136 * blue - 0.714136 * red);
+        row[i + 2] = stored(luma + 1.772 * blue);
+      }
+    }
+  });
+}
+
+} // namespace texel

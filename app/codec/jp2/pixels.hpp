@@ -1,0 +1,21 @@
+#pragma once
+
+// Between OpenJPEG's planes of 32-bit samples and packed pixels.
+
+#include "codec/jp2/library.hpp"
+
+namespace texel {
+
+Jp2Image jp2_image_of(View pixels);
+
+/// Corrects a channel that the reversible wavelet has reduced, which leaves it sharper than a
+/// resize would and, by its rounding, half a level brighter wherever it is not flat.
+void soften_jp2_channel(opj_image_comp_t& plane);
+
+/// Scales the samples to the pixels' depth, and repeats those of subsampled channels.
+void copy_jp2_pixels(const opj_image_t& image, MutableView pixels);
+
+/// Turns full-range Y, Cb and Cr into RGB.
+void sycc_to_rgb(MutableView pixels);
+
+} // namespace texel

@@ -1,0 +1,194 @@
+#include "codec/boxes.hpp"
+#include "codec/jp2/pixels.hpp"
+
+#include <bit>
+
+namespace texel {
+namespace {
+
+bool is_bare_jp2_stream(ByteSpan file) { return has_text(file, 0, "\xff\x4f"); }
+
+/// One pass of OpenJPEG over a file. Its constructor reads the headers.
+class Jp2Input {
+public:
+  Jp2Input(ByteSpan file, int halvings)
+      : file_(file),
+        codec_(opj_create_decompress(is_bare_jp2_stream(file) ? OPJ_CODEC_J2K : OPJ_CODEC_JP2)) {
+    opj_stream_set_user_data(stream_.get(), this, nullptr);
+    opj_stream_set_user_data_length(stream_.get(), file.size());
+    opj_stream_set_read_function(stream_.get(), read_bytes);
+    opj_stream_set_skip_function(stream_.get(), [](OPJ_OFF_T count, void* self) {
+      static_cast<Jp2Input*>(self)->offset_ += count;
+      return count;
+    });
+    opj_stream_set_seek_function(stream_.get(), [](OPJ_OFF_T offset, void* self) {
+      static_cast<Jp2Input*>(self)->offset_ = offset;
+      return OPJ_TRUE;
+    });
+    opj_dparameters_t parameters;
+    opj_set_default_decoder_parameters(&parameters);
+    parameters.cp_reduce = halvings;
+    check(opj_setup_decoder(codec_.get(), &parameters));
+    codec_.use_threads();
+    opj_image_t* image = nullptr;
+    const OPJ_BOOL has_header = opj_read_header(stream_.get(), codec_.get(), &image);
+    image_.reset(image);
+    check(has_header);
+  }
+
+  const opj_image_t& image() const { return *image_; }
+  std::span<opj_image_comp_t> planes() const { return {image_->comps, image_->numcomps}; }
+
+  /// How each channel was transformed.
+  std::vector<opj_tccp_info_t> wavelets() const {
+    opj_codestream_info_v2_t* info = jp2_allocated(opj_get_cstr_info(codec_.get()));
+    const opj_tccp_info_t* first = info->m_default_tile_info.tccp_info;
+    std::vector<opj_tccp_info_t> wavelets(first, first + info->nbcomps);
+    opj_destroy_cstr_info(&info);
+    return wavelets;
+  }
+
+  void decode() {
+    const std::size_t channels = planes().size();
+    check(opj_decode(codec_.get(), stream_.get(), image_.get()));
+    check(opj_end_decompress(codec_.get(), stream_.get()));
+    const auto is_empty = [](const opj_image_comp_t& plane) {
+      return plane.data == nullptr || plane.w == 0 || plane.h == 0;
+    };
+    if (planes().size() != channels || std::ranges::any_of(planes(), is_empty)) {
+      throw_damaged("JPEG 2000", "its channels are not those of its header");
+    }
+  }
+
+private:
+  static OPJ_SIZE_T read_bytes(void* target, OPJ_SIZE_T most, void* input) {
+    auto& self = *static_cast<Jp2Input*>(input);
+    if (self.offset_ >= self.file_.size()) {
+      return static_cast<OPJ_SIZE_T>(-1);
+    }
+    const std::size_t count = std::min(most, self.file_.size() - self.offset_);
+    std::copy_n(&self.file_[self.offset_], count, static_cast<std::uint8_t*>(target));
+    self.offset_ += count;
+    return count;
+  }
+
+  void check(OPJ_BOOL succeeded) const {
+    if (succeeded == OPJ_FALSE) {
+      throw_damaged("JPEG 2000", codec_.error());
+    }
+  }
+
+  ByteSpan file_;
+  std::size_t offset_ = 0;
+  Jp2Stream stream_{jp2_allocated(opj_stream_default_create(OPJ_TRUE))};
+  Jp2Codec codec_;
+  Jp2Image image_;
+};
+
+class Jp2Reader final : public WholeFrameReader {
+public:
+  explicit Jp2Reader(const Source& source) : file_(source.map()) {
+    const bool is_bare = is_bare_jp2_stream(*file_);
+    // OpenJPEG only warns of a stream that ends between tiles.
+    const ByteSpan stream = is_bare ? *file_ : find_box(*file_, "jp2c");
+    if (stream.size() < 2 || !has_text(stream, stream.size() - 2, "\xff\xd9")) {
+      throw_truncated();
+    }
+    const Jp2Input input(*file_, 0);
+    read_shape(input);
+    if (!is_bare) {
+      read_colour(find_box(*file_, "jp2h"));
+    }
+    read_wavelets(input);
+    set_halvings(0);
+  }
+
+  int reduce(int most) override {
+    const int wanted = static_cast<int>(std::bit_width(static_cast<unsigned>(most))) - 1;
+    set_halvings(std::clamp(wanted, 0, most_halvings_));
+    return 1 << halvings_;
+  }
+
+private:
+  void read_shape(const Jp2Input& input) {
+    const opj_image_t& image = input.image();
+    const auto bits = std::ranges::max(input.planes(), {}, &opj_image_comp_t::prec).prec;
+    if (image.numcomps > 4 || bits > 16) {
+      throw Error("JPEG 2000 with more than 4 channels or 16 bits is not supported");
+    }
+    full_size_ = checked_size(image.x1 - image.x0, image.y1 - image.y0);
+    frame.shape.format = {static_cast<int>(image.numcomps), bits > 8 ? Depth::u16 : Depth::u8};
+  }
+
+  /// OpenJPEG 2.5.0 tells these only after decoding.
+  void read_colour(ByteSpan boxes) {
+    if (!find_box(boxes, "pclr").empty()) {
+      throw Error("JPEG 2000 with a palette is not supported");
+    }
+    const ByteSpan colour = find_box(boxes, "colr");
+    constexpr int by_number = 1;
+    if (colour.size() > 3 && colour[0] != by_number) {
+      frame.colour.icc = copy_of(colour.subspan(3));
+    } else if (!colour.empty()) {
+      enum : std::uint8_t { srgb = 16, grey = 17, sycc = 18 };
+      const std::uint64_t space = big_endian(colour, 3, 4);
+      if (space != 0 && space != srgb && space != grey && space != sycc) {
+        throw Error("JPEG 2000 that is not grey, RGB or sYCC is not supported");
+      }
+      is_sycc_ = space == sycc && frame.shape.format.colours() == 3;
+    }
+  }
+
+  void read_wavelets(const Jp2Input& input) {
+    const opj_image_t& image = input.image();
+    // The wavelet does not weight colour by alpha, and its samples lie on the canvas's grid.
+    most_halvings_ =
+        frame.shape.format.has_alpha() ? 0 : std::countr_zero(image.x0 | image.y0 | 8U);
+    for (const opj_image_comp_t& plane : input.planes()) {
+      most_halvings_ = plane.dx == 1 && plane.dy == 1 && plane.prec >= 8 ? most_halvings_ : 0;
+    }
+    for (const opj_tccp_info_t& wavelet : input.wavelets()) {
+      most_halvings_ = std::min(most_halvings_, static_cast<int>(wavelet.numresolutions) - 1);
+      is_reversible_ = is_reversible_ || wavelet.qmfbid == 1;
+    }
+    // Its rounding errors add up with each halving.
+    most_halvings_ = is_reversible_ ? std::min(most_halvings_, 2) : most_halvings_;
+    frame.reducer = Reducer::wavelet;
+  }
+
+  void set_halvings(int halvings) {
+    halvings_ = halvings;
+    frame.shape.size = {((full_size_.width - 1) >> halvings) + 1,
+                        ((full_size_.height - 1) >> halvings) + 1};
+    // OpenJPEG copies the file, and holds a tile and the image as 32-bit samples.
+    const std::size_t samples = frame.shape.size.pixels() * frame.shape.format.channels;
+    memory_bytes = (std::size_t{2} << 20) + 2 * file_->size() + frame.shape.bytes() + 8 * samples;
+  }
+
+  void decode(MutableView pixels) override {
+    Jp2Input input(*file_, halvings_);
+    input.decode();
+    if (is_reversible_ && halvings_ > 0) {
+      std::ranges::for_each(input.planes(), soften_jp2_channel);
+    }
+    copy_jp2_pixels(input.image(), pixels);
+    if (is_sycc_) {
+      sycc_to_rgb(pixels);
+    }
+  }
+
+  std::shared_ptr<const ByteSpan> file_;
+  Size full_size_;
+  bool is_sycc_ = false;
+  bool is_reversible_ = false;
+  int most_halvings_ = 0;
+  int halvings_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Reader> open_in_module(const Source& source, FileFormat /*format*/) {
+  return std::make_unique<Jp2Reader>(source);
+}
+
+} // namespace texel
