@@ -70,7 +70,10 @@ bool FrameConversion::fits_whole() const {
 
 // A variant that the user names is meant for the pixels that they know, not for grey planes.
 bool FrameConversion::suits_planes() const {
-  return format_ == FileFormat::jpeg && decoder_.has_planes() && recipe_.variant == Variant{} &&
+  // Chroma that has to be enlarged would come out sharper than libjpeg makes it.
+  const bool shrinks_chroma = recipe_.encoding.halves_chroma() || reduction_ > 1;
+  return format_ == FileFormat::jpeg && shrinks_chroma && decoder_.has_planes() &&
+         recipe_.variant == Variant{} &&
          std::all_of(routes_.begin(), routes_.end(), std::mem_fn(&Route::suits_planes));
 }
 

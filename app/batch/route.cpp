@@ -10,11 +10,25 @@
 namespace texel::batch {
 namespace {
 
+// Past this quality, even a different rounding shows.
+constexpr int finest_jpeg_with_shortcuts = 95;
+
 /// How much the real filter must have left to shrink, for a photograph to stay within 44 dB of a
-/// full decode. The decoder's averaging aliases, the more so the more detail there is. The slopes
-/// are fitted to the lomiri wallpapers, whose foliage is the hardest case.
-double filter_headroom(int reduction, double detail) {
-  return std::clamp(1 + (reduction == 2 ? 0.25 : 0.7) * detail, 1.5, 4.0);
+/// full decode. The decoder's shrinking aliases, the more so the more detail there is. The numbers
+/// are fitted to photographs, of which foliage and lettering are the hardest.
+double filter_headroom(int reduction, const Frame& frame) {
+  if (frame.reducer == Reducer::wavelet) {
+    return reduction == 2 ? 1.55 : 3;
+  }
+  // An image with fewer pixels than a camera's was shrunk before, and is sharper than its length
+  // says.
+  const double sharpness = frame.shape.size.pixels() < 4'000'000 ? 1.4 : 1;
+  return sharpness * std::clamp(1 + (reduction == 2 ? 0.35 : 0.7) * frame.detail, 1.5, 4.0);
+}
+
+/// A finer JPEG hides less of a shortcut's error, which may cost it 0.5 dB.
+double encoder_headroom(FileFormat format, int quality) {
+  return format == FileFormat::jpeg && quality > 85 ? 1 + (quality - 85) / 10.0 : 1;
 }
 
 Pipeline under(const Settings& settings) {
@@ -44,6 +58,8 @@ Pipeline conversion(Format from, Format to, const Settings& settings) {
   return pipeline;
 }
 
+int shorter_side(Size size) { return std::min(size.width, size.height); }
+
 double shrink_ratio(const LeadingScale& scale) {
   return std::min(scale.window.width / scale.size.width, scale.window.height / scale.size.height);
 }
@@ -63,6 +79,22 @@ double error_gain(const Operation& operation) {
     return 1;
   }
   return operation.name == "sharpen" ? 1 + operation.numbers.at(1) : INFINITY;
+}
+
+int largest_reduction(const LeadingScale& shrink, const Frame& frame, double extra_headroom) {
+  double ratio = shrink_ratio(shrink) / extra_headroom;
+  for (const Operation& operation : shrink.rest.operations()) {
+    ratio /= error_gain(operation);
+  }
+  // The reduced pixels on the border are the least right, so they must be a small share.
+  constexpr int least_side = 100;
+  const double side = shorter_side(frame.shape.size) / extra_headroom;
+  int reduction = 8;
+  while (reduction > 1 &&
+         (ratio < reduction * filter_headroom(reduction, frame) || side < reduction * least_side)) {
+    reduction /= 2;
+  }
+  return reduction;
 }
 
 /// Where a part of the upright image lies in the stored one.
@@ -86,7 +118,7 @@ void check_pixels(std::string_view what, std::int64_t pixels, std::int64_t limit
 } // namespace
 
 Route::Route(const Pipeline& asked, const Frame& frame, FileFormat format, const Recipe& recipe)
-    : orientation_(frame.orientation), detail_(frame.detail), may_approximate_(!recipe.exact) {
+    : orientation_(frame.orientation), reducer_(frame.reducer), may_approximate_(!recipe.exact) {
   check_pixels(fmt::format("at {} it has", to_string(frame.shape.size)), frame.shape.size.pixels(),
                recipe.max_pixels);
   Shape source = upright_shape(frame);
@@ -109,22 +141,13 @@ Route::Route(const Pipeline& asked, const Frame& frame, FileFormat format, const
   after_.then(shrink_ ? shrink_->rest : asked)
       .then(conversion(worked, result_.format, asked.settings()));
   // A decoder averages the stored values, which is wrong in linear light.
-  may_approximate_ = may_approximate_ && shrink_ && !shrink_->settings.linear;
-}
-
-int Route::allowed_reduction() const {
-  if (!may_approximate_) {
-    return 1;
+  may_approximate_ =
+      may_approximate_ && shrink_ && !shrink_->settings.linear &&
+      (format != FileFormat::jpeg || recipe.encoding.quality <= finest_jpeg_with_shortcuts);
+  if (may_approximate_) {
+    allowed_reduction_ =
+        largest_reduction(*shrink_, frame, encoder_headroom(format, recipe.encoding.quality));
   }
-  double ratio = shrink_ratio(*shrink_);
-  for (const Operation& operation : shrink_->rest.operations()) {
-    ratio /= error_gain(operation);
-  }
-  int reduction = 8;
-  while (reduction > 1 && ratio < reduction * filter_headroom(reduction, detail_)) {
-    reduction /= 2;
-  }
-  return reduction;
 }
 
 Pipeline Route::pipeline(int reduction) const {
@@ -136,7 +159,10 @@ Pipeline Route::pipeline(int reduction) const {
 }
 
 bool Route::suits_planes() const {
-  return may_approximate_ && before_.operations().empty() && after_.operations().empty();
+  // In less than one block, chroma at half size is mostly border.
+  constexpr int jpeg_block_side = 16;
+  return may_approximate_ && shorter_side(result_.size) >= jpeg_block_side &&
+         before_.operations().empty() && after_.operations().empty();
 }
 
 Pipeline Route::plane_pipeline(double scale_x, double scale_y, bool halved) const {
@@ -155,10 +181,13 @@ Pipeline Route::plane_pipeline(double scale_x, double scale_y, bool halved) cons
 // Shrinking comes first, so that only the small image is turned.
 Pipeline Route::shrink_and_turn(Window window, Size size, double scale_x, double scale_y) const {
   const Window stored = stored_window(window, upright_size_, orientation_);
+  // The point that the decoder's shrinking leaves in place: the first pixel's centre, or its
+  // corner.
+  const double pivot = reducer_ == Reducer::wavelet ? 0.5 : 0;
   return under(shrink_->settings)
-      .resample(
-          {stored.x * scale_x, stored.y * scale_y, stored.width * scale_x, stored.height * scale_y},
-          orientation_ >= 5 ? Size{size.height, size.width} : size)
+      .resample({pivot + (stored.x - pivot) * scale_x, pivot + (stored.y - pivot) * scale_y,
+                 stored.width * scale_x, stored.height * scale_y},
+                orientation_ >= 5 ? Size{size.height, size.width} : size)
       .then(turning(orientation_));
 }
 

@@ -14,7 +14,7 @@ public:
   Shape result() const { return result_; }
 
   /// How far the decoder may shrink the frame with no visible change in the result.
-  int allowed_reduction() const;
+  int allowed_reduction() const { return allowed_reduction_; }
   /// The whole way, from a frame that the decoder shrank by `reduction`.
   Pipeline pipeline(int reduction) const;
 
@@ -27,10 +27,11 @@ private:
   Pipeline shrink_and_turn(Window window, Size size, double scale_x, double scale_y) const;
 
   int orientation_;
-  double detail_;
+  Reducer reducer_;
   Size upright_size_;
   Shape result_;
   bool may_approximate_;
+  int allowed_reduction_ = 1;
   std::optional<LeadingScale> shrink_; ///< The first operation, if it shrinks.
   Pipeline before_;                    ///< Deepens the samples, if that is asked for.
   Pipeline after_;                     ///< What follows the shrinking and turning.

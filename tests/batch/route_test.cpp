@@ -32,6 +32,29 @@ TEST(Route, LeavesMoreRoomWhereThereIsMoreDetail) {
   EXPECT_EQ(reduction(9), 2);
 }
 
+TEST(Route, LeavesMoreRoomInASmallImage) {
+  const auto reduction = [](Size size, const char* geometry) {
+    return Route(Pipeline().resize(geometry), Frame{{size}}, FileFormat::png, {})
+        .allowed_reduction();
+  };
+  EXPECT_EQ(reduction({1800, 1200}, "32%"), 1);
+  EXPECT_EQ(reduction({1800, 1200}, "23%"), 2);
+  EXPECT_EQ(reduction({1800, 1200}, "3%"), 8);
+  EXPECT_EQ(reduction({1800, 240}, "3%"), 2);
+}
+
+TEST(Route, LeavesMoreRoomForAFinerJpeg) {
+  const auto route = [](int quality) {
+    batch::Recipe recipe;
+    recipe.encoding.quality = quality;
+    return photo_route("--resize 256", recipe);
+  };
+  EXPECT_EQ(route(85).allowed_reduction(), 8);
+  EXPECT_EQ(route(95).allowed_reduction(), 4);
+  EXPECT_EQ(route(96).allowed_reduction(), 1);
+  EXPECT_FALSE(route(96).suits_planes());
+}
+
 TEST(Route, TakesNoShortcutThatWouldShow) {
   for (const char* text : {"--resize 100 --linear", "--resize 100 --filter nearest",
                            "--resize 100 --threshold 128", "--blur 1 --resize 100", "--zoom 2"}) {
@@ -39,6 +62,7 @@ TEST(Route, TakesNoShortcutThatWouldShow) {
     EXPECT_FALSE(photo_route(text).suits_planes()) << text;
   }
   EXPECT_TRUE(photo_route("--resize 100").suits_planes());
+  EXPECT_FALSE(photo_route("--resize 12").suits_planes());
   EXPECT_FALSE(photo_route("--resize 100", {.exact = true}).suits_planes());
   EXPECT_EQ(photo_route("--resize 100", {.exact = true}).allowed_reduction(), 1);
 }

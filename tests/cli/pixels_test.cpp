@@ -18,7 +18,13 @@ protected:
   static Image convert(const Image& source, const std::string& options,
                        const std::string& output = "out.png") {
     save("in.png", source);
-    EXPECT_THAT(shell("texel convert in.png --overwrite -o " + output + " " + options), succeeds());
+    return converted("in.png", options, output);
+  }
+
+  static Image converted(const std::string& input, const std::string& options,
+                         const std::string& output) {
+    EXPECT_THAT(shell("texel convert " + input + " --overwrite -o " + output + " " + options),
+                succeeds());
     return load_image(output).image;
   }
 };
@@ -93,18 +99,31 @@ TEST_F(Pixels, AnImageWiderThanAnImageObjectHasNoSeam) {
   }
 }
 
-TEST_F(Pixels, JpegShortcutsStayWithin44DecibelsOfAFullDecode) {
-  save("in.jpg", scene({1003, 749}), {.quality = 92, .chroma = Chroma::half});
-  for (const std::string operation : {"--resize 321", "--resize 80", "--cover 101x133"}) {
-    for (const std::string output : {"png", "jpg --chroma 4:2:0", "jpg --chroma 444"}) {
-      const std::string options = " --quality 100 --overwrite " + operation + " -o ";
-      ASSERT_THAT(shell("texel convert in.jpg" + options + "quick." + output +
-                        " && texel convert in.jpg --exact" + options + "exact." + output),
-                  succeeds());
-      const double psnr = psnr_between(load_image("quick." + output.substr(0, 3)).image,
-                                       load_image("exact." + output.substr(0, 3)).image);
-      EXPECT_GE(psnr, 44) << operation << " to " << output;
-      EXPECT_LT(psnr, INFINITY) << "no shortcut was taken";
+TEST_F(Pixels, ShortcutsStayWithin44DecibelsOfAFullDecode) {
+  const Image source = scene({1003, 809});
+  save("in.jpg", source, {.quality = 92, .chroma = Chroma::half});
+  save("lossy.jp2", source);
+  save("lossless.jp2", source, {.lossless = true});
+  for (const std::string input : {"in.jpg", "lossy.jp2", "lossless.jp2"}) {
+    for (const std::string operation : {"--resize 221", "--resize 40", "--cover 101x133"}) {
+      const double psnr = psnr_between(converted(input, operation, "quick.png"),
+                                       converted(input, operation + " --exact", "exact.png"));
+      EXPECT_GE(psnr, 44) << input << " " << operation;
+      EXPECT_LT(psnr, INFINITY) << "no shortcut was taken: " << input << " " << operation;
+    }
+  }
+}
+
+TEST_F(Pixels, ShortcutsCostAJpegAtMostHalfADecibel) {
+  save("in.jpg", scene({1003, 809}), {.quality = 92, .chroma = Chroma::half});
+  for (const std::string operation : {"--resize 221", "--resize 80", "--cover 101x133"}) {
+    const Image ideal = converted("in.jpg", operation + " --exact", "ideal.png");
+    for (const std::string chroma : {" --chroma 4:2:0", " --chroma 444"}) {
+      const Image quick = converted("in.jpg", operation + chroma, "quick.jpg");
+      const Image exact = converted("in.jpg", operation + chroma + " --exact", "exact.jpg");
+      EXPECT_GE(psnr_between(quick, ideal), psnr_between(exact, ideal) - 0.5)
+          << operation << chroma;
+      EXPECT_LT(psnr_between(quick, exact), INFINITY) << "no shortcut was taken";
     }
   }
 }
