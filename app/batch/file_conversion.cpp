@@ -84,7 +84,7 @@ private:
     const auto opened = result_.times.time(Phase::write, [&] {
       return open_.try_emplace(output, path,
                                replace_rule(job_, context_.request.destination, output),
-                               job_.format, recipe_.encoding, sequence_);
+                               job_.format, recipe_.encoding_for(decoder_, job_.format), sequence_);
     });
     return opened.first->second.encoder;
   }

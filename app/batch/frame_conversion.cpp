@@ -36,7 +36,8 @@ FrameConversion::FrameConversion(const Context& context, Decoder& decoder, FileF
 std::size_t FrameConversion::codec_bytes() const {
   std::size_t bytes = decoder_.memory_bytes();
   for (const std::size_t output : wanted_) {
-    bytes += Encoder::memory_bytes(format_, routes_[output].result(), recipe_.encoding, frames_);
+    bytes += Encoder::memory_bytes(format_, routes_[output].result(),
+                                   recipe_.encoding_for(decoder_, format_), frames_);
   }
   return bytes;
 }

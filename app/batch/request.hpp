@@ -18,6 +18,14 @@ struct Recipe {
   std::optional<Depth> depth;
   bool to_srgb = false;
   EncodeOptions encoding;
+  bool quality_is_given = false;
+
+  /// A lossless file stays so in its own format, unless a quality was asked for.
+  EncodeOptions encoding_for(const Decoder& source, FileFormat output) const {
+    EncodeOptions options = encoding;
+    options.lossless |= !quality_is_given && source.format() == output && source.frame().lossless;
+    return options;
+  }
 };
 
 /// What to do when an output is already there.

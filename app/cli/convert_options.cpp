@@ -55,9 +55,12 @@ void add_encoding_options(Options& options, ConvertArguments& arguments) {
   options.text("--format", "NAME",
                joined_names(Names<FileFormat>::names) + " (default: the input's)",
                arguments.request.destination.format);
-  options.integer("--quality", "1 to 100, for JPEG, WebP, HEIC and AVIF (default 85)",
-                  encoding.quality, 1, 100);
-  options.flag("--lossless", "For WebP, HEIC and AVIF", encoding.lossless);
+  options.add("--quality", "N", "1 to 100, for JPEG, WebP, HEIC, AVIF and JPEG 2000 (default 85)",
+              [&](Text text) {
+                encoding.quality = parse_integer("--quality", text, 1, 100);
+                recipe.quality_is_given = true;
+              });
+  options.flag("--lossless", "For WebP, HEIC, AVIF and JPEG 2000", encoding.lossless);
   options.flag("--progressive", "For JPEG", encoding.progressive);
   options.add("--chroma", "NAME", "420, 444 or auto, which is 444 from quality 90", [&](Text text) {
     std::string digits = text;
@@ -82,7 +85,7 @@ void add_running_options(Options& options, ConvertArguments& arguments) {
   add_device_option(options, arguments.device);
   add_variant_options(options, recipe.variant);
   options.heading("Options");
-  options.flag("--exact", "Always decode JPEGs in full", recipe.exact);
+  options.flag("--exact", "Always decode JPEG and JPEG 2000 in full", recipe.exact);
   add_load_options(options, recipe.frame, recipe.max_pixels);
   options.add("--memory", "SIZE", "For the images in flight, such as 512M (default: half of all)",
               [&](Text text) { arguments.memory = batch::parse_bytes(text); });

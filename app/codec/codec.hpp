@@ -67,6 +67,7 @@ struct Frame {
   /// Of a JPEG, the bits per pixel that it would take at quality 85: about 1 for most photographs.
   double detail = 0;
   Reducer reducer = Reducer::average;
+  bool lossless = false; ///< Of a WebP or JPEG 2000, which may be either.
 };
 
 struct Sequence {

@@ -154,6 +154,7 @@ private:
     // Its rounding errors add up with each halving.
     most_halvings_ = is_reversible_ ? std::min(most_halvings_, 2) : most_halvings_;
     frame.reducer = Reducer::wavelet;
+    frame.lossless = is_reversible_;
   }
 
   void set_halvings(int halvings) {

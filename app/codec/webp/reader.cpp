@@ -48,7 +48,7 @@ private:
     return {found.chunk.bytes, found.chunk.size};
   }
 
-  /// Collects the delays, and returns whether anything transparent can show.
+  /// Collects the delays and the coding, and returns whether anything transparent can show.
   bool survey_frames(Size canvas) {
     WebPIterator patch{};
     if (!WebPDemuxGetFrame(demuxer_.get(), 1, &patch)) {
@@ -62,6 +62,10 @@ private:
       shows_through |= (cleared && !hides_all) || (patch.has_alpha && replaces);
       cleared = patch.dispose_method == WEBP_MUX_DISPOSE_BACKGROUND;
       delays_.push_back(patch.duration);
+      constexpr int lossless_coding = 2;
+      WebPBitstreamFeatures coding{};
+      WebPGetFeatures(patch.fragment.bytes, patch.fragment.size, &coding);
+      frame.lossless |= coding.format == lossless_coding;
     } while (WebPDemuxNextFrame(&patch));
     return shows_through;
   }
