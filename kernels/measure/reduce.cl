@@ -1,5 +1,5 @@
-// One work-group joins the partial minima, maxima and sums as a tree. The fourth result says that
-// the first three already hold earlier parts of the image.
+// One work-group joins the partial minima, maxima and sums as a tree. The fourth result holds 1,
+// to say that the others cover earlier parts of the image, and then what ops/normalize.cl needs.
 
 void join(__local float4* own, float4 lowest, float4 highest, float4 sum) {
   own[0] = fmin(own[0], lowest);
@@ -29,6 +29,9 @@ __kernel void run(__global float4* found, int count, __local float4* partial) {
     found[0] = own[0];
     found[1] = own[1];
     found[2] = own[2];
-    found[3] = 1.0f;
+    const float lowest = fmin(fmin(own[0].x, own[0].y), own[0].z);
+    const float range = fmax(fmax(own[1].x, own[1].y), own[1].z) - lowest;
+    found[3] = range > 0.0f ? (float4)(1.0f, lowest, 1.0f / range, 0.0f)
+                            : (float4)(1.0f, 0.0f, 0.0f, 0.0f);
   }
 }

@@ -41,7 +41,7 @@ INLINE void copy_bytes(__global const uchar* from, __global uchar* to, int count
   } else {
 #pragma nounroll
     for (int i = 0; i < count; ++i) {
-      to[i] = from[i];
+      ((volatile __global uchar*)to)[i] = from[i]; // Vectorising this would only slow the build.
     }
   }
 }
