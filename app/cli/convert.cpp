@@ -76,12 +76,19 @@ Exit run_convert(const ConvertArguments& arguments) {
   keep_freed_memory();
 
   const auto team = arguments.mpi ? batch::join_mpi() : batch::work_alone();
-  const std::optional<batch::Plan> plan = batch::plan_once(*team, [&] {
-    add_listed_inputs(arguments, request);
-    batch::Plan made = batch::plan_batch(request);
-    check_trace_name(arguments, request, made);
-    return made;
-  });
+  std::optional<batch::Plan> plan;
+  try {
+    plan = batch::plan_once(*team, [&] {
+      add_listed_inputs(arguments, request);
+      batch::Plan made = batch::plan_batch(request);
+      check_trace_name(arguments, request, made);
+      return made;
+    });
+  } catch (const std::exception& error) {
+    // While the team is whole: once one rank has failed, the launcher may end the others.
+    print_error(error.what());
+    return exit_for(error);
+  }
   if (!plan) {
     return Exit::usage;
   }
