@@ -126,6 +126,18 @@ TEST(Engines, AChainCrossesToTheDeviceOnceAndANewSizeBuildsNothing) {
   EXPECT_EQ(profile.build_ms, 0);
 }
 
+TEST(Engines, AKernelsTimeIsNeverChargedToTheDownload) {
+  const Image source = noise({200, 150}, {3, Depth::u16});
+  for (const double sigma : {0.3, 18.3}) { // 3 taps, and 111.
+    Profile profile;
+    discrete_engine().run(Pipeline().blur(sigma), source.view(), {.profile = &profile});
+    const Command& download = profile.commands.back();
+    EXPECT_EQ(download.stage, Stage::download);
+    EXPECT_EQ(download.bytes, source.shape().bytes());
+    EXPECT_GE(download.start_ns, profile.commands.rbegin()[1].end_ns);
+  }
+}
+
 TEST(Engines, ACpuCopiesNothing) {
   if (!engine().device().is_cpu || !engine().device().shares_host_memory) {
     GTEST_SKIP() << "the device has memory of its own";
