@@ -1,12 +1,19 @@
 find_package(GTest REQUIRED)
 
-# PoCL's handler would hide a division by zero in our host code, and the user's own tuning would
-# change what `auto` runs. With no cache folder, programs also compile sooner.
+set(test_environment
+  GTEST_BRIEF=1
+  # PoCL's handler would hide a division by zero in our host code.
+  POCL_SIGFPE_HANDLER=0
+  # The user's own tuning would change what `auto` runs. Programs also compile sooner with no cache.
+  TEXEL_CACHE_DIR=/dev/null
+  # LLVM swaps the signal stack, which ASan then fails to free. Status 1 would pass for texel's own.
+  ASAN_OPTIONS=use_sigaltstack=0:exitcode=99
+  UBSAN_OPTIONS=exitcode=99
+  LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
+
 function(texel_add_run name)
-  set(leaks "LSAN_OPTIONS=print_suppressions=0:suppressions=${PROJECT_SOURCE_DIR}/tests/leaks.txt")
   add_test(NAME ${name} ${ARGN})
-  set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "POCL_SIGFPE_HANDLER=0;TEXEL_CACHE_DIR=/dev/null;GTEST_BRIEF=1;${leaks}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
 endfunction()
 
 # One program per folder of tests, which ctest runs whole: starting OpenCL once per case is slow.
