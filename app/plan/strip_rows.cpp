@@ -72,7 +72,7 @@ void add_counted_median(Job& job, const Placement& placement) {
 void add_slide(Job& job, const Placement& placement) {
   const Step& step = placement.pass.step;
   const int radius = step.radius.width;
-  const OwnRows rows = own_rows(job, placement, 8192, radius);
+  const OwnRows rows = own_rows(job, placement, 16384, radius);
   ProgramText program = begin_program(job, placement);
   program.add(rows.file).add("ops/" + step.kernel + ".cl").add("schedules/strip/slide.cl");
   Launch launch = begin_launch(job, placement, program);

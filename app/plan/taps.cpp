@@ -12,6 +12,9 @@ namespace {
 constexpr double table_tie_break = 1e-8;
 constexpr double warp_tie_break = 1e-5;
 
+// A rotation typed with a few digits shrinks very slightly, and must not pay for twice the taps.
+constexpr double least_widening = 1.001;
+
 double cubic(double d, double b, double c) {
   if (d < 1) {
     return ((12 - 9 * b - 6 * c) * d + (12 * b + 6 * c - 18)) * d * d + (6 - 2 * b);
@@ -114,7 +117,7 @@ std::array<WarpAxis, 2> warp_axes(const Step& step) {
   const auto axis = [&step](double per_column, double per_row, double origin) {
     WarpAxis made;
     const double scale = std::hypot(per_column, per_row);
-    made.widening = step.filter != Filter::nearest && scale > 1 + 1e-9 ? scale : 1;
+    made.widening = step.filter != Filter::nearest && scale > least_widening ? scale : 1;
     const double reach = support_of(step.filter) * made.widening;
     made.taps = reach == 0.5 ? 1 : 2 * static_cast<int>(std::ceil(reach));
     origin += (per_column + per_row) / 2 - (made.taps > 1 ? 0.5 : 0);

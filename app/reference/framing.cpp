@@ -43,7 +43,7 @@ struct Tap {
 /// A box gives ties to the later pixel, and takes `tie` for the rounding error that makes one.
 std::vector<Tap> taps_at(double position, double scale, Filter filter, double tie, int lowest,
                          int highest) {
-  const double widening = filter == Filter::nearest || scale < 1 + 1e-9 ? 1 : scale;
+  const double widening = filter == Filter::nearest || scale < 1 ? 1 : scale;
   position += filter == Filter::box || filter == Filter::nearest ? tie : 0;
   std::vector<Tap> taps;
   double total = 0;
@@ -203,7 +203,8 @@ Picture warp(const Picture& source, const Operation& operation, const std::vecto
   const Pixel outside = mixing.into(background);
   const double determinant = m[0] * m[4] - m[1] * m[3];
   const auto taps = [&](double position, double scale) {
-    return taps_at(position / determinant, std::abs(scale / determinant), filter, 1e-5, -(1 << 30),
+    scale = std::abs(scale / determinant);
+    return taps_at(position / determinant, scale > 1.001 ? scale : 1, filter, 1e-5, -(1 << 30),
                    1 << 30);
   };
   return mixing.around(source, [&](const Picture& mixable) {

@@ -22,7 +22,8 @@ std::vector<Case> headline_cases() {
       {group, "Median 3x3", "--median 1"},
       {group, "Median 5x5", "--median 2"},
       {group, "Bilateral 9x9", "--bilateral 2.5,30"},
-      {group, "Rotate 30 degrees", "--rotate 30"},
+      // About the centre and on a canvas of the same size, which suits OpenCV best.
+      {group, "Rotate 30 degrees", "--affine 0.866025,-0.5,1017.95,0.5,0.866025,-799.04"},
   };
 }
 
@@ -71,8 +72,11 @@ std::vector<Case> all_cases() {
          {Format{1}, Format{4}, Format{3, Depth::u16}, Format{3, Depth::f32}}) {
       cases.push_back({to_string(format), headline.name, headline.pipeline, headline.size, format});
     }
-    const bool shrinks = headline.pipeline == "--resize 1280x960";
-    const std::string pipeline = shrinks ? "--resize 32%" : headline.pipeline;
+  }
+  for (const char* pipeline :
+       {"--resize 32%", "--resize 200% --filter bilinear", "--resize 200% --filter bicubic",
+        "--blur 3", "--blur 10", "--box 7", "--convolve 1,2,1;2,5,2;1,2,1", "--median 1",
+        "--median 2", "--bilateral 2.5,30", "--rotate 30"}) {
     cases.push_back({"256x256", pipeline, pipeline, {256, 256}});
   }
   std::stable_sort(cases.begin() + std::ssize(headline_cases()), cases.end(),

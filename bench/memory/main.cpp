@@ -84,7 +84,7 @@ int main(int count, char** arguments) try {
     return 2;
   }
   setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors", 0); // The peers bring a loader of their own.
-  setenv("OPENCV_OPENCL_DEVICE", "::0", 0); // OpenCV looks only for GPUs unless it is told.
+  setenv("OPENCV_OPENCL_DEVICE", ":GPU|CPU:", 0); // OpenCV looks only for GPUs unless it is told.
   Workbench workbench(arguments[1]);
   const std::vector<Case> cases = all_cases();
   for (const Case& timed : cases) {

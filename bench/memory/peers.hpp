@@ -8,6 +8,7 @@ namespace texel::bench {
 
 /// Does a pipeline once, from host memory to host memory. Empty if the peer has no such operation.
 using Work = std::function<void()>;
+using WorkMaker = Work (*)(const Pipeline& pipeline, View source, MutableView result);
 
 Work opencv_work(const Pipeline& pipeline, View source, MutableView result);
 /// The same calls on cv::UMat, which OpenCV runs through its own OpenCL kernels.

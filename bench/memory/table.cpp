@@ -14,17 +14,15 @@ std::string benchmark_name(const Case& timed, Contender contender) {
 void Table::ReportRuns(const std::vector<Run>& runs) {
   for (const Run& run : runs) {
     if (run.run_type == Run::RT_Iteration && run.real_accumulated_time > 0) {
-      std::vector<double>& times = times_[run.run_name.function_name];
-      times.push_back(run.GetAdjustedRealTime());
-      std::sort(times.begin(), times.end());
+      double& best = best_.try_emplace(run.run_name.function_name, INFINITY).first->second;
+      best = std::min(best, run.GetAdjustedRealTime());
     }
   }
 }
 
 std::optional<double> Table::milliseconds(const Case& timed, Contender contender) const {
-  const auto found = times_.find(benchmark_name(timed, contender));
-  return found != times_.end() ? std::optional(found->second[found->second.size() / 2])
-                               : std::nullopt;
+  const auto found = best_.find(benchmark_name(timed, contender));
+  return found != best_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 std::optional<double> Table::ratio(const Case& timed) const {
@@ -38,7 +36,12 @@ std::optional<double> Table::ratio(const Case& timed) const {
 
 void Table::print() const {
   const auto cell = [](std::optional<double> value) {
-    return value ? fmt::format("{:#.3g}", *value) : "-";
+    return value ? fmt::format("{:.{}f}", *value,
+                               *value < 1     ? 3
+                               : *value < 10  ? 2
+                               : *value < 100 ? 1
+                                              : 0)
+                 : "-";
   };
   for (auto first = cases_.begin(), end = first; first != cases_.end(); first = end) {
     end = std::find_if(first, cases_.end(),
@@ -64,7 +67,7 @@ void Table::print() const {
                  first->group + ", ms", rows);
     }
     if (compared > 0) {
-      fmt::print("| Geometric mean | | | | | {:#.3g} |\n", std::exp(log_sum / compared));
+      fmt::print("| Geometric mean | | | | | {:.2f} |\n", std::exp(log_sum / compared));
     }
   }
 }

@@ -19,7 +19,7 @@ namespace texel::bench {
 
 std::string benchmark_name(const Case& timed, Contender contender);
 
-/// Collects Google Benchmark's runs, and sets each case's median times side by side.
+/// Collects Google Benchmark's runs, and sets each case's best times side by side.
 class Table : public benchmark::BenchmarkReporter {
 public:
   explicit Table(const std::vector<Case>& cases) : cases_(cases) {}
@@ -37,7 +37,7 @@ private:
   std::optional<double> ratio(const Case& timed) const;
 
   const std::vector<Case>& cases_;
-  std::map<std::string, std::vector<double>> times_;
+  std::map<std::string, double> best_;
 };
 
 } // namespace texel::bench

@@ -1,6 +1,7 @@
 // libvips's nearest call for each operation, with its defaults where those are faster: integer
 // masks, and a cheap first shrink. It ignores alpha, which spares it work that texel does.
 
+#include "core/text.hpp"
 #include "ops/step.hpp"
 #include "peers.hpp"
 
@@ -76,6 +77,19 @@ VipsCall vips_call(const Operation& operation, const Step& step, Shape from) {
   if (name == "rotate" && step.filter == Filter::bilinear) {
     return [=](const VImage& in) {
       return in.rotate(n[0]).embed(0, 0, size.width, size.height); // Its canvas may differ by one.
+    };
+  }
+  if (name == "affine" && step.filter == Filter::bilinear) {
+    std::vector<double> m;
+    for (const std::string_view value : split(operation.argument, ',')) {
+      m.push_back(parse_number(value).value());
+    }
+    return [=](const VImage& in) {
+      return in.affine({m[0], m[1], m[3], m[4]},
+                       VImage::option()
+                           ->set("odx", m[2])
+                           ->set("ody", m[5])
+                           ->set("oarea", std::vector{0, 0, size.width, size.height}));
     };
   }
   if (name == "invert") {
