@@ -58,11 +58,15 @@ void copy_leading_channels(View source, MutableView target) {
     copy_pixels(source, target);
     return;
   }
-  for (int y = 0; y < source.shape.size.height; ++y) {
-    for (int x = 0; x < source.shape.size.width; ++x) {
-      std::memcpy(target.row(y) + x * kept, source.row(y) + x * step, kept);
+  const auto copy = [=](auto count) {
+    for (int y = 0; y < source.shape.size.height; ++y) {
+      for (int x = 0; x < source.shape.size.width; ++x) {
+        std::memcpy(target.row(y) + x * count, source.row(y) + x * step, count);
+      }
     }
-  }
+  };
+  // A constant count spares the usual case a call for each pixel.
+  kept == 3 ? copy(std::integral_constant<std::size_t, 3>{}) : copy(kept);
 }
 
 } // namespace texel

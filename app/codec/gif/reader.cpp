@@ -5,6 +5,7 @@
 #include <gif_lib.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace texel {
 namespace {
@@ -38,6 +39,7 @@ public:
   }
 
 private:
+  using RgbaPalette = std::array<std::array<std::uint8_t, 4>, 256>;
   struct StoredFrame {
     std::uint64_t offset = 0;
     int transparent = NO_TRANSPARENT_COLOR;
@@ -129,8 +131,12 @@ private:
     if (map == nullptr) {
       throw_damaged("GIF", "a frame has no palette");
     }
-    std::array<GifColorType, 256> palette{};
-    std::copy_n(map->Colors, map->ColorCount, palette.begin());
+    RgbaPalette palette;
+    palette.fill({0, 0, 0, 255});
+    std::transform(map->Colors, map->Colors + map->ColorCount, palette.begin(),
+                   [](GifColorType colour) {
+                     return RgbaPalette::value_type{colour.Red, colour.Green, colour.Blue, 255};
+                   });
 
     using Pass = std::pair<int, int>; // The first row, and the step.
     const std::vector<Pass> passes = image.Interlace
@@ -147,13 +153,11 @@ private:
     }
   }
 
-  static void draw_line(ByteSpan line, const std::array<GifColorType, 256>& palette,
-                        int transparent, std::span<std::uint8_t> rgba) {
+  static void draw_line(ByteSpan line, const RgbaPalette& palette, int transparent,
+                        std::span<std::uint8_t> rgba) {
     for (std::size_t x = 0; x < rgba.size() / 4; ++x) {
       if (line[x] != transparent) {
-        const GifColorType colour = palette[line[x]];
-        std::ranges::copy(std::array<std::uint8_t, 4>{colour.Red, colour.Green, colour.Blue, 255},
-                          &rgba[4 * x]);
+        std::memcpy(&rgba[4 * x], palette[line[x]].data(), 4);
       }
     }
   }
