@@ -17,8 +17,14 @@ bool turns(const Step& step) { return step.transposes || step.window.width < 0; 
 
 void add_remap(Job& job, const Placement& placement) {
   const Step& step = placement.pass.step;
-  Launch launch =
-      begin_launch(job, placement, begin_program(job, placement).add("schedules/strip/remap.cl"));
+  const Storage stored = job[placement.source].storage;
+  const bool has_one_table = stored == job[placement.target].storage &&
+                             stored.sample == Storage::Sample::u8 &&
+                             (stored.channels == 1 || is_flat(job, placement));
+  ProgramText program = begin_program(job, placement);
+  program.flag("LEVEL_BY_LEVEL", has_one_table && !placement.pass.finish.empty());
+  program.add("schedules/strip/level_table.cl").add("schedules/strip/remap.cl");
+  Launch launch = begin_launch(job, placement, program);
   const Size tile = even_tiles(placement, 4096, span);
   add_workers(launch, placement.device, 0, tile.width / span * span_bytes(job, placement), tile);
   const bool in_order = step.window.width == step.result.size.width;

@@ -52,6 +52,14 @@ VipsCall vips_call(const Operation& operation, const Step& step, Shape from) {
   if (name == "blur") {
     return blurred;
   }
+  if (name == "box") {
+    std::vector<double> ones(side, 1);
+    VImage mask = VImage::new_matrix(side, 1, ones.data(), side).copy();
+    mask.set("scale", 1.0 * side);
+    return [=](const VImage& in) {
+      return in.convsep(mask, VImage::option()->set("precision", precision));
+    };
+  }
   if (name == "convolve") {
     std::vector<double> weights(n.begin() + 2, n.end());
     VImage mask = VImage::new_matrix(side, 2 * step.radius.height + 1, weights.data(),

@@ -34,8 +34,8 @@ typedef float16 loose_float16 __attribute__((aligned(1)));
 #define FULL_WIDTH __attribute__((min_vector_width(512)))
 #define UNLIKELY(condition) __builtin_expect(condition, 0)
 
-#ifdef __AVX512F__
-// Lane i of the result is lane `picks[i] % 16` of the vector. Elsewhere it is slower than loads.
+#ifdef __AVX512BW__
+// Each pick names a lane of the vector by its low bits. Elsewhere it is slower than loads.
 #define PICK_LANES(vector, picks) __builtin_shufflevector(vector, picks)
 #endif
 

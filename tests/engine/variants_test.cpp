@@ -58,6 +58,8 @@ TEST(EveryStripKernel, HasNoSeamBetweenItsTiles) {
                            "--flip h", "--affine 1,0.1,0,0.004,1,-9", "--pad 8400x50"}) {
     expect_exact(text, {}, strips, {{8300, 37}, {70, 1100}});
   }
+  expect_exact("--pad 4200x50 --gamma 2.2", {}, strips, {{4200, 37}, {21, 50}});
+  expect_exact("--equalize", {1}, strips, {{4170, 5}, {63, 3}, {65, 3}});
   expect_exact("--median 8", {1}, strips, {{1100, 9}, {5, 600}});
 }
 
