@@ -79,7 +79,7 @@ ProgramText block_program(const Job& job, const Placement& placement, std::strin
 
 /// For strip/separable.cl, which has no use for narrow tiles.
 Blocks along_rows(const Placement& placement, Size reach, std::size_t work_vectors) {
-  return {even_tiles(placement, 8192, span), reach, 2 * reach.width + 4 * span, work_vectors};
+  return {even_tiles(placement, 8192, span), reach, reach.width * 3 / 2 + 2 * span, work_vectors};
 }
 
 void add_enlarge(Job& job, const Placement& placement, const GroupedTaps& x) {

@@ -57,8 +57,11 @@ INLINE void filter_down(SOURCE, AXES, int x, int y, int rows, __global uchar* sp
   const patch from = source_patch(FROM_SOURCE, (int4)(x, y + shift.y - radius, 16, count), spare);
 #pragma nounroll
   for (long row = 0; row < count; ++row) {
-    expect_span(from, AHEAD, row);
     put_colour(read_span(from, 0, row), work + row * CHANNELS);
+  }
+  // After the loads, which would otherwise queue behind these.
+  for (long row = 0; row < count; ++row) {
+    expect_span(from, AHEAD, row);
   }
   filter_sixteen(WITH_AXES, work, out);
 }
