@@ -133,7 +133,7 @@ TEST(KnownValues, SmallMediansAreRightForEveryWindow) {
 }
 
 TEST(KnownValues, TheLargestRadiiAreExact) {
-  for (const char* text : {"--blur 300", "--box 500", "--dilate 500"}) {
+  for (const char* text : {"--blur 300", "--blur 20 --edge zero", "--box 500", "--dilate 500"}) {
     expect_exact(text, {1, Depth::u16}, {Layout::buffer, Sampling::manual, Schedule::strip},
                  {{70, 40}});
   }

@@ -25,6 +25,17 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, int capacity) {
           leftmost = needed.x;
         }
         for (; ready < needed.y; ready += 16) {
+#if defined(EDGE_CLAMP) || defined(EDGE_ZERO)
+          // The columns beyond an edge are all alike, and a wide filter reads hundreds of them.
+          if (UNLIKELY(ready > leftmost && (ready + 16 <= 0 || ready > source_size.x))) {
+            __global lanes* next = columns + (ready - leftmost) * CHANNELS;
+#pragma nounroll
+            for (int i = 0; i < 16 * CHANNELS; ++i) {
+              next[i] = next[i - CHANNELS];
+            }
+            continue;
+          }
+#endif
           filter_down(FROM_SOURCE, WITH_AXES, ready, y, height, SPARE_PATCH, work, rows);
           rows_to_columns(rows, columns + (ready - leftmost) * CHANNELS);
         }
