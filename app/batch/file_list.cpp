@@ -13,8 +13,7 @@ std::string decode_list(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
     return utf16_to_utf8(bytes);
   }
-  constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
-  return std::string(bytes.substr(bytes.starts_with(utf8_mark) ? utf8_mark.size() : 0));
+  return std::string(without_byte_order_mark(bytes));
 }
 
 std::string resolve_listed_name(const std::string& name) {

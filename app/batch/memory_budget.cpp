@@ -1,6 +1,6 @@
 #include "batch/memory_budget.hpp"
 
-#include "batch/quantity.hpp"
+#include "core/text.hpp"
 
 #include <texel/error.hpp>
 

@@ -66,14 +66,4 @@ std::vector<int> parse_widths(std::string_view text) {
   return widths;
 }
 
-std::string format_bytes(std::uint64_t bytes) {
-  constexpr std::array units = {"bytes", "KiB", "MiB", "GiB", "TiB"};
-  auto amount = static_cast<double>(bytes);
-  std::size_t unit = 0;
-  for (; amount >= 1024 && unit + 1 < units.size(); ++unit) {
-    amount /= 1024;
-  }
-  return fmt::format("{:.{}f} {}", amount, unit == 0 ? 0 : 1, units.at(unit));
-}
-
 } // namespace texel::batch

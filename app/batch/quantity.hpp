@@ -16,6 +16,4 @@ std::int64_t parse_pixel_count(std::string_view text);
 /// Reads `--widths`: "320,640,1280". A repeated width counts once.
 std::vector<int> parse_widths(std::string_view text);
 
-std::string format_bytes(std::uint64_t bytes); ///< "1.5 MiB"
-
 } // namespace texel::batch

@@ -1,6 +1,7 @@
 #include "batch/route.hpp"
 
 #include "batch/job.hpp"
+#include "core/orientation.hpp"
 
 #include <fmt/core.h>
 
@@ -31,24 +32,12 @@ double encoder_headroom(FileFormat format, int quality) {
   return format == FileFormat::jpeg && quality > 85 ? 1 + (quality - 85) / 10.0 : 1;
 }
 
-Pipeline under(const Settings& settings) {
-  Pipeline pipeline;
-  pipeline.edge(settings.edge).linear(settings.linear);
-  if (settings.filter) {
-    pipeline.filter(*settings.filter);
-  }
-  if (settings.background) {
-    pipeline.background(*settings.background);
-  }
-  return pipeline;
-}
-
 Pipeline turning(int orientation) {
   return orientation == 1 ? Pipeline() : Pipeline().orient(orientation);
 }
 
 Pipeline conversion(Format from, Format to, const Settings& settings) {
-  Pipeline pipeline = under(settings);
+  Pipeline pipeline(settings);
   if (from.channels != to.channels) {
     pipeline.to_channels(to.channels);
   }
@@ -98,14 +87,14 @@ int largest_reduction(const LeadingScale& shrink, const Frame& frame, double ext
 }
 
 /// Where a part of the upright image lies in the stored one.
-Window stored_window(Window window, Size upright, int orientation) {
-  if (orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7) {
-    window.x = upright.width - window.x - window.width;
+Window stored_window(Window window, Size stored, int orientation) {
+  const auto [backwards_x, backwards_y, transposes] = orientation_of(orientation);
+  if (transposes) {
+    window = {window.y, window.x, window.height, window.width};
   }
-  if (orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8) {
-    window.y = upright.height - window.y - window.height;
-  }
-  return orientation >= 5 ? Window{window.y, window.x, window.height, window.width} : window;
+  window.x = backwards_x ? stored.width - window.x - window.width : window.x;
+  window.y = backwards_y ? stored.height - window.y - window.height : window.y;
+  return window;
 }
 
 void check_pixels(std::string_view what, std::int64_t pixels, std::int64_t limit) {
@@ -118,12 +107,12 @@ void check_pixels(std::string_view what, std::int64_t pixels, std::int64_t limit
 } // namespace
 
 Route::Route(const Pipeline& asked, const Frame& frame, FileFormat format, const Recipe& recipe)
-    : orientation_(frame.orientation), reducer_(frame.reducer), may_approximate_(!recipe.exact) {
+    : orientation_(frame.orientation), reducer_(frame.reducer), stored_size_(frame.shape.size),
+      may_approximate_(!recipe.exact) {
   check_pixels(fmt::format("at {} it has", to_string(frame.shape.size)), frame.shape.size.pixels(),
                recipe.max_pixels);
   Shape source = upright_shape(frame);
   check_pixels("the operations would make", asked.most_pixels(source), recipe.max_pixels);
-  upright_size_ = source.size;
 
   result_ = asked.result_shape(source);
   Format worked = result_.format;
@@ -180,14 +169,14 @@ Pipeline Route::plane_pipeline(double scale_x, double scale_y, bool halved) cons
 
 // Shrinking comes first, so that only the small image is turned.
 Pipeline Route::shrink_and_turn(Window window, Size size, double scale_x, double scale_y) const {
-  const Window stored = stored_window(window, upright_size_, orientation_);
+  const Window stored = stored_window(window, stored_size_, orientation_);
   // The point that the decoder's shrinking leaves in place: the first pixel's centre, or its
   // corner.
   const double pivot = reducer_ == Reducer::wavelet ? 0.5 : 0;
-  return under(shrink_->settings)
+  return Pipeline(shrink_->settings)
       .resample({pivot + (stored.x - pivot) * scale_x, pivot + (stored.y - pivot) * scale_y,
                  stored.width * scale_x, stored.height * scale_y},
-                orientation_ >= 5 ? Size{size.height, size.width} : size)
+                orientation_of(orientation_).transposes ? Size{size.height, size.width} : size)
       .then(turning(orientation_));
 }
 

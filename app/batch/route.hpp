@@ -28,7 +28,7 @@ private:
 
   int orientation_;
   Reducer reducer_;
-  Size upright_size_;
+  Size stored_size_;
   Shape result_;
   bool may_approximate_;
   int allowed_reduction_ = 1;

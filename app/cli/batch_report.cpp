@@ -1,7 +1,7 @@
 #include "cli/batch_report.hpp"
 
-#include "batch/quantity.hpp"
 #include "cli/output.hpp"
+#include "core/text.hpp"
 #include "platform/text.hpp"
 
 #include <fmt/core.h>
@@ -119,8 +119,8 @@ void BatchReport::summarise(const Tally& total, std::string_view prefix) const {
   mention(not_images_, not_images_ == 1 ? "skipped as not an image" : "skipped as not images");
   if (total.count(Status::ok) > 0) {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
-    line += fmt::format(" in {:.2f} s ({} to {})", elapsed.count(),
-                        batch::format_bytes(total.bytes[0]), batch::format_bytes(total.bytes[1]));
+    line += fmt::format(" in {:.2f} s ({} to {})", elapsed.count(), format_bytes(total.bytes[0]),
+                        format_bytes(total.bytes[1]));
   }
   std::fputs((line + '\n').c_str(), stderr);
 }

@@ -27,7 +27,7 @@ void check_compare_outputs(const CompareArguments& arguments, const Pipeline& pi
   if (arguments.show_source && (arguments.experiment.tunes || !arguments.outputs.empty())) {
     throw UsageError("--show-source times nothing for --json, --csv, --report or --tune to use");
   }
-  std::vector<std::string> kept = kernel_files(pipeline);
+  std::vector<std::string> kept = pipeline.kernel_files();
   kept.insert(kept.end(), arguments.inputs.begin(), arguments.inputs.end());
   for (const CompareOutput& output : arguments.outputs) {
     report::check_destination(output.option, output.path, kept);

@@ -33,13 +33,7 @@ void add_name_list(Options& options, const std::string& names, std::vector<Enum>
 void add_size_list(Options& options, const std::string& name, const std::string& help,
                    std::vector<Size>& target) {
   add_list(options, name, "WxH", help, target, [name](std::string_view text) {
-    const std::string lowered = lower_case(text);
-    const std::vector<std::string_view> sides = split(lowered, 'x');
-    if (sides.size() != 2) {
-      throw UsageError(fmt::format("{} takes sizes such as 64x32, not '{}'", name, text));
-    }
-    return Size{parse_integer(name, std::string(sides[0]), 1, largest_side),
-                parse_integer(name, std::string(sides[1]), 1, largest_side)};
+    return parse_size_option(name, text, 1, largest_side);
   });
 }
 

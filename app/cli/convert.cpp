@@ -18,6 +18,15 @@ Device choose_device(const std::string& selector, const batch::Seat& seat) {
                                      : batch::device_for_rank(list_devices(), chosen, seat);
 }
 
+/// Throws a UsageError if one does not compile, before any file is written.
+void compile_users_kernels(const batch::SharedEngine& engine, const Pipeline& pipeline) {
+  for (const Pipeline& single : pipeline.one_by_one()) {
+    if (!single.kernel_files().empty()) {
+      engine.get().prepare(single, {{1, 1}, {}}, plain_variant);
+    }
+  }
+}
+
 /// Converts the jobs that this process claims, and returns the results that --profile or --trace
 /// need.
 std::vector<batch::FileResult> do_share(const ConvertArguments& arguments,
@@ -31,7 +40,7 @@ std::vector<batch::FileResult> do_share(const ConvertArguments& arguments,
     engine.get(); // A rank without a device must leave the files to the others.
   }
   if (!request.dry_run) {
-    compile_users_kernels(engine, request.recipe);
+    compile_users_kernels(engine, request.recipe.pipelines.front());
   }
   batch::MemoryBudget memory(
       arguments.memory.value_or(usable_memory() / 2 / seat.ranks_on_machine));

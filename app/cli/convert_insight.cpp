@@ -4,8 +4,6 @@
 #include "cli/convert_options.hpp"
 #include "cli/kernel_source.hpp"
 #include "cli/output.hpp"
-#include "compare/checker.hpp"
-#include "compare/subjects.hpp"
 #include "report/file.hpp"
 #include "trace/recorder.hpp"
 
@@ -69,7 +67,7 @@ void check_trace_name(const ConvertArguments& arguments, const batch::Request& r
   if (trace == standard_stream && is_stdout_taken(arguments)) {
     throw UsageError("--trace - cannot share stdout with --json or -o -");
   }
-  std::vector<std::string> kept = kernel_files(request.recipe.pipelines.front());
+  std::vector<std::string> kept = request.recipe.pipelines.front().kernel_files();
   kept.insert(kept.end(), arguments.lists.begin(), arguments.lists.end());
   kept.push_back(arguments.request.destination.path);
   for (const batch::Job& job : plan.jobs) {
@@ -77,17 +75,6 @@ void check_trace_name(const ConvertArguments& arguments, const batch::Request& r
     kept.insert(kept.end(), job.outputs.begin(), job.outputs.end());
   }
   report::check_destination("--trace", *trace, kept);
-}
-
-void compile_users_kernels(const batch::SharedEngine& engine, const batch::Recipe& recipe) {
-  if (!compare::has_users_kernel(recipe.pipelines.front())) {
-    return;
-  }
-  for (const Pipeline& single : compare::single_operations(recipe.pipelines.front())) {
-    if (compare::has_users_kernel(single)) {
-      engine.get().prepare(single, {{1, 1}, {}}, compare::plain_variant);
-    }
-  }
 }
 
 void report_tasks(const ConvertArguments& arguments, const std::vector<batch::FileResult>& files) {

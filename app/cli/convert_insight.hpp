@@ -4,7 +4,6 @@
 
 #include "batch/plan.hpp"
 #include "batch/result.hpp"
-#include "batch/shared_engine.hpp"
 #include "cli/options.hpp"
 
 namespace texel::cli {
@@ -27,9 +26,6 @@ void show_convert_source(const ConvertArguments& arguments, const batch::Request
 /// Throws a UsageError if the trace would replace one of the batch's files.
 void check_trace_name(const ConvertArguments& arguments, const batch::Request& request,
                       const batch::Plan& plan);
-
-/// Throws a UsageError if a user's kernel does not compile, before any file is written.
-void compile_users_kernels(const batch::SharedEngine& engine, const batch::Recipe& recipe);
 
 /// Prints the profile and writes the trace, where they are asked for.
 void report_tasks(const ConvertArguments& arguments, const std::vector<batch::FileResult>& files);

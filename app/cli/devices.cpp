@@ -1,6 +1,6 @@
-#include "batch/quantity.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "core/text.hpp"
 
 #include <texel/device.hpp>
 
@@ -53,10 +53,10 @@ std::string device_text(const Device& device, bool is_default) {
   row("Platform", device.platform);
   row("Version", fmt::format("{}, driver {}", device.version, device.driver));
   row("Memory", fmt::format("{}{}, at most {} in one piece; {} local",
-                            batch::format_bytes(device.global_memory_bytes),
+                            format_bytes(device.global_memory_bytes),
                             device.shares_host_memory ? " shared with the host" : "",
-                            batch::format_bytes(device.largest_allocation_bytes),
-                            batch::format_bytes(device.local_memory_bytes)));
+                            format_bytes(device.largest_allocation_bytes),
+                            format_bytes(device.local_memory_bytes)));
   row("Work-group", fmt::format("up to {} items", device.largest_work_group));
   row("Timer", fmt::format("{} ns", device.timer_resolution_ns));
   row("Image objects", device.has_images ? "up to " + to_string(device.largest_image) : "none");

@@ -18,14 +18,4 @@ std::string program_listing(const Engine& engine, const Pipeline& pipeline, Shap
   return listing;
 }
 
-std::vector<std::string> kernel_files(const Pipeline& pipeline) {
-  std::vector<std::string> paths;
-  for (const Operation& operation : pipeline.operations()) {
-    if (!operation.source.empty()) {
-      paths.push_back(operation.argument);
-    }
-  }
-  return paths;
-}
-
 } // namespace texel::cli

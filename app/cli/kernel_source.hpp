@@ -8,7 +8,4 @@ namespace texel::cli {
 std::string program_listing(const Engine& engine, const Pipeline& pipeline, Shape source,
                             const Variant& variant);
 
-/// The paths given to `--kernel`.
-std::vector<std::string> kernel_files(const Pipeline& pipeline);
-
 } // namespace texel::cli

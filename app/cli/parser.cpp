@@ -2,6 +2,8 @@
 
 #include "cli/parser.hpp"
 
+#include "core/text.hpp"
+
 #include <texel/error.hpp>
 
 #include <CLI/App.hpp>
@@ -18,18 +20,6 @@ std::string unshielded(const std::string& word) { return word.substr(0, word.fin
 
 constexpr std::size_t help_indent = 30;
 constexpr std::size_t help_width = 100;
-
-std::string wrapped(std::string text) {
-  constexpr std::size_t width = help_width - help_indent;
-  for (std::size_t start = 0; text.size() > start + width; ++start) {
-    start = text.find(' ', std::max(start, text.rfind(' ', start + width)));
-    if (start == std::string::npos) {
-      break;
-    }
-    text[start] = '\n';
-  }
-  return text;
-}
 
 class HelpFormatter : public CLI::Formatter {
 public:
@@ -51,7 +41,8 @@ public:
   std::string make_option(const CLI::Option* option, bool) const override {
     std::ostringstream line;
     CLI::detail::format_help(line, option->get_name(false, true) + " " + option->get_option_text(),
-                             wrapped(option->get_description()), help_indent);
+                             wrapped(option->get_description(), help_width - help_indent),
+                             help_indent);
     return line.str();
   }
 

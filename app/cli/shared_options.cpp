@@ -1,8 +1,12 @@
 #include "cli/shared_options.hpp"
 
 #include "batch/quantity.hpp"
+#include "ops/geometry.hpp"
 
+#include <texel/error.hpp>
 #include <texel/pipeline.hpp>
+
+#include <fmt/core.h>
 
 namespace texel::cli {
 
@@ -45,6 +49,15 @@ Depth parse_depth(const std::string& text) {
   constexpr std::array<std::string_view, 3> names = {"8", "16", "float"};
   return text == "32" ? Depth::f32
                       : static_cast<Depth>(detail::index_of_name("--depth", names, text));
+}
+
+Size parse_size_option(const std::string& option, std::string_view text, int least, int most) {
+  const Size size = parse_size(text).value_or(Size{});
+  if (std::min(size.width, size.height) < least || std::max(size.width, size.height) > most) {
+    throw UsageError(fmt::format("{} '{}' is not a size such as 128x64, with sides from {} to {}",
+                                 option, text, least, most));
+  }
+  return size;
 }
 
 } // namespace texel::cli

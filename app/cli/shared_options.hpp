@@ -25,4 +25,7 @@ void add_load_options(Options& options, std::optional<int>& frame, std::int64_t&
 /// The value of `--depth`.
 Depth parse_depth(const std::string& text);
 
+/// WxH. Throws a UsageError that shows the range of a side.
+Size parse_size_option(const std::string& option, std::string_view text, int least, int most);
+
 } // namespace texel::cli

@@ -3,7 +3,6 @@
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "compare/timing.hpp"
-#include "core/text.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "view/tour.hpp"
@@ -26,17 +25,6 @@ struct ViewArguments {
   std::string device;
   Variant variant;
 };
-
-Size parse_window_size(const std::string& text) {
-  const std::vector<std::string_view> sides = split(text, 'x');
-  if (sides.size() != 2) {
-    throw UsageError(fmt::format("--window {}: give a size such as 1280x720", shell_word(text)));
-  }
-  const auto side = [](std::string_view digits) {
-    return parse_integer("--window", std::string(digits), 64, 8192);
-  };
-  return {side(sides[0]), side(sides[1])};
-}
 
 void print_frame_rate(view::Viewer& viewer, const Device& device) {
   view::time_tour(viewer); // The first may compile kernels.
@@ -79,9 +67,10 @@ Action declare_view(Options& options) {
   options.operands("one image", arguments->files, 1, 1);
   options.text("-o,--output", "FOLDER", "Where the s key saves views (default: here)",
                arguments->folder);
-  options.add(
-      "--window", "WxH", "The window's size at first (default 1280x720)",
-      [arguments](const std::string& text) { arguments->window = parse_window_size(text); });
+  options.add("--window", "WxH", "The window's size at first (default 1280x720)",
+              [arguments](const std::string& text) {
+                arguments->window = parse_size_option("--window", text, 64, 8192);
+              });
   options.flag("--benchmark", "Open no window; time a tour of zooming and panning",
                arguments->benchmark);
   add_load_options(options, arguments->load.frame, arguments->load.max_pixels);

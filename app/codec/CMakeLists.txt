@@ -8,6 +8,7 @@ add_library(texel_codec STATIC
   colour_conversion.cpp
   colour_space.cpp
   decoder.cpp
+  detection.cpp
   encoder.cpp
   exif.cpp
   formats.cpp

@@ -194,7 +194,7 @@ public:
   /// The pixel format must be a `storable_format`, and the colour space must fit it.
   void begin(const Frame& frame);
   void write(View rows);
-  /// For an RGB JPEG, in place of `write`: Y at the frame's size, then Cb and Cr, either at that
+  /// For an RGB JPEG, in place of `write`: Y at the frame's size, then Cb and Cr, at that
   /// size or, if `options.halves_chroma()`, at half of it, rounded up.
   void write_planes(const std::array<View, 3>& planes);
   /// The file is whole only once this returns.

@@ -2,6 +2,7 @@
 #include "codec/colour.hpp"
 #include "codec/jpeg/jpeg.hpp"
 #include "codec/metadata.hpp"
+#include "core/orientation.hpp"
 
 #include <fmt/core.h>
 
@@ -106,7 +107,7 @@ void Encoder::begin(const Frame& frame) {
     written.exif = corrected_exif(frame.exif, size);
     written.xmp = corrected_xmp(frame.xmp, size);
     written.density = frame.density;
-    if (written.density && frame.orientation >= 5) { // These turn the image on its side.
+    if (written.density && orientation_of(frame.orientation).transposes) {
       std::swap(written.density->across, written.density->down);
     }
     written.notes = frame.notes;
@@ -136,7 +137,7 @@ void Encoder::write_planes(const std::array<View, 3>& planes) {
   const Shape chroma = planes[1].shape;
   if (format_ != FileFormat::jpeg || shape_.format.channels != 3 || rows_left_ == 0 ||
       rows_left_ != shape_.size.height || planes[0].shape != whole || planes[2].shape != chroma ||
-      (chroma != whole && (chroma != half || !options_.halves_chroma()))) {
+      chroma != (options_.halves_chroma() ? half : whole)) {
     throw Error("these planes do not make up the frame");
   }
   writer_->write_planes(planes);

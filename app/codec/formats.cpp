@@ -1,7 +1,5 @@
 #include "codec/formats.hpp"
 
-#include "codec/bytes.hpp"
-#include "codec/codec.hpp"
 #include "core/text.hpp"
 
 #include <algorithm>
@@ -41,35 +39,6 @@ std::optional<FileFormat> format_with_extension(std::string_view extension) {
   return std::nullopt;
 }
 
-/// HEIC and AVIF share their container with videos; the brands in its first box tell them apart.
-std::optional<FileFormat> format_of_brands(ByteSpan head) {
-  const std::size_t end = std::min<std::size_t>(big_endian(head, 0, 4), head.size());
-  for (std::size_t offset = 8; offset + 4 <= end; offset += 4) {
-    const std::string_view brand = text_of(head.subspan(offset, 4));
-    if (brand == "avif" || brand == "avis") {
-      return FileFormat::avif;
-    }
-    if (brand == "heic" || brand == "heix" || brand == "hevc" || brand == "hevx") {
-      return FileFormat::heic;
-    }
-  }
-  return std::nullopt;
-}
-
-// Two letters are a weak signature, so these two also look at what follows.
-
-bool starts_as_bmp(ByteSpan head) {
-  constexpr std::array<std::uint64_t, 7> header_sizes = {12, 40, 52, 56, 64, 108, 124};
-  return has_text(head, 0, "BM") && head.size() >= 18 &&
-         std::ranges::count(header_sizes, little_endian(head, 14, 4)) > 0;
-}
-
-bool starts_as_pnm(std::string_view head) {
-  const std::size_t field = head.find_first_not_of(" \t\r\n", 2);
-  return field != std::string_view::npos && field > 2 && head[0] == 'P' && head[1] >= '1' &&
-         head[1] <= '6' && (head[field] == '#' || (head[field] >= '0' && head[field] <= '9'));
-}
-
 } // namespace
 
 const FormatTraits& traits_of(FileFormat format) {
@@ -100,44 +69,6 @@ Format storable_format(FileFormat format, Format pixels) {
     channels += channels < 3 ? 2 : -2;
   }
   return {channels, std::clamp(pixels.depth, traits.shallowest, traits.deepest)};
-}
-
-std::optional<FileFormat> detect_format(const Source& source) {
-  using namespace std::string_view_literals;
-  constexpr std::array<std::pair<std::string_view, FileFormat>, 13> signatures = {{
-      {"\xff\xd8\xff", FileFormat::jpeg},
-      {"\x89PNG\r\n\x1a\n", FileFormat::png},
-      {"II*\0"sv, FileFormat::tiff},
-      {"MM\0*"sv, FileFormat::tiff},
-      {"II+\0"sv, FileFormat::tiff},
-      {"MM\0+"sv, FileFormat::tiff},
-      {"GIF87a", FileFormat::gif},
-      {"GIF89a", FileFormat::gif},
-      {"#?RADIANCE\n", FileFormat::hdr},
-      {"#?RGBE\n", FileFormat::hdr},
-      {"v/1\x01", FileFormat::exr},
-      {"\0\0\0\x0cjP  \r\n\x87\n"sv, FileFormat::jp2},
-      {"\xff\x4f\xff\x51", FileFormat::jp2},
-  }};
-  const Bytes head = source.head(64);
-  if (has_text(head, 0, "II*") && has_text(head, 8, "CR\x02")) {
-    return std::nullopt; // Canon's raw files are TIFFs whose first page is only a preview.
-  }
-  for (const auto& [signature, format] : signatures) {
-    if (has_text(head, 0, signature)) {
-      return format;
-    }
-  }
-  if (has_text(head, 0, "RIFF") && has_text(head, 8, "WEBP")) {
-    return FileFormat::webp;
-  }
-  if (has_text(head, 4, "ftyp")) {
-    return format_of_brands(head);
-  }
-  if (starts_as_pnm(text_of(head))) {
-    return std::array{FileFormat::pbm, FileFormat::pgm, FileFormat::ppm}.at((head[1] - '1') % 3);
-  }
-  return starts_as_bmp(head) ? std::optional(FileFormat::bmp) : std::nullopt;
 }
 
 } // namespace texel

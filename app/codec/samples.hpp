@@ -2,6 +2,8 @@
 
 // Small changes to samples that several formats need.
 
+#include "core/sample_type.hpp"
+
 #include <texel/image.hpp>
 
 #include <span>
@@ -13,17 +15,6 @@ template <typename Sample = std::uint8_t> std::span<Sample> samples_of(MutableVi
 }
 template <typename Sample = std::uint8_t> std::span<const Sample> samples_of(View view, int y) {
   return {reinterpret_cast<const Sample*>(view.row(y)), view.shape.row_bytes() / sizeof(Sample)};
-}
-
-/// Calls `action` with a zero of the depth's sample type.
-template <typename Action> void with_sample_type(Depth depth, Action action) {
-  if (depth == Depth::u8) {
-    action(std::uint8_t{});
-  } else if (depth == Depth::u16) {
-    action(std::uint16_t{});
-  } else {
-    action(float{});
-  }
 }
 
 /// Rows that a library owns.

@@ -1,7 +1,6 @@
 #include "compare/baseline.hpp"
 
 #include "compare/baseline_module.hpp"
-#include "compare/subjects.hpp"
 #include "platform/modules.hpp"
 #include "platform/process.hpp"
 
@@ -16,7 +15,7 @@ std::vector<Baseline> measure_baselines(const Pipeline& pipeline, View source,
   std::vector<std::pair<Counterpart, Image>> links;
   Baseline baseline{.same_maths = true};
   Shape shape = source.shape;
-  for (const Pipeline& single : single_operations(pipeline)) {
+  for (const Pipeline& single : pipeline.one_by_one()) {
     const Steps steps = lower(single, shape);
     const Counterpart counterpart =
         steps.size() == 1 ? opencv->find(single.operations()[0], steps[0], shape) : Counterpart{};

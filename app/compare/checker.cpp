@@ -1,7 +1,5 @@
 #include "compare/checker.hpp"
 
-#include "compare/subjects.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -50,8 +48,9 @@ Errors errors_of(const Picture& exact, View actual) {
 }
 
 Picture expected_of(const Engine& engine, const Pipeline& pipeline, View source) {
-  return has_users_kernel(pipeline) ? Picture(engine.run(pipeline, source, {plain_variant}).view())
-                                    : reference::evaluate(pipeline, source);
+  return pipeline.kernel_files().empty()
+             ? reference::evaluate(pipeline, source)
+             : Picture(engine.run(pipeline, source, {plain_variant}).view());
 }
 
 /// Black to blue for what rounding explains, amber for more, and red beyond the bound.
@@ -77,7 +76,7 @@ Checker::Checker(const Engine& engine, const Pipeline& pipeline, View source)
     return;
   }
   Image between = Image::copy_of(source);
-  for (const Pipeline& operation : single_operations(pipeline)) {
+  for (const Pipeline& operation : pipeline.one_by_one()) {
     Picture exact = expected_of(engine, operation, between.view());
     Image rounded = reference::to_image(exact);
     links_.push_back({operation, std::exchange(between, std::move(rounded)), std::move(exact)});

@@ -7,10 +7,8 @@
 
 namespace texel::compare {
 
-/// Stands in for the reference where a pipeline has a user's kernel. Every device can run it.
-constexpr Variant plain_variant{Layout::buffer, Sampling::manual, Schedule::pixel};
-
-/// Knows what a pipeline must give on one image.
+/// Knows what a pipeline must give on one image: what the reference gives, or for a user's kernel
+/// what `plain_variant` does.
 ///
 /// The bound on an error is for one operation, since a later one may magnify it without limit. So
 /// each operation of a chain is checked alone, on the right result of those before it, and the

@@ -1,9 +1,9 @@
 #include "compare/experiment.hpp"
 
-#include "batch/quantity.hpp"
 #include "compare/measure.hpp"
 #include "compare/tune.hpp"
-#include "plan/launches.hpp"
+#include "core/text.hpp"
+#include "plan/choice.hpp"
 #include "platform/process.hpp"
 
 #include <texel/error.hpp>
@@ -154,7 +154,7 @@ void check_experiment(const Experiment& experiment, const Device& device) {
       }
       if (needed > usable_memory()) {
         throw UsageError(fmt::format("checking {} at {} needs {} of memory; choose smaller --sizes",
-                                     subject.name, to_string(size), batch::format_bytes(needed)));
+                                     subject.name, to_string(size), format_bytes(needed)));
       }
       if (experiment.tunes) {
         check_tunable(subject, source);

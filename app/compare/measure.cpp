@@ -1,7 +1,7 @@
 #include "compare/measure.hpp"
 
 #include "compare/baseline.hpp"
-#include "plan/launches.hpp"
+#include "plan/choice.hpp"
 
 #include <texel/error.hpp>
 

@@ -36,30 +36,6 @@ Subject own_subject(const Pipeline& pipeline, Format format) {
   return {name, pipeline, format};
 }
 
-std::vector<Pipeline> single_operations(const Pipeline& pipeline) {
-  if (pipeline.operations().size() == 1) {
-    return {pipeline};
-  }
-  std::vector<Pipeline> singles;
-  for (const Operation& operation : pipeline.operations()) {
-    const Settings& settings = operation.settings;
-    Pipeline& single = singles.emplace_back().edge(settings.edge).linear(settings.linear);
-    if (settings.filter) {
-      single.filter(*settings.filter);
-    }
-    if (settings.background) {
-      single.background(*settings.background);
-    }
-    single.add(operation.name, operation.argument);
-  }
-  return singles;
-}
-
-bool has_users_kernel(const Pipeline& pipeline) {
-  return std::any_of(pipeline.operations().begin(), pipeline.operations().end(),
-                     [](const Operation& operation) { return !operation.source.empty(); });
-}
-
 Image generated_image(Size size) {
   Image image({size, {}});
   std::minstd_rand random;

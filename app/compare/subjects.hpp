@@ -19,10 +19,6 @@ std::vector<Subject> tuning_subjects(const Pipeline& settings, Format format);
 /// Named after its operations, such as "resize 50%, blur 2".
 Subject own_subject(const Pipeline& pipeline, Format format);
 
-/// A pipeline for each operation, with its settings.
-std::vector<Pipeline> single_operations(const Pipeline& pipeline);
-bool has_users_kernel(const Pipeline& pipeline);
-
 /// 8-bit RGB with ramps, hard edges and grain, so that any wrong weight or position shows.
 Image generated_image(Size size);
 

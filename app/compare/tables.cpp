@@ -1,9 +1,8 @@
 #include "compare/tables.hpp"
 
-#include "batch/quantity.hpp"
 #include "compare/checker.hpp"
 #include "compare/contest.hpp"
-#include "compare/subjects.hpp"
+#include "core/text.hpp"
 
 #include <fmt/core.h>
 
@@ -74,7 +73,7 @@ std::string table_key(const DeviceResults& results) {
       "Times are medians in milliseconds. The rank goes by the total on the device, and = marks a "
       "tie. MP/s and the share of the copy bandwidth are the kernel's. The error is the largest "
       "difference from {}, in 8-bit levels.",
-      has_users_kernel(results.studies.front().pipeline)
+      !results.studies.front().pipeline.kernel_files().empty()
           ? to_string(plain_variant) + ", since your kernel has no reference"
           : "a double-precision reference");
 }
@@ -131,9 +130,9 @@ std::vector<std::pair<std::string, std::string>> device_facts(const DeviceResult
           {"Platform", fmt::format("{}, driver {}", device.platform, device.driver)},
           {"Version", device.version},
           {"Compute units", std::to_string(device.compute_units)},
-          {"Memory", fmt::format("{}{}; {} local", batch::format_bytes(device.global_memory_bytes),
+          {"Memory", fmt::format("{}{}; {} local", format_bytes(device.global_memory_bytes),
                                  device.shares_host_memory ? " shared with the host" : "",
-                                 batch::format_bytes(device.local_memory_bytes))},
+                                 format_bytes(device.local_memory_bytes))},
           {"Image objects", device.has_images ? images : "none"},
           {"Copy bandwidth", three_digits(results.copy_gb_per_s()) + " GB/s, read plus written"},
           {"Timer", fmt::format("{} ns", device.timer_resolution_ns)}};

@@ -20,10 +20,6 @@ Summary summary_over(const std::vector<Lap>& laps, const std::function<double(co
   return summarise(std::move(samples));
 }
 
-double signed_milliseconds(std::uint64_t from_ns, std::uint64_t to_ns) {
-  return static_cast<double>(static_cast<std::int64_t>(to_ns - from_ns)) / 1e6;
-}
-
 /// Compares the two clocks from the first command's entry into its queue.
 bool clocks_disagree(const Lap& lap) {
   // The host also copies to and from staging memory, and takes a while to wake.
@@ -33,7 +29,7 @@ bool clocks_disagree(const Lap& lap) {
   if (commands.empty()) {
     return false;
   }
-  const double events_ms = signed_milliseconds(commands.front().queued_ns, commands.back().end_ns);
+  const double events_ms = milliseconds_between(commands.front().queued_ns, commands.back().end_ns);
   const bool runs_backwards = std::ranges::any_of(
       commands, [](const Command& command) { return command.end_ns < command.start_ns; });
   return runs_backwards || events_ms > 1.05 * lap.wall_ms + 0.01 ||
@@ -68,7 +64,7 @@ Timing summarise(const std::vector<Lap>& laps) {
   const auto wait = [&laps](std::uint64_t Command::*from, std::uint64_t Command::*to) {
     return summary_over(laps, [=](const Lap& lap) {
       const std::vector<Command>& commands = lap.profile.commands;
-      return commands.empty() ? 0 : signed_milliseconds(commands[0].*from, commands[0].*to);
+      return commands.empty() ? 0 : milliseconds_between(commands[0].*from, commands[0].*to);
     });
   };
   const auto all_stages = [](const Lap& lap) {

@@ -1,6 +1,6 @@
 #include "compute/engine_state.hpp"
 #include "compute/stream.hpp"
-#include "plan/launches.hpp"
+#include "plan/choice.hpp"
 
 #include <algorithm>
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -55,11 +56,7 @@ std::string shell_word(std::string_view text) {
   if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos) {
     return std::string(text);
   }
-  std::string quoted = "'";
-  for (const char letter : text) {
-    quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  }
-  return quoted + "'";
+  return "'" + replaced(std::string(text), "'", "'\\''") + "'";
 }
 
 std::size_t detail::index_of_name(std::string_view what, std::span<const std::string_view> names,
@@ -69,6 +66,41 @@ std::size_t detail::index_of_name(std::string_view what, std::span<const std::st
     throw UsageError(fmt::format("unknown {} '{}'; use {}", what, text, fmt::join(names, ", ")));
   }
   return found - names.begin();
+}
+
+std::string format_bytes(std::uint64_t bytes) {
+  constexpr std::array units = {"bytes", "KiB", "MiB", "GiB", "TiB"};
+  auto amount = static_cast<double>(bytes);
+  std::size_t unit = 0;
+  for (; amount >= 1024 && unit + 1 < units.size(); ++unit) {
+    amount /= 1024;
+  }
+  return fmt::format("{:.{}f} {}", amount, unit == 0 ? 0 : 1, units.at(unit));
+}
+
+std::string replaced(std::string text, std::string_view old, std::string_view with) {
+  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size()) {
+    text.replace(at, old.size(), with);
+  }
+  return text;
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
+std::string wrapped(std::string text, std::size_t columns) {
+  for (std::size_t start = 0; text.size() > start + columns; ++start) {
+    const std::size_t last_fitting = text.rfind(' ', start + columns);
+    start =
+        text.find(' ', last_fitting == std::string::npos ? start : std::max(start, last_fitting));
+    if (start == std::string::npos) {
+      break;
+    }
+    text[start] = '\n';
+  }
+  return text;
 }
 
 } // namespace texel

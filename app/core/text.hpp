@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,5 +21,16 @@ std::optional<double> parse_number(std::string_view text);
 
 /// The text as one word of a POSIX shell, in quotes if it needs them.
 std::string shell_word(std::string_view text);
+
+std::string format_bytes(std::uint64_t bytes); ///< "1.5 MiB"
+
+/// Every `old` becomes `with`.
+std::string replaced(std::string text, std::string_view old, std::string_view with);
+
+/// Windows editors start a UTF-8 file with one.
+std::string_view without_byte_order_mark(std::string_view text);
+
+/// Turns spaces into line breaks, so that only a single long word passes `columns`.
+std::string wrapped(std::string text, std::size_t columns);
 
 } // namespace texel

@@ -12,9 +12,7 @@ namespace {
 
 /// Makes compile errors name the student's file.
 std::string with_file_name(const Setup& setup) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  const bool is_marked = setup.kernel_text.starts_with(byte_order_mark);
-  const std::string text = setup.kernel_text.substr(is_marked ? byte_order_mark.size() : 0);
+  const std::string_view text = without_byte_order_mark(setup.kernel_text);
   return ProgramText().add_users(setup.kernel_name, text).text();
 }
 

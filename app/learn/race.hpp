@@ -33,11 +33,6 @@ report::Html time_bars(std::span<const Timed> times);
 /// "B (1.00 ms) was 2.0 times as fast as A (2.00 ms)", or that they tied.
 std::string outcome(const Timed& first, const Timed& second);
 
-/// From one timestamp to another, which a faulty clock may put earlier.
-inline double ms_between(std::uint64_t from_ns, std::uint64_t to_ns) {
-  return static_cast<double>(static_cast<std::int64_t>(to_ns - from_ns)) / 1e6;
-}
-
 /// "0.0123 ms"
 std::string in_ms(double milliseconds);
 

@@ -175,8 +175,7 @@ void read_user_kernel(Operation& operation) {
   if (text.size() > largest_kernel_bytes || text.find('\0') != std::string::npos) {
     throw UsageError("the file must be UTF-8 text of at most 1 MiB");
   }
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  operation.source = text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+  operation.source = without_byte_order_mark(text);
   std::erase_if(text, [](char letter) { return std::isspace(static_cast<unsigned char>(letter)); });
   if (text.find("pixel(PIXEL") == std::string::npos) {
     throw UsageError("the file must define the function float4 pixel(PIXEL)");

@@ -1,5 +1,6 @@
 #include "ops/framing.hpp"
 
+#include "core/orientation.hpp"
 #include "ops/geometry.hpp"
 #include "ops/pointwise.hpp"
 
@@ -79,12 +80,11 @@ Steps oriented(const Operation& operation, Shape source, int exif) {
     return {};
   }
   const auto [width, height] = source.size;
-  const bool backwards_x = exif == 2 || exif == 3 || exif == 7 || exif == 8;
-  const bool backwards_y = exif == 3 || exif == 4 || exif == 6 || exif == 7;
+  const auto [backwards_x, backwards_y, transposes] = orientation_of(exif);
   const Rect area{backwards_x ? width : 0, backwards_y ? height : 0, backwards_x ? -width : width,
                   backwards_y ? -height : height};
   Step step = moved(operation, source, window_of(area), source.size);
-  if (exif >= 5) {
+  if (transposes) {
     step.transposes = true;
     step.result.size = {height, width};
   }

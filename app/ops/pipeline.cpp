@@ -42,6 +42,8 @@ Steps lower(const Pipeline& pipeline, Shape source) {
   return steps;
 }
 
+Pipeline::Pipeline(const Settings& settings) : settings_(settings) { setting_used_.fill(true); }
+
 template <typename Member, typename Value>
 Pipeline& Pipeline::set(int slot, Member member, Value value) {
   settings_.*member = value;
@@ -141,6 +143,26 @@ Pipeline& Pipeline::to_depth(Depth depth) {
   return add("to-depth", listed(static_cast<int>(depth)));
 }
 Pipeline& Pipeline::to_channels(int channels) { return add("to-channels", listed(channels)); }
+
+std::vector<Pipeline> Pipeline::one_by_one() const {
+  std::vector<Pipeline> singles;
+  for (const Operation& operation : operations_) {
+    Pipeline& single = singles.emplace_back();
+    single.operations_ = {operation};
+    single.settings_ = operation.settings;
+  }
+  return singles;
+}
+
+std::vector<std::string> Pipeline::kernel_files() const {
+  std::vector<std::string> paths;
+  for (const Operation& operation : operations_) {
+    if (!operation.source.empty()) {
+      paths.push_back(operation.argument);
+    }
+  }
+  return paths;
+}
 
 Shape Pipeline::result_shape(Shape source) const {
   const Steps steps = lower(*this, source);

@@ -1,10 +1,10 @@
-// Which variant runs a pass, and why one cannot.
-
-#include "plan/launches.hpp"
+#include "plan/choice.hpp"
 
 #include <texel/error.hpp>
 
 #include <algorithm>
+
+#include <fmt/core.h>
 
 namespace texel {
 namespace {
@@ -94,6 +94,11 @@ std::optional<Variant> tuned_variant(const Pass& pass, const JobRequest& request
 
 Size plain_work_group(const Device& device) { return within_limits({32, 8}, device); }
 
+Size line_chunk(Size work_group, int axis) {
+  (axis == 0 ? work_group.width : work_group.height) *= 4;
+  return work_group;
+}
+
 Size tile_size(const Pass& pass, Size work_group) {
   const auto [width, height] = work_group;
   switch (pass.step.family) {
@@ -111,7 +116,7 @@ Size tile_size(const Pass& pass, Size work_group) {
     return {side(axes[0]), side(axes[1])};
   }
   default:
-    return {4 * width, height}; // The launch down the image turns it.
+    return line_chunk(work_group, 0);
   }
 }
 
@@ -165,6 +170,20 @@ Variant choose_variant(const Pass& pass, const JobRequest& request) {
   placed.variant.layout = choose_layout(request.variant, request.device);
   return choose_variant(pass, tuned_variant(pass, placed).value_or(request.variant),
                         request.device);
+}
+
+// Hardware interpolates between four pixels and no more.
+bool sampler_interpolates(const Step& step, const Variant& variant) {
+  if (variant.sampling != Sampling::sampler || variant.schedule == Schedule::tile ||
+      step.filter != Filter::bilinear) {
+    return false;
+  }
+  if (step.family == Family::warp) {
+    return std::ranges::all_of(warp_axes(step),
+                               [](const WarpAxis& axis) { return axis.taps == 2; });
+  }
+  return step.window.width <= step.result.size.width &&
+         step.window.height <= step.result.size.height;
 }
 
 } // namespace texel

@@ -91,9 +91,7 @@ void add_line(Job& job, const Placement& placement, int axis, std::optional<Surf
     append(launch, {*original, shift_of(placement.part)});
   }
   if (is_tiled(placement)) {
-    const Size group = placement.variant.work_group;
-    const Size chunk =
-        axis == 0 ? Size{4 * group.width, group.height} : Size{group.width, 4 * group.height};
+    const Size chunk = line_chunk(placement.variant.work_group, axis);
     append(launch, {local_tile(chunk), argument::value(chunk.width, chunk.height)});
   }
   job.launches.push_back(std::move(launch));
@@ -185,20 +183,6 @@ void add_grid_warp(Job& job, const Placement& placement) {
 }
 
 } // namespace
-
-// Hardware interpolates between four pixels and no more.
-bool sampler_interpolates(const Step& step, const Variant& variant) {
-  if (variant.sampling != Sampling::sampler || variant.schedule == Schedule::tile ||
-      step.filter != Filter::bilinear) {
-    return false;
-  }
-  if (step.family == Family::warp) {
-    return std::ranges::all_of(warp_axes(step),
-                               [](const WarpAxis& axis) { return axis.taps == 2; });
-  }
-  return step.window.width <= step.result.size.width &&
-         step.window.height <= step.result.size.height;
-}
 
 void add_grid_launches(Job& job, const Placement& placement) {
   const Family family = placement.pass.step.family;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/job.hpp"
+#include "plan/choice.hpp"
 #include "plan/program.hpp"
 
 namespace texel {
@@ -14,22 +14,6 @@ struct Placement {
   SurfaceId source;
   SurfaceId target;
 };
-
-/// Fills in what `asked` leaves automatic. Throws an UnsupportedError with the reason.
-Variant choose_variant(const Pass& pass, const Variant& asked, const Device& device);
-Layout choose_layout(const Variant& asked, const Device& device);
-/// The request's variant, with the tuned layout if every pass is best in the same one.
-Variant with_tuned_layout(std::span<const Pass> passes, const JobRequest& request);
-/// The pass's tuned variant if that suits the request and has its layout, or else as above.
-Variant choose_variant(const Pass& pass, const JobRequest& request);
-/// The pixel schedule's work-group for kernels that no user chooses.
-Size plain_work_group(const Device& device);
-
-/// The local memory that the tile schedule needs, in float4 across and down.
-Size tile_size(const Pass& pass, Size work_group);
-
-/// Whether a variant leaves the step's interpolation to the sampler, and not only its edges.
-bool sampler_interpolates(const Step& step, const Variant& variant);
 
 void add_grid_launches(Job& job, const Placement& placement); ///< The pixel and tile schedules.
 void add_strip_launch(Job& job, const Placement& placement);

@@ -1,5 +1,6 @@
 #include "plan/program.hpp"
 
+#include "core/text.hpp"
 #include "plan/own_names.hpp"
 
 #include <texel/error.hpp>
@@ -17,13 +18,6 @@ std::string upper_case(std::string_view name) {
   std::ranges::transform(text, text.begin(), [](char letter) {
     return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
   });
-  return text;
-}
-
-std::string replaced(std::string text, std::string_view old, std::string_view with) {
-  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size()) {
-    text.replace(at, old.size(), with);
-  }
   return text;
 }
 

@@ -1,5 +1,7 @@
 #include "platform/io.hpp"
 
+#include "platform/descriptor.hpp"
+
 #include <texel/error.hpp>
 
 #include <fmt/core.h>
@@ -10,34 +12,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
-#include <system_error>
 
 namespace texel {
 namespace {
 
 // Large enough that system calls do not show, small enough to stay in the cache.
 constexpr std::size_t io_piece_bytes = 128 << 10;
-
-/// Repeats an interrupted system call, and throws if it fails.
-template <typename Call> auto system_call(std::string_view action, Call call) {
-  while (true) {
-    if (const auto result = call(); result >= 0) {
-      return result;
-    }
-    if (errno != EINTR) {
-      throw Error(fmt::format("cannot {}: {}", action, std::generic_category().message(errno)));
-    }
-  }
-}
-
-std::shared_ptr<const int> own_descriptor(int descriptor) {
-  return {new int(descriptor), [](const int* owned) {
-            ::close(*owned);
-            delete owned;
-          }};
-}
 
 struct stat status_of_descriptor(int descriptor) {
   struct stat status = {};
@@ -80,7 +61,7 @@ Source Source::from_bytes(ByteSpan bytes) {
   return Source(std::move(file));
 }
 
-std::string Source::path() const { return fmt::format("/proc/self/fd/{}", *descriptor_); }
+std::string Source::path() const { return path_of_descriptor(*descriptor_); }
 
 std::size_t Source::read_some(std::uint64_t offset, std::span<std::uint8_t> target) const {
   std::size_t done = 0;

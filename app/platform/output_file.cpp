@@ -1,5 +1,6 @@
 #include "platform/output_file.hpp"
 
+#include "platform/descriptor.hpp"
 #include "platform/files.hpp"
 
 #include <texel/error.hpp>
@@ -25,20 +26,6 @@ constexpr std::string_view hidden_suffix = ".part";
 // Held while a hidden name is made, so that `abandon_outputs` misses none.
 std::mutex hidden_mutex;
 std::set<std::string> hidden_paths;
-
-int checked(int result, const char* action) {
-  if (result < 0) {
-    throw Error(fmt::format("cannot {}: {}", action, std::generic_category().message(errno)));
-  }
-  return result;
-}
-
-std::shared_ptr<const int> owned(int descriptor) {
-  return {new int(descriptor), [](const int* number) {
-            close(*number);
-            delete number;
-          }};
-}
 
 /// Access control lists are among these. One that only root may set is left out.
 void copy_extended_attributes(const char* from, int to) {
@@ -114,7 +101,7 @@ OutputFile::OutputFile(std::string path, Replace replace, Staging staging)
       file = checked(open(name, O_CREAT | O_EXCL | flags, 0666), "create the output");
     });
   }
-  descriptor_ = owned(file);
+  descriptor_ = own_descriptor(file);
   if (replace_ != Replace::never) {
     inherit_permissions(path_.c_str(), file);
   }
@@ -139,7 +126,7 @@ std::uint64_t OutputFile::commit() {
   take_name();
   if (replace_ == Replace::durably) {
     // Whether or not this succeeds, a crash leaves one of the two files whole.
-    fsync(*owned(open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)));
+    fsync(*own_descriptor(open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)));
   }
   return length;
 }
@@ -147,7 +134,7 @@ std::uint64_t OutputFile::commit() {
 void OutputFile::take_name() {
   constexpr const char* action = "name the output";
   const auto link_as = [&](const char* name) {
-    const std::string self = fmt::format("/proc/self/fd/{}", *descriptor_);
+    const std::string self = path_of_descriptor(*descriptor_);
     checked(linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW), action);
   };
   if (replace_ != Replace::never) {

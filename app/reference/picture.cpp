@@ -1,3 +1,4 @@
+#include "core/sample_type.hpp"
 #include "reference/reference.hpp"
 
 #include <texel/error.hpp>
@@ -16,17 +17,6 @@ std::size_t lane_of(int channel, Format format) {
     return 3;
   }
   return format.bgr && format.colours() == 3 ? 2 - channel : channel;
-}
-
-/// Calls `visit` with a zero of the depth's sample type.
-template <typename Visit> void with_sample_type(Depth depth, const Visit& visit) {
-  if (depth == Depth::u8) {
-    visit(std::uint8_t{});
-  } else if (depth == Depth::u16) {
-    visit(std::uint16_t{});
-  } else {
-    visit(float{});
-  }
 }
 
 } // namespace

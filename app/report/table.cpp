@@ -30,11 +30,7 @@ std::string csv_field(std::string text, bool is_number) {
   if (text.find_first_of(",;\"\t\r\n") == std::string::npos) {
     return text;
   }
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    quoted.append(letter == '"' ? 2 : 1, letter);
-  }
-  return quoted + '"';
+  return '"' + replaced(std::move(text), "\"", "\"\"") + '"';
 }
 
 } // namespace
@@ -88,17 +84,8 @@ Html to_html(const Table& table) {
 
 std::string wrapped_text(std::string_view text, std::string_view bullet) {
   constexpr std::size_t columns = 100;
-  const std::string shown = printable(text);
-  std::string lines;
-  std::string line(bullet);
-  for (const std::string_view word : split(shown, ' ')) {
-    if (line.size() > bullet.size() && line.size() + 1 + word.size() > columns) {
-      lines += line + '\n';
-      line.assign(bullet.size(), ' ');
-    }
-    line.append(line.size() > bullet.size() ? " " : "").append(word);
-  }
-  return lines + line + '\n';
+  const std::string lines = wrapped(printable(text), columns - bullet.size());
+  return std::string(bullet) + replaced(lines, "\n", '\n' + std::string(bullet.size(), ' ')) + '\n';
 }
 
 std::string three_digits(double value) {

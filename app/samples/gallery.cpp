@@ -68,13 +68,6 @@ Image contact_sheet(const Engine& engine, const std::vector<Tile>& tiles) {
   return sheet;
 }
 
-std::string table_cell(std::string text) {
-  for (std::size_t at = text.find('|'); at != std::string::npos; at = text.find('|', at + 2)) {
-    text.insert(at, 1, '\\');
-  }
-  return text;
-}
-
 /// Returns the rows of the page's table.
 std::string write_operations(const Engine& engine) {
   const Image source = scene(tile_size);
@@ -97,7 +90,7 @@ std::string write_operations(const Engine& engine) {
     const std::string words = fmt::format("--{}{}{}", option.name, argument.empty() ? "" : " ",
                                           argument.empty() ? "" : shell_word(argument));
     tiles.push_back({words, engine.run(Pipeline::parse(words), input->view())});
-    table += fmt::format("| `{}` | {} |\n", words, table_cell(option.help));
+    table += fmt::format("| `{}` | {} |\n", words, replaced(option.help, "|", "\\|"));
   }
   save_image("docs/images/operations.jpg", contact_sheet(engine, tiles).view(), {.quality = 80});
   return table;

@@ -16,10 +16,6 @@ double host_milliseconds(std::chrono::steady_clock::time_point time) {
   return std::chrono::duration<double, std::milli>(time.time_since_epoch()).count();
 }
 
-double milliseconds_between(std::uint64_t from_ns, std::uint64_t to_ns) {
-  return static_cast<double>(static_cast<std::int64_t>(to_ns - from_ns)) / 1e6;
-}
-
 /// Takes the device's clock to the host's. The host notes the time just before the device does, so
 /// the command with the least delay between the two is the best anchor.
 class DeviceClock {

@@ -2,6 +2,8 @@
 
 #include "view/screen.hpp"
 
+#include <texel/opencv.hpp>
+
 #include <opencv2/highgui.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -48,9 +50,7 @@ public:
   }
 
   void show(View frame) override {
-    const cv::Mat red_first(frame.shape.size.height, frame.shape.size.width, CV_8UC3,
-                            const_cast<std::byte*>(frame.data), frame.stride);
-    cv::cvtColor(red_first, blue_first_, cv::COLOR_RGB2BGR);
+    cv::cvtColor(mat_over(frame), blue_first_, cv::COLOR_RGB2BGR);
     cv::imshow(name_, blue_first_);
   }
 

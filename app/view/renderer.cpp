@@ -1,6 +1,6 @@
 #include "view/renderer.hpp"
 
-#include "plan/launches.hpp"
+#include "plan/choice.hpp"
 #include "samples/paint.hpp"
 
 #include <utility>
@@ -12,15 +12,8 @@ constexpr Colour dark_backdrop{0.2, 0.2, 0.2};
 
 Pipeline with_edge(const Pipeline& operations, Edge edge) {
   Pipeline changed;
-  for (const Operation& operation : operations.operations()) {
-    Pipeline one = Pipeline().edge(edge).linear(operation.settings.linear);
-    if (operation.settings.filter) {
-      one.filter(*operation.settings.filter);
-    }
-    if (operation.settings.background) {
-      one.background(*operation.settings.background);
-    }
-    changed.then(one.add(operation.name, operation.argument));
+  for (Pipeline& single : operations.one_by_one()) {
+    changed.then(single.edge(edge));
   }
   return changed;
 }

@@ -154,14 +154,6 @@ Call call_for(const Operation& operation, const Step& step, Shape from) {
 
 } // namespace
 
-cv::Mat mat_of(View view) {
-  constexpr std::array depths = {CV_8U, CV_16U, CV_32F};
-  const auto [size, format] = view.shape;
-  return {size.height, size.width,
-          CV_MAKETYPE(depths.at(static_cast<std::size_t>(format.depth)), format.channels),
-          const_cast<std::byte*>(view.data), static_cast<std::size_t>(view.stride)};
-}
-
 std::vector<Call> calls_for(const Pipeline& pipeline, Shape shape) {
   const Steps steps = lower(pipeline, shape);
   std::vector<Call> calls;

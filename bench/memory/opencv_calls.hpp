@@ -2,13 +2,13 @@
 
 #include "peers.hpp"
 
+#include <texel/opencv.hpp>
+
 #include <opencv2/core.hpp>
 
 namespace texel::bench {
 
 using Call = std::function<void(cv::InputArray, cv::OutputArray)>;
-
-cv::Mat mat_of(View view);
 
 /// One for each operation; none if OpenCV lacks any of them.
 std::vector<Call> calls_for(const Pipeline& pipeline, Shape shape);

@@ -10,8 +10,8 @@ Work opencv_work(const Pipeline& pipeline, View source, MutableView result) {
     return {};
   }
   std::vector<cv::Mat> images(calls.size() + 1);
-  images.front() = mat_of(source);
-  images.back() = mat_of(result);
+  images.front() = mat_over(source);
+  images.back() = mat_over(result);
   return [calls, images]() mutable {
     for (std::size_t i = 0; i < calls.size(); ++i) {
       calls[i](images[i], images[i + 1]);

@@ -12,8 +12,8 @@ Work umat_work(const Pipeline& pipeline, View source, MutableView result) {
   if (calls.empty() || !cv::ocl::useOpenCL()) {
     return {};
   }
-  return [calls, images = std::vector<cv::UMat>(calls.size() + 1), in = mat_of(source),
-          out = mat_of(result)]() mutable {
+  return [calls, images = std::vector<cv::UMat>(calls.size() + 1), in = mat_over(source),
+          out = mat_over(result)]() mutable {
     in.copyTo(images.front());
     for (std::size_t i = 0; i < calls.size(); ++i) {
       calls[i](images[i], images[i + 1]);

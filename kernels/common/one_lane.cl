@@ -5,13 +5,11 @@
 
 typedef float lanes; // One channel of the pixels in hand.
 typedef int wholes;
-typedef uint bits;
 typedef float4 colour; // Red, green, blue and alpha in x, y, z and w.
 
 #define LANE_INDEX 0
 #define as_lanes as_float
 #define as_wholes as_int
-#define as_bits as_uint
 #define to_lanes(value) ((float)(value))
 
 INLINE colour make_colour(lanes x, lanes y, lanes z, lanes w) { return (float4)(x, y, z, w); }

@@ -138,7 +138,7 @@ TEST_F(Metadata, EveryFrameIsKept) {
 TEST_F(Metadata, OneFrameIsNeverTakenInSilence) {
   save_animation("a.gif");
   EXPECT_THAT(shell("texel convert a.gif -o a.png"), exits(1, "a.gif", "--frame"));
-  EXPECT_THAT(shell("texel convert a.gif -o a.png --frame 3"), exits(1, "0 to 2"));
+  EXPECT_THAT(shell("texel convert a.gif -o a.png --frame 3"), exits(1, "the file has 3"));
   ASSERT_THAT(shell("texel convert a.gif -o a.png --frame 1"), succeeds());
   EXPECT_EQ(samples_in("a.png").at(0), 100);
 }

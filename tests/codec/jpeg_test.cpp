@@ -112,8 +112,7 @@ TEST(Jpeg, PlanesLieWhereTheirScalesSay) {
 TEST(Jpeg, PlanesMakeTheSamePictureAsRows) {
   for (const Size size : {Size{1, 1}, {15, 17}, {16, 16}, {49, 31}}) {
     const Image image = wave_image({size});
-    for (const auto& [sampling, chroma] :
-         {std::pair{1, Chroma::full}, {1, Chroma::half}, {2, Chroma::half}}) {
+    for (const auto& [sampling, chroma] : {std::pair{1, Chroma::full}, {2, Chroma::half}}) {
       const auto planes =
           decoder_of(libjpeg_file(image.view(), JCS_YCbCr, {sampling, sampling})).read_planes();
       const EncodeOptions options{.quality = 100, .chroma = chroma};

@@ -78,7 +78,7 @@ TEST_F(CompareCommand, RefusesABadCommandLineAndWritesNothing) {
            {"--json in.png", "names an image"},
            {"--json a --csv ./a", "would replace a"},
            {"--json - --csv -", "only one"},
-           {"--sizes 64", "sizes such as"},
+           {"--sizes 64", "a size such as"},
            {"--sizes 0x5", "--sizes"},
            {"--layout image,texture", "unknown layout 'texture'"},
            {"--sizes 9000000x9000000 --json a", "choose smaller --sizes"},

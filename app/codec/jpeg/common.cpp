@@ -40,16 +40,6 @@ void judge_jpeg_message(j_common_ptr info, int level) {
   }
 }
 
-void halve_row(const std::uint8_t* __restrict upper, const std::uint8_t* __restrict lower,
-               std::uint8_t* __restrict target, std::size_t count) {
-  for (std::size_t x = 0; x < count; ++x) {
-    const auto sum = static_cast<std::uint16_t>(upper[2 * x] + upper[2 * x + 1] + lower[2 * x] +
-                                                lower[2 * x + 1]);
-    // Ties go to the even value, or the colours would drift.
-    target[x] = static_cast<std::uint8_t>((sum + 1 + (sum >> 2 & 1)) >> 2);
-  }
-}
-
 } // namespace
 
 jpeg_error_mgr* throwing_jpeg_errors(jpeg_error_mgr& manager) {
@@ -66,19 +56,6 @@ BlockRows::BlockRows(const std::array<Size, 3>& sizes) {
       rows_[c].push_back(samples_of(plane(c), y).data());
     }
     tops_[c] = rows_[c].data();
-  }
-}
-
-void halve_plane(View source, MutableView target) {
-  for (int y = 0; y < target.shape.size.height; ++y) {
-    const auto upper = samples_of(source, 2 * y);
-    const auto lower = samples_of(source, std::min(2 * y + 1, source.shape.size.height - 1));
-    const auto row = samples_of(target, y);
-    const std::size_t pairs = std::min(row.size(), upper.size() / 2);
-    halve_row(upper.data(), lower.data(), row.data(), pairs);
-    if (pairs < row.size()) {
-      row[pairs] = (upper.back() + lower.back() + 1) / 2;
-    }
   }
 }
 

@@ -41,7 +41,4 @@ private:
   std::array<JSAMPARRAY, 3> tops_{};
 };
 
-/// Averages each 2x2 of an 8-bit plane. An odd last column or row counts twice.
-void halve_plane(View source, MutableView target);
-
 } // namespace texel

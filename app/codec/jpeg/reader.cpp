@@ -47,6 +47,30 @@ int decoded_block_side(const jpeg_component_info& component) {
 #endif
 }
 
+void halve_row(const std::uint8_t* __restrict upper, const std::uint8_t* __restrict lower,
+               std::uint8_t* __restrict target, std::size_t count) {
+  for (std::size_t x = 0; x < count; ++x) {
+    const auto sum = static_cast<std::uint16_t>(upper[2 * x] + upper[2 * x + 1] + lower[2 * x] +
+                                                lower[2 * x + 1]);
+    // Ties go to the even value, or the colours would drift.
+    target[x] = static_cast<std::uint8_t>((sum + 1 + (sum >> 2 & 1)) >> 2);
+  }
+}
+
+/// Averages each 2x2 of an 8-bit plane. An odd last column or row counts twice.
+void halve_plane(View source, MutableView target) {
+  for (int y = 0; y < target.shape.size.height; ++y) {
+    const auto upper = samples_of(source, 2 * y);
+    const auto lower = samples_of(source, std::min(2 * y + 1, source.shape.size.height - 1));
+    const auto row = samples_of(target, y);
+    const std::size_t pairs = std::min(row.size(), upper.size() / 2);
+    halve_row(upper.data(), lower.data(), row.data(), pairs);
+    if (pairs < row.size()) {
+      row[pairs] = (upper.back() + lower.back() + 1) / 2;
+    }
+  }
+}
+
 class JpegReader final : public Reader {
 public:
   explicit JpegReader(const Source& source) : input_(source) {

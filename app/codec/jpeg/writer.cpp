@@ -56,20 +56,11 @@ public:
     }
   }
 
-  void write_planes(const std::array<View, 3>& given) override {
+  void write_planes(const std::array<View, 3>& planes) override {
     start(true);
-    std::array<View, 3> planes = given;
-    std::array<Image, 3> halved;
     std::array<Size, 3> band_sizes;
     for (int c = 0; c < 3; ++c) {
       const jpeg_component_info& component = info_.comp_info[c];
-      const Size size{static_cast<int>(component.downsampled_width),
-                      static_cast<int>(component.downsampled_height)};
-      if (given[c].shape.size != size) {
-        halved[c] = Image({size, {1}});
-        halve_plane(given[c], halved[c].view());
-        planes[c] = halved[c].view();
-      }
       band_sizes[c] = {static_cast<int>(component.width_in_blocks) * DCTSIZE,
                        component.v_samp_factor * DCTSIZE};
     }

@@ -2,6 +2,8 @@
 
 #include "codec/backend.hpp"
 
+#include <texel/opencv.hpp>
+
 #include <opencv2/core.hpp>
 #include <opencv2/core/utils/logger.hpp>
 #include <opencv2/imgcodecs.hpp>
@@ -9,17 +11,6 @@
 #include <fmt/core.h>
 
 namespace texel {
-
-inline int opencv_type(Format format) {
-  constexpr std::array depths = {CV_8U, CV_16U, CV_32F};
-  return CV_MAKETYPE(depths.at(static_cast<int>(format.depth)), format.channels);
-}
-
-/// Shares the pixels. The stride must be positive.
-inline cv::Mat mat_over(View pixels) {
-  return {pixels.shape.size.height, pixels.shape.size.width, opencv_type(pixels.shape.format),
-          const_cast<std::byte*>(pixels.data), static_cast<std::size_t>(pixels.stride)};
-}
 
 /// Copies RGB to BGR, or back.
 inline void copy_swapping_red_and_blue(const cv::Mat& source, cv::Mat target) {

@@ -8,6 +8,18 @@
 
 namespace texel {
 
+/// Such as CV_8UC3.
+inline int opencv_type(Format format) {
+  constexpr std::array depths = {CV_8U, CV_16U, CV_32F};
+  return CV_MAKETYPE(depths.at(static_cast<std::size_t>(format.depth)), format.channels);
+}
+
+/// A Mat that shares the view's pixels, in whatever order they are. The stride must be positive.
+inline cv::Mat mat_over(View pixels) {
+  return {pixels.shape.size.height, pixels.shape.size.width, opencv_type(pixels.shape.format),
+          const_cast<std::byte*>(pixels.data), static_cast<std::size_t>(pixels.stride)};
+}
+
 /// A view of the Mat's own pixels, which are taken to be in OpenCV's BGR order.
 inline MutableView view_of(const cv::Mat& image) {
   if (image.empty() || image.dims != 2) {
@@ -34,11 +46,9 @@ inline void apply(const Engine& engine, const Pipeline& pipeline, const cv::Mat&
                   cv::Mat& result, const RunOptions& options = {}) {
   const View pixels = view_of(source);
   const auto [size, format] = pipeline.result_shape(pixels.shape);
-  constexpr std::array depths = {CV_8U, CV_16U, CV_32F};
   // A second handle, so that an error leaves `result` as it was and `source` outlives the run.
   cv::Mat target = result;
-  target.create(size.height, size.width,
-                CV_MAKETYPE(depths.at(static_cast<std::size_t>(format.depth)), format.channels));
+  target.create(size.height, size.width, opencv_type(format));
   engine.run(pipeline, pixels, view_of(target), options);
   result = target;
 }

@@ -77,6 +77,10 @@ struct LeadingScale;
 /// Operations in the order they apply. A bad value throws a UsageError when it is added.
 class Pipeline {
 public:
+  Pipeline() = default;
+  /// No operations yet, but these settings for the ones to come.
+  explicit Pipeline(const Settings& settings);
+
   /// Reads command-line text, with shell quotes: "--resize 1280x960 --sharpen 1".
   static Pipeline parse(std::string_view text);
   /// The same, already split into words.
@@ -140,6 +144,11 @@ public:
   const std::vector<Operation>& operations() const { return operations_; }
   /// The settings that the next operation would get.
   const Settings& settings() const { return settings_; }
+
+  /// A pipeline for each operation, with its settings. Any setting made on one reaches back to it.
+  std::vector<Pipeline> one_by_one() const;
+  /// The paths that `kernel` was given.
+  std::vector<std::string> kernel_files() const;
 
   /// Throws an Error if an operation does not suit the image, such as a crop outside it.
   Shape result_shape(Shape source) const;

@@ -16,6 +16,11 @@ template <> struct Names<Stage> {
                                                             "download"};
 };
 
+/// From one timestamp to another, which a faulty clock may put earlier.
+constexpr double milliseconds_between(std::uint64_t from_ns, std::uint64_t to_ns) {
+  return static_cast<double>(static_cast<std::int64_t>(to_ns - from_ns)) / 1e6;
+}
+
 /// One command that a device ran, with the times of its profiling event.
 struct Command {
   Stage stage = Stage::kernel; ///< `convert` is a kernel that only changes the layout.

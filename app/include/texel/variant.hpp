@@ -58,6 +58,9 @@ struct Variant {
   bool operator==(const Variant&) const = default;
 };
 
+/// Every device can run every operation in this way.
+constexpr Variant plain_variant{Layout::buffer, Sampling::manual, Schedule::pixel};
+
 /// Why no device can run the parts that are named together; empty if one can.
 std::string contradiction_in(const Variant& variant);
 

@@ -96,13 +96,13 @@ void show_timestamps(const std::array<Events, 2>& trips, Results& results) {
       const Command times = timestamps_of(trip[i++]);
       table.rows.push_back({fmt::format("{} trip: {}", kernels.empty() ? "First" : "Later", name)});
       for (const auto time : {times.queued_ns, times.submitted_ns, times.start_ns, times.end_ns}) {
-        table.rows.back().push_back(fmt::format("{:.3f}", ms_between(zero, time)));
+        table.rows.back().push_back(fmt::format("{:.3f}", milliseconds_between(zero, time)));
       }
     }
     kernels.push_back(timestamps_of(trip[1]));
   }
   const auto waited = [](const Command& times) {
-    return in_ms(ms_between(times.queued_ns, times.start_ns));
+    return in_ms(milliseconds_between(times.queued_ns, times.start_ns));
   };
   results.show("timestamps", to_html(table),
                fmt::format("The kernel's first launch waited {} to start and ran for {}. A later "
@@ -127,8 +127,8 @@ trace::Graph timed_tasks(trace::Graph graph, const Events& events) {
   const std::uint64_t zero = timestamps_of(events.front()).start_ns;
   for (std::size_t i = 0; i < graph.size(); ++i) {
     const Command times = timestamps_of(events[i]);
-    graph[i].start = ms_between(zero, times.start_ns);
-    graph[i].end = ms_between(zero, times.end_ns);
+    graph[i].start = milliseconds_between(zero, times.start_ns);
+    graph[i].end = milliseconds_between(zero, times.end_ns);
   }
   return graph;
 }
