@@ -62,38 +62,23 @@ std::shared_ptr<const Prepared> Engine::State::prepare(const Pipeline& pipeline,
 
   auto made = std::make_shared<Prepared>(
       Prepared{pipeline, source, options.variant, source_on_device, plan_passes(pipeline, source)});
-  made->chain = load_tuned(*made, options.profile);
-  if (!made->chain) {
-    Job job =
-        plan_chain(made->passes, source, {runner.device(), options.variant, source_on_device});
-    const bool whole_fits = fits(job, runner.device());
-    LoadedJob loaded = runner.load(std::move(job), options.profile); // Tiles use the same programs.
-    if (whole_fits) {
-      made->chain = std::move(loaded);
-    }
+  const auto load = [&](const Tuning* tuned) {
+    return runner.load(
+        [&](const Device& limits) {
+          return plan_chain(made->passes, source,
+                            {limits, options.variant, source_on_device, false, tuned});
+        },
+        options.profile);
+  };
+  made->chain = load(&tuning);
+  if (!made->chain && !tuning.empty()) {
+    made->chain = load(nullptr); // The tuned layout may take more room.
   }
 
   lock.lock();
   recent.push_front(made);
   recent.resize(std::min(recent.size(), most_recent_plans));
   return made;
-}
-
-std::optional<LoadedJob> Engine::State::load_tuned(const Prepared& prepared, Profile* profile) {
-  if (tuning.empty()) {
-    return std::nullopt;
-  }
-  Job job =
-      plan_chain(prepared.passes, prepared.source,
-                 {runner.device(), prepared.variant, prepared.source_on_device, false, &tuning});
-  if (!fits(job, runner.device())) {
-    return std::nullopt;
-  }
-  try {
-    return runner.load(std::move(job), profile);
-  } catch (const UnsupportedError&) {
-    return std::nullopt; // This kernel allows smaller work-groups than the one that was measured.
-  }
 }
 
 Engine::Engine(const std::string& selector) : Engine(find_device(selector)) {}
@@ -142,13 +127,15 @@ DeviceImage Engine::upload(View source, Layout layout) const {
   return translating_errors([&] {
     Runner& runner = state_->runner;
     layout = choose_layout({layout}, device());
-    Job job = plan_chain({}, source.shape, {device(), {layout}, false, true});
-    if (!fits(job, device())) {
+    const auto loaded = runner.load([&](const Device& limits) {
+      return plan_chain({}, source.shape, {limits, {layout}, false, true});
+    });
+    if (!loaded) {
       throw UnsupportedError(fmt::format("{} cannot hold a {} image as {}", device().name,
                                          to_string(source.shape.size), name_of(layout)));
     }
-    const cl::Memory memory = runner.memory().allocate(job[*job.output]);
-    runner.run(runner.load(std::move(job), nullptr), {{source}, memory});
+    const cl::Memory memory = runner.memory().allocate(loaded->job[*loaded->job.output]);
+    runner.run(*loaded, {{source}, memory});
     return DeviceImage(std::make_shared<DeviceImage::State>(
         DeviceImage::State{&runner, source.shape, layout, memory}));
   });

@@ -26,8 +26,6 @@ struct Engine::State {
   /// Remembers recent answers: working out the weights of a resize can take longer than running it.
   std::shared_ptr<const Prepared> prepare(const Pipeline& pipeline, Shape source,
                                           bool source_on_device, const RunOptions& options);
-  /// Nothing if there is no tuning, or the device cannot hold or launch the job that it leads to.
-  std::optional<LoadedJob> load_tuned(const Prepared& prepared, Profile* profile);
 
   Runner runner;
   const Tuning tuning;

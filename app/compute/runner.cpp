@@ -32,16 +32,12 @@ Runner::Runner(const Device& device)
       download_(context_, handle_, CL_QUEUE_PROFILING_ENABLE), programs_(context_, handle_),
       pool_(context_, upload_, std::min(most_idle_bytes, device.global_memory_bytes / 4)) {}
 
-LoadedJob Runner::load(Job job, Profile* profile) {
-  LoadedJob loaded{std::move(job)};
+std::optional<LoadedJob> Runner::load(const Planner& plan, Profile* profile) {
+  LoadedJob loaded = build(plan, device_, profile);
+  if (!fits(loaded.job, device_)) {
+    return std::nullopt;
+  }
   for (Launch& launch : loaded.job.launches) {
-    const cl::Kernel kernel = programs_.kernel_for(launch, profile);
-    const std::size_t most_items = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(handle_);
-    if (static_cast<std::size_t>(launch.variant.work_group.pixels()) > most_items) {
-      throw UnsupportedError(fmt::format("{} as {} runs in work-groups of at most {} items here",
-                                         launch.label, to_string(launch.variant), most_items));
-    }
-    loaded.kernels.push_back(kernel);
     for (Argument& given : launch.arguments) {
       if (auto* constants = std::get_if<argument::Constants>(&given)) {
         std::vector<std::byte> bytes = std::move(constants->bytes);
@@ -51,6 +47,21 @@ LoadedJob Runner::load(Job job, Profile* profile) {
     }
   }
   return loaded;
+}
+
+LoadedJob Runner::build(const Planner& plan, const Device& limits, Profile* profile) {
+  LoadedJob built{plan(limits)};
+  for (const Launch& launch : built.job.launches) {
+    const cl::Kernel& kernel = built.kernels.emplace_back(programs_.kernel_for(launch, profile));
+    // A kernel that needs many registers allows fewer items than its device does.
+    const std::size_t most_items = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(handle_);
+    if (static_cast<std::size_t>(launch.variant.work_group.pixels()) > most_items) {
+      Device narrowed = limits;
+      narrowed.largest_work_group = most_items;
+      return build(plan, narrowed, profile);
+    }
+  }
+  return built;
 }
 
 void Runner::run(const LoadedJob& loaded, const JobData& data) {

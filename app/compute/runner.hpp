@@ -3,6 +3,8 @@
 #include "compute/memory.hpp"
 #include "compute/programs.hpp"
 
+#include <functional>
+
 namespace texel {
 
 /// A job whose programs are built and whose constants are on the device. Threads may share it.
@@ -11,6 +13,9 @@ struct LoadedJob {
   std::vector<cl::Kernel> kernels;   ///< One for each launch.
   std::vector<cl::Buffer> constants; ///< In the order that the launches take them.
 };
+
+/// Plans a job within a device's limits.
+using Planner = std::function<Job(const Device&)>;
 
 /// Pixels in host memory, or a surface that stays on the device.
 using JobInput = std::variant<View, cl::Memory>;
@@ -36,7 +41,9 @@ public:
   const Device& device() const { return device_; }
   const MemoryPool& memory() const { return pool_; }
 
-  LoadedJob load(Job job, Profile* profile);
+  /// Builds a job's programs, planning it again if a kernel takes only smaller work-groups. Gives
+  /// nothing if the device cannot hold its surfaces.
+  std::optional<LoadedJob> load(const Planner& plan, Profile* profile = nullptr);
   /// Returns when the output is complete.
   void run(const LoadedJob& loaded, const JobData& data);
 
@@ -46,6 +53,8 @@ public:
 
 private:
   friend class Execution;
+
+  LoadedJob build(const Planner& plan, const Device& limits, Profile* profile);
 
   Device device_;
   cl::Device handle_;

@@ -53,21 +53,24 @@ Difference Engine::difference(View first, View second, Image* map) const {
     if (area.size().pixels() > most_pixels_compared) {
       return false;
     }
-    const Shape part{area.size(), shape.format};
-    Job job = plan_difference(part, false, device());
-    if (!fits(job, device())) {
+    const auto load = [&](bool draws_map) {
+      return runner.load([&](const Device& limits) {
+        return plan_difference({area.size(), shape.format}, draws_map, limits);
+      });
+    };
+    const auto loaded = load(false);
+    if (!loaded) {
       return false;
     }
     const std::vector<JobInput> inputs = {first.region(area), second.region(area)};
-    const cl::Buffer findings = runner.cleared_buffer(job.findings_bytes);
-    runner.run(runner.load(std::move(job), nullptr), {.inputs = inputs, .findings = &findings});
+    const cl::Buffer findings = runner.cleared_buffer(loaded->job.findings_bytes);
+    runner.run(*loaded, {.inputs = inputs, .findings = &findings});
     const auto range = runner.read_range(findings);
     found.largest_error = std::max<double>(found.largest_error, range[maxima_at]);
     squares += range[sums_at + 1];
     found.differing_pixels += std::llround(range[sums_at + 2]);
     if (map != nullptr) {
-      runner.run(runner.load(plan_difference(part, true, device()), nullptr),
-                 {inputs, drawn.view().region(area)});
+      runner.run(load(true).value(), {inputs, drawn.view().region(area)});
     }
     return true;
   };

@@ -45,20 +45,24 @@ void divide_until(Rect area, const std::function<bool(Rect)>& attempt) {
 }
 
 Tiler::Tiler(Runner& runner, const Pass& pass, const RunOptions& options)
-    : runner_(runner), pass_(pass), request_{runner.device(), options.variant},
-      profile_(options.profile) {}
+    : runner_(runner), pass_(pass), options_(options) {}
 
 const cl::Buffer& Tiler::measure(View source) {
   divide_until(whole_of(source.shape.size), [&](Rect area) {
-    Job job = plan_measuring(pass_, area.size(), request_);
-    if (!fits(job, runner_.device())) {
+    const auto loaded = runner_.load(
+        [&](const Device& limits) {
+          return plan_measuring(pass_, area.size(), {limits, options_.variant});
+        },
+        options_.profile);
+    if (!loaded) {
       return false;
     }
     if (findings_() == nullptr) {
-      findings_ = runner_.cleared_buffer(job.findings_bytes);
+      findings_ = runner_.cleared_buffer(loaded->job.findings_bytes);
     }
-    runner_.run(runner_.load(std::move(job), profile_),
-                {.inputs = {source.region(area)}, .profile = profile_, .findings = &findings_});
+    runner_.run(
+        *loaded,
+        {.inputs = {source.region(area)}, .profile = options_.profile, .findings = &findings_});
     return true;
   });
   return findings_;
@@ -70,8 +74,12 @@ void Tiler::run(Band source, Rect area, MutableView result) {
   }
   divide_until(area, [&](Rect tile) {
     const Part part = part_for(pass_, tile);
-    Job job = plan_part(pass_, part, request_);
-    if (!fits(job, runner_.device())) {
+    const auto loaded = runner_.load(
+        [&](const Device& limits) {
+          return plan_part(pass_, part, {limits, options_.variant});
+        },
+        options_.profile);
+    if (!loaded) {
       return false;
     }
     const Size image = pass_.source.size;
@@ -80,12 +88,11 @@ void Tiler::run(Band source, Rect area, MutableView result) {
         from.x < 0 || from.y < 0 || from.right() > image.width || from.bottom() > image.height;
     const Image copy = wraps ? unwrapped(source, image, from) : Image();
     from.y -= source.first;
-    runner_.run(
-        runner_.load(std::move(job), profile_),
-        {.inputs = {wraps ? copy.view() : source.rows.region(from)},
-         .output = result.region({tile.x - area.x, tile.y - area.y, tile.width, tile.height}),
-         .profile = profile_,
-         .findings = &findings_});
+    runner_.run(*loaded, {.inputs = {wraps ? copy.view() : source.rows.region(from)},
+                          .output = result.region(
+                              {tile.x - area.x, tile.y - area.y, tile.width, tile.height}),
+                          .profile = options_.profile,
+                          .findings = &findings_});
     return true;
   });
 }

@@ -25,8 +25,7 @@ public:
 private:
   Runner& runner_;
   const Pass& pass_;
-  JobRequest request_;
-  Profile* profile_;
+  RunOptions options_;
   cl::Buffer findings_;
 };
 

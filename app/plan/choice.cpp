@@ -45,7 +45,7 @@ std::string obstacle(const Pass& pass, const Variant& variant, const Device& dev
     return group == Size{1, 1} ? "" : "the strip schedule's work-groups have one item";
   }
   if (group.width < 1 || group.height < 1 || within_limits(group, device) != group) {
-    return fmt::format("the device's work-groups have 1 to {} items, within {}",
+    return fmt::format("its work-groups have 1 to {} items on this device, within {}",
                        device.largest_work_group, to_string(device.largest_work_group_sides));
   }
   if (variant.schedule == Schedule::tile) {

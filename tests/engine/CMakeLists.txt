@@ -19,6 +19,9 @@ set_tests_properties(variants operations standard_c PROPERTIES LABELS kernels CO
 texel_add_run(many_threads COMMAND ${CMAKE_COMMAND} -E env POCL_MAX_PTHREAD_COUNT=8
               $<TARGET_FILE:test_engine> --gtest_filter=Engines.*Thread*)
 
+texel_add_run(small_groups COMMAND ${CMAKE_COMMAND} -E env POCL_MAX_WORK_GROUP_SIZE=48
+              $<TARGET_FILE:test_engine> --gtest_filter=Engines.*WorkGroups*)
+
 find_program(OCLGRIND oclgrind)
 if(OCLGRIND)
   texel_add_run(oclgrind COMMAND ${OCLGRIND} --data-races --check-api

@@ -138,6 +138,23 @@ TEST(Engines, AKernelsTimeIsNeverChargedToTheDownload) {
   }
 }
 
+// ctest also runs this with the driver's limit below the usual work-groups.
+TEST(Engines, WorkGroupsShrinkToWhatAKernelAllows) {
+  Device boastful = engine().device();
+  const int most_items = static_cast<int>(boastful.largest_work_group);
+  boastful.largest_work_group = largest_side;
+  boastful.largest_work_group_sides = {largest_side, largest_side};
+  const Engine trusting(boastful);
+  const Image source = noise({40, 30}, {});
+  const Pipeline pipeline = Pipeline().normalize();
+
+  const Image result = trusting.run(pipeline, source.view(), {plain_variant});
+  EXPECT_LE(reference::largest_error(reference::evaluate(pipeline, source.view()), result.view()),
+            1);
+  const Variant too_wide{.schedule = Schedule::pixel, .work_group = {most_items + 1, 1}};
+  EXPECT_THROW(trusting.run(pipeline, source.view(), {too_wide}), UnsupportedError);
+}
+
 TEST(Engines, ACpuCopiesNothing) {
   if (!engine().device().is_cpu || !engine().device().shares_host_memory) {
     GTEST_SKIP() << "the device has memory of its own";
