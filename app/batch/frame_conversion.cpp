@@ -107,14 +107,15 @@ void FrameConversion::run_planes(const EncoderOf& encoder_of, const RunOptions& 
                                  PhaseTimes& times) {
   const bool halved = recipe_.encoding.halves_chroma();
   const double luma_scale = 1.0 / reduction_;
-  context_.engine.warm_up(routes_[wanted_.front()].plane_pipeline(luma_scale, luma_scale, false),
-                          {decoder_.frame().shape.size, {.channels = 1}}, device.variant);
+  context_.engine.warm_up(
+      routes_[wanted_.front()].plane_pipeline(reduction_, luma_scale, luma_scale, false),
+      {decoder_.frame().shape.size, {.channels = 1}}, device.variant);
   const std::array<Plane, 3> planes =
       times.time(Phase::decode, [&] { return decoder_.read_planes(!halved); });
   for (const std::size_t output : wanted_) {
     const auto shrink = [&](const Plane& plane, bool to_half) {
       const Pipeline pipeline =
-          routes_[output].plane_pipeline(plane.scale_x, plane.scale_y, to_half);
+          routes_[output].plane_pipeline(reduction_, plane.scale_x, plane.scale_y, to_half);
       return times.time(Phase::device, [&] {
         return context_.engine.get().run(pipeline, plane.samples.view(), device);
       });

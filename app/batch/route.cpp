@@ -14,6 +14,9 @@ namespace {
 // Past this quality, even a different rounding shows.
 constexpr int finest_jpeg_with_shortcuts = 95;
 
+// Below this, the blur of the decoder's averaging is too slight to be worth two more taps.
+constexpr int least_drooping_reduction = 4;
+
 /// How much the real filter must have left to shrink, for a photograph to stay within 44 dB of a
 /// full decode. The decoder's shrinking aliases, the more so the more detail there is. The numbers
 /// are fitted to photographs, of which foliage and lettering are the hardest.
@@ -24,7 +27,15 @@ double filter_headroom(int reduction, const Frame& frame) {
   // An image with fewer pixels than a camera's was shrunk before, and is sharper than its length
   // says.
   const double sharpness = frame.shape.size.pixels() < 4'000'000 ? 1.4 : 1;
-  return sharpness * std::clamp(1 + (reduction == 2 ? 0.35 : 0.7) * frame.detail, 1.5, 4.0);
+  // Bold stripes make a short file, and yet alias at an eighth of their size.
+  const double least = reduction == 8 ? 1.75 : 1.5;
+  return sharpness * std::clamp(1 + (reduction == 2 ? 0.35 : 0.7) * frame.detail, least, 4.0);
+}
+
+/// Chroma that stays coarser than luma aliases sooner, unless the output halves it anyway.
+double chroma_headroom(const Frame& frame, FileFormat format, const EncodeOptions& options) {
+  const int output_step = format == FileFormat::jpeg && options.halves_chroma() ? 2 : 1;
+  return std::max(1, frame.reduced_chroma_step / output_step);
 }
 
 /// A finer JPEG hides less of a shortcut's error, which may cost it 0.5 dB.
@@ -134,15 +145,16 @@ Route::Route(const Pipeline& asked, const Frame& frame, FileFormat format, const
       may_approximate_ && shrink_ && !shrink_->settings.linear &&
       (format != FileFormat::jpeg || recipe.encoding.quality <= finest_jpeg_with_shortcuts);
   if (may_approximate_) {
-    allowed_reduction_ =
-        largest_reduction(*shrink_, frame, encoder_headroom(format, recipe.encoding.quality));
+    allowed_reduction_ = largest_reduction(*shrink_, frame,
+                                           encoder_headroom(format, recipe.encoding.quality) *
+                                               chroma_headroom(frame, format, recipe.encoding));
   }
 }
 
 Pipeline Route::pipeline(int reduction) const {
   const double scale = 1.0 / reduction;
   return Pipeline(before_)
-      .then(shrink_ ? shrink_and_turn(shrink_->window, shrink_->size, scale, scale)
+      .then(shrink_ ? shrink_and_turn(shrink_->window, shrink_->size, reduction, scale, scale)
                     : turning(orientation_))
       .then(after_);
 }
@@ -154,7 +166,7 @@ bool Route::suits_planes() const {
          before_.operations().empty() && after_.operations().empty();
 }
 
-Pipeline Route::plane_pipeline(double scale_x, double scale_y, bool halved) const {
+Pipeline Route::plane_pipeline(int reduction, double scale_x, double scale_y, bool halved) const {
   Window window = shrink_->window;
   Size size = shrink_->size;
   if (halved) {
@@ -164,11 +176,12 @@ Pipeline Route::plane_pipeline(double scale_x, double scale_y, bool halved) cons
     window.height *= 2.0 * half.height / size.height;
     size = half;
   }
-  return shrink_and_turn(window, size, scale_x, scale_y);
+  return shrink_and_turn(window, size, reduction, scale_x, scale_y);
 }
 
 // Shrinking comes first, so that only the small image is turned.
-Pipeline Route::shrink_and_turn(Window window, Size size, double scale_x, double scale_y) const {
+Pipeline Route::shrink_and_turn(Window window, Size size, int reduction, double scale_x,
+                                double scale_y) const {
   const Window stored = stored_window(window, stored_size_, orientation_);
   // The point that the decoder's shrinking leaves in place: the first pixel's centre, or its
   // corner.
@@ -176,7 +189,9 @@ Pipeline Route::shrink_and_turn(Window window, Size size, double scale_x, double
   return Pipeline(shrink_->settings)
       .resample({pivot + (stored.x - pivot) * scale_x, pivot + (stored.y - pivot) * scale_y,
                  stored.width * scale_x, stored.height * scale_y},
-                orientation_of(orientation_).transposes ? Size{size.height, size.width} : size)
+                orientation_of(orientation_).transposes ? Size{size.height, size.width} : size,
+                reducer_ == Reducer::average && reduction >= least_drooping_reduction ? reduction
+                                                                                      : 1)
       .then(turning(orientation_));
 }
 

@@ -21,10 +21,11 @@ public:
   /// Whether the route only shrinks and turns, which Y, Cb and Cr can each do alone.
   bool suits_planes() const;
   /// From a plane with these samples per pixel of the frame, to the result's size or half of it.
-  Pipeline plane_pipeline(double scale_x, double scale_y, bool halved) const;
+  Pipeline plane_pipeline(int reduction, double scale_x, double scale_y, bool halved) const;
 
 private:
-  Pipeline shrink_and_turn(Window window, Size size, double scale_x, double scale_y) const;
+  Pipeline shrink_and_turn(Window window, Size size, int reduction, double scale_x,
+                           double scale_y) const;
 
   int orientation_;
   Reducer reducer_;

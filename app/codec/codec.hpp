@@ -66,6 +66,8 @@ struct Frame {
   std::vector<Note> notes;
   /// Of a JPEG, the bits per pixel that it would take at quality 85: about 1 for most photographs.
   double detail = 0;
+  /// The pixels that share a chroma sample even in a reduced JPEG: 2 for 4:2:2, but 1 for 4:2:0.
+  int reduced_chroma_step = 1;
   Reducer reducer = Reducer::average;
   bool lossless = false; ///< Of a WebP or JPEG 2000, which may be either.
 };

@@ -178,7 +178,12 @@ Steps lower_resample(const Operation& operation, Shape source) {
     throw Error(fmt::format("the window {} leaves the {} image", operation.argument,
                             to_string(source.size)));
   }
-  return scaled(operation, source, window, size);
+  Steps steps = scaled(operation, source, window, size);
+  for (Step& step : steps) {
+    // Half the variance of the mean's positions, in the source's pixels.
+    step.droop = (1 - 1 / (numbers[6] * numbers[6])) / 24;
+  }
+  return steps;
 }
 
 Steps lower_crop(const Operation& operation, Shape source) {

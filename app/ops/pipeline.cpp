@@ -92,9 +92,9 @@ Pipeline& Pipeline::zoom(double factor) { return add("zoom", listed(factor)); }
 Pipeline& Pipeline::zoom(double factor, double centre_x, double centre_y) {
   return add("zoom", listed(factor) + "@" + listed(centre_x, centre_y));
 }
-Pipeline& Pipeline::resample(Window window, Size size) {
-  return add("resample",
-             listed(window.x, window.y, window.width, window.height, size.width, size.height));
+Pipeline& Pipeline::resample(Window window, Size size, int averaged) {
+  return add("resample", listed(window.x, window.y, window.width, window.height, size.width,
+                                size.height, averaged));
 }
 Pipeline& Pipeline::crop(Rect region) {
   return add("crop", fmt::format("{}{:+}{:+}", to_string(region.size()), region.x, region.y));

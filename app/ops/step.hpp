@@ -50,6 +50,7 @@ struct Step {
 
   /// remap, resample: the part of the source that the result shows. A negative side mirrors it.
   Window window{};
+  double droop = 0; ///< resample: shrinking first sharpens by the mask -droop, 1 + 2 droop, -droop
   bool transposes = false;         ///< remap: the result's rows are the window's columns
   std::array<double, 6> inverse{}; ///< warp: from result to source
   Filter filter = Filter::nearest; ///< remap, resample, warp

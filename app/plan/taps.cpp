@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 namespace texel {
 namespace {
@@ -50,14 +51,33 @@ Taps picked(double start, double length, int pixels) {
   return taps;
 }
 
-Taps resampled(Filter filter, double start, double length, int pixels, int source_pixels) {
+/// The weights for pixels from `first` on, as if the source were sharpened beforehand.
+void undo_droop(double droop, int source_pixels, int& first, std::vector<double>& weights) {
+  if (first + std::ssize(weights) < source_pixels) {
+    weights.push_back(0);
+  }
+  if (first > 0) {
+    weights.insert(weights.begin(), 0);
+    --first;
+  }
+  double from_left = 0;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const double to_right = i + 1 < weights.size() ? droop * (weights[i] - weights[i + 1]) : 0;
+    weights[i] += to_right - std::exchange(from_left, to_right);
+  }
+}
+
+Taps resampled(const Step& step, double start, double length, int pixels, int source_pixels) {
+  Filter filter = step.filter;
+  const bool sharpens = step.droop > 0 && length > pixels;
   if (length == pixels && start == std::floor(start)) {
     filter = Filter::nearest; // Mitchell would blur an axis that is not scaled.
   }
   const double widening = std::max(1.0, length / pixels);
   const double reach = support_of(filter) * widening;
   Taps taps;
-  taps.stride = std::min<std::size_t>(source_pixels, static_cast<std::size_t>(2 * reach) + 2);
+  taps.stride = std::min<std::size_t>(source_pixels,
+                                      static_cast<std::size_t>(2 * reach) + (sharpens ? 4 : 2));
   taps.weights.resize(taps.stride * pixels);
   std::vector<double> weights;
   for (int i = 0; i < pixels; ++i) {
@@ -65,7 +85,7 @@ Taps resampled(Filter filter, double start, double length, int pixels, int sourc
     const auto bound = [&](double offset) {
       return static_cast<int>(std::clamp(std::floor(centre + offset), 0.0, source_pixels - 1.0));
     };
-    const int first = bound(1 - reach + table_tie_break);
+    int first = bound(1 - reach + table_tie_break);
     // Only a box has weight at the very end of its support.
     const int last =
         std::max(first, bound(reach + (support_of(filter) < 1 ? 1 : -1) * table_tie_break));
@@ -73,11 +93,14 @@ Taps resampled(Filter filter, double start, double length, int pixels, int sourc
     for (int j = first; j <= last; ++j) {
       weights.push_back(filter_weight(filter, std::abs(j - centre) / widening));
     }
+    if (sharpens) {
+      undo_droop(step.droop, source_pixels, first, weights);
+    }
     const double total = std::reduce(weights.begin(), weights.end());
     std::ranges::transform(weights, &taps.weights[i * taps.stride],
                            [total](double weight) { return static_cast<float>(weight / total); });
     taps.first.push_back(first);
-    taps.count.push_back(last - first + 1);
+    taps.count.push_back(static_cast<int>(weights.size()));
   }
   return taps;
 }
@@ -101,8 +124,8 @@ std::array<Taps, 2> taps_of(const Step& step, Size source) {
   const auto [width, height] = step.result.size;
   const Window& window = step.window;
   if (step.family == Family::resample) {
-    return {resampled(step.filter, window.x, window.width, width, source.width),
-            resampled(step.filter, window.y, window.height, height, source.height)};
+    return {resampled(step, window.x, window.width, width, source.width),
+            resampled(step, window.y, window.height, height, source.height)};
   }
   if (step.family != Family::remap) {
     return {sliding(step, width), sliding(step, height)};

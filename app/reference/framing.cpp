@@ -62,26 +62,34 @@ std::vector<Tap> taps_at(double position, double scale, Filter filter, double ti
 
 /// Scales the rows and lays them down as columns, so that twice scales both ways.
 Picture scale_and_turn(const Picture& source, double start, double length, int pixels,
-                       Filter filter) {
+                       Filter filter, double averaged) {
   filter = length == pixels && start == std::floor(start) ? Filter::nearest : filter;
+  const bool shrinks = length > pixels && filter != Filter::nearest;
+  const double droop = shrinks ? (1 - std::pow(averaged, -2)) / 24 : 0;
   Picture turned({{source.height(), pixels}, source.shape.format});
   for (int i = 0; i < pixels; ++i) {
     const double position = start + (i + 0.5) * length / pixels;
     const auto taps = taps_at(position, length / pixels, filter, 1e-8, 0, source.width() - 1);
     for (int y = 0; y < source.height(); ++y) {
       for (const Tap& tap : taps) {
-        add_scaled(turned.at(y, i), source.at(tap.index, y), tap.weight);
+        add_scaled(turned.at(y, i), source.at(tap.index, y), tap.weight * (1 + 2 * droop));
+        for (const int beside : {tap.index - 1, tap.index + 1}) {
+          add_scaled(turned.at(y, i), source.at(std::clamp(beside, 0, source.width() - 1), y),
+                     -tap.weight * droop);
+        }
       }
     }
   }
   return turned;
 }
 
-Picture scale(const Picture& source, const Operation& operation, Window window, Size size) {
+Picture scale(const Picture& source, const Operation& operation, Window window, Size size,
+              double averaged = 1) {
   const Filter filter = operation.settings.filter.value_or(Filter::lanczos3);
   return Mixing(source.shape.format, operation).around(source, [&](const Picture& mixable) {
-    return scale_and_turn(scale_and_turn(mixable, window.x, window.width, size.width, filter),
-                          window.y, window.height, size.height, filter);
+    return scale_and_turn(
+        scale_and_turn(mixable, window.x, window.width, size.width, filter, averaged), window.y,
+        window.height, size.height, filter, averaged);
   });
 }
 
@@ -157,7 +165,7 @@ Picture zoom(const Picture& source, const Operation& operation) {
 Picture resample(const Picture& source, const Operation& operation) {
   const std::vector<double>& n = operation.numbers;
   return scale(source, operation, {n[0], n[1], n[2], n[3]},
-               {whole_number(operation, 4), whole_number(operation, 5)});
+               {whole_number(operation, 4), whole_number(operation, 5)}, n[6]);
 }
 
 Picture crop(const Picture& source, const Operation& operation) {

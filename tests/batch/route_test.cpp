@@ -18,8 +18,8 @@ TEST(Route, LeavesTheFilterRoomAfterAReducedDecode) {
   EXPECT_EQ(photo_route("--resize 1280").allowed_reduction(), 2);
   EXPECT_EQ(photo_route("--resize 1400").allowed_reduction(), 1);
   EXPECT_EQ(photo_route("--resize 100x3000!").allowed_reduction(), 1);
-  EXPECT_EQ(photo_route("--cover 250x250 --gray").allowed_reduction(), 8);
-  EXPECT_EQ(photo_route("--cover 250x250 --sharpen 1").allowed_reduction(), 4);
+  EXPECT_EQ(photo_route("--cover 200x200 --gray").allowed_reduction(), 8);
+  EXPECT_EQ(photo_route("--cover 200x200 --sharpen 1").allowed_reduction(), 4);
 }
 
 TEST(Route, LeavesMoreRoomWhereThereIsMoreDetail) {
@@ -41,6 +41,13 @@ TEST(Route, LeavesMoreRoomInASmallImage) {
   EXPECT_EQ(reduction({1800, 1200}, "23%"), 2);
   EXPECT_EQ(reduction({1800, 1200}, "3%"), 8);
   EXPECT_EQ(reduction({1800, 240}, "3%"), 2);
+}
+
+TEST(Route, LeavesMoreRoomForChromaThatStaysCoarse) {
+  const Frame camera{.shape = {{4000, 3000}}, .reduced_chroma_step = 2};
+  const Pipeline thumbnail = Pipeline().resize("256");
+  EXPECT_EQ(Route(thumbnail, camera, FileFormat::png, {}).allowed_reduction(), 4);
+  EXPECT_EQ(Route(thumbnail, camera, FileFormat::jpeg, {}).allowed_reduction(), 8);
 }
 
 TEST(Route, LeavesMoreRoomForAFinerJpeg) {

@@ -142,6 +142,19 @@ TEST_F(Pixels, ABusyJpegIsReducedLessWhateverItsQuality) {
   }
 }
 
+TEST_F(Pixels, BoldStripesKeepTheirContrastInAThumbnail) {
+  save("in.jpg",
+       painted({{2560, 1600}, grey8},
+               [](int x, int y, int) {
+                 return static_cast<int>(128 + 110 * std::sin((x + y / 4.0) / 9));
+               }),
+       {.quality = 30});
+  const double psnr = psnr_between(converted("in.jpg", "--resize 140", "quick.png"),
+                                   converted("in.jpg", "--resize 140 --exact", "exact.png"));
+  EXPECT_GE(psnr, 44);
+  EXPECT_LT(psnr, INFINITY) << "no shortcut was taken";
+}
+
 TEST_F(Pixels, ExactGivesThePixelsOfAFullDecode) {
   save("in.jpg", scene({400, 300}));
   const Image expected = convert(load_image("in.jpg").image, "--resize 40");

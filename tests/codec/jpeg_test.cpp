@@ -109,6 +109,18 @@ TEST(Jpeg, PlanesLieWhereTheirScalesSay) {
   }
 }
 
+TEST(Jpeg, SaysHowCoarseItsReducedChromaIs) {
+  const Image image = wave_image({{64, 64}});
+  for (const Size sampling : {Size{1, 1}, {2, 1}, {1, 2}, {2, 2}, {4, 1}, {4, 2}}) {
+    Decoder decoder = decoder_of(libjpeg_file(image.view(), JCS_YCbCr, sampling));
+    decoder.reduce(4);
+    const auto [luma, blue, red] = decoder.read_planes(true);
+    EXPECT_EQ(decoder.frame().reduced_chroma_step,
+              luma.scale_x / std::min(blue.scale_x, blue.scale_y))
+        << to_string(sampling);
+  }
+}
+
 TEST(Jpeg, PlanesMakeTheSamePictureAsRows) {
   for (const Size size : {Size{1, 1}, {15, 17}, {16, 16}, {49, 31}}) {
     const Image image = wave_image({size});

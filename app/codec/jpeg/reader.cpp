@@ -86,6 +86,11 @@ public:
     set_reduction(1);
     read_jpeg_metadata(info_, frame);
     frame.detail = estimate_detail(source.size());
+    const jpeg_component_info& chroma = info_.comp_info[std::min(1, info_.num_components - 1)];
+    // libjpeg spares chroma a halving only where it can do so along both axes.
+    const auto [finer, coarser] = std::minmax({info_.max_h_samp_factor / chroma.h_samp_factor,
+                                               info_.max_v_samp_factor / chroma.v_samp_factor});
+    frame.reduced_chroma_step = coarser / finer;
     if (info_.out_color_space == JCS_CMYK) {
       cmyk_profile_.swap(frame.colour.icc);
     }

@@ -104,7 +104,9 @@ public:
   Pipeline& zoom(double factor);
   Pipeline& zoom(double factor, double centre_x, double centre_y);
   /// Scales `window` to `size`. Taps may reach outside the window, but not outside the image.
-  Pipeline& resample(Window window, Size size);
+  /// If each pixel is the mean of `averaged` by `averaged` others, shrinking makes up for that
+  /// blur.
+  Pipeline& resample(Window window, Size size, int averaged = 1);
   Pipeline& crop(Rect region);
   Pipeline& rotate(double degrees_clockwise);
   Pipeline& flip(Flip direction);
