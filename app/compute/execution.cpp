@@ -162,6 +162,9 @@ void Execution::download(SurfaceId surface, MutableView to) {
   const Bound& bound = surfaces_[surface.index];
   // Reading a borrowed buffer to its own address copies nothing, but tells a driver that keeps a
   // copy to write it back.
+  if (bound.borrowed && runner_.works_in_place_ && data_.profile == nullptr) {
+    return; // Even an empty command takes a third of a small image's time.
+  }
   const Command command{Stage::download,
                         "download",
                         bound.borrowed ? "compute" : "download",

@@ -17,6 +17,17 @@ std::pair<const std::byte*, const std::byte*> extent_of(View view) {
   return {std::min(top, bottom), std::max(top, bottom) + view.shape.row_bytes()};
 }
 
+/// A driver may keep its own copy of a buffer that is made over host memory, as Intel's does at an
+/// odd address.
+bool writes_through(const cl::Context& context, const cl::CommandQueue& queue) {
+  alignas(2) std::array<cl_uchar, 2> memory{};
+  const cl::Buffer odd(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, sizeof(cl_uchar),
+                       &memory[1]);
+  queue.enqueueFillBuffer(odd, cl_uchar{1}, 0, 1);
+  queue.finish();
+  return memory[1] == 1;
+}
+
 } // namespace
 
 bool overlap(View first, View second) {
@@ -30,7 +41,8 @@ Runner::Runner(const Device& device)
       compute_(context_, handle_, CL_QUEUE_PROFILING_ENABLE),
       upload_(context_, handle_, CL_QUEUE_PROFILING_ENABLE),
       download_(context_, handle_, CL_QUEUE_PROFILING_ENABLE), programs_(context_, handle_),
-      pool_(context_, upload_, std::min(most_idle_bytes, device.global_memory_bytes / 4)) {}
+      pool_(context_, upload_, std::min(most_idle_bytes, device.global_memory_bytes / 4)),
+      works_in_place_(device.is_cpu && writes_through(context_, compute_)) {}
 
 std::optional<LoadedJob> Runner::load(const Planner& plan, Profile* profile) {
   LoadedJob loaded = build(plan, device_, profile);

@@ -64,6 +64,7 @@ private:
   cl::CommandQueue download_;
   Programs programs_;
   MemoryPool pool_;
+  bool works_in_place_; ///< Kernels write straight to the host memory that a buffer borrows.
 
   std::mutex enqueueing_; ///< Guards kernel arguments, the scratch memory and the order of jobs.
   cl::Buffer scratch_;

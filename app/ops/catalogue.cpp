@@ -132,7 +132,7 @@ std::span<const Entry> catalogue() {
        .help = "Multiply the distance from the pixel's own grey by F",
        .example = "1.5",
        .numbers = {factor},
-       .lower = lower_per_pixel},
+       .lower = lower_saturation},
       {.name = "threshold",
        .help = "Full above T (0 to 255, or %), else zero, for each colour",
        .example = "128",

@@ -46,13 +46,19 @@ Steps lower_per_pixel(const Operation& operation, Shape source) {
   return steps;
 }
 
+Steps lower_saturation(const Operation& operation, Shape source) {
+  Steps steps = lower_per_pixel(operation, source);
+  steps.front().any_scale = true;
+  return steps;
+}
+
 Steps lower_gray(const Operation& /*operation*/, Shape source) {
   if (source.format.colours() == 1) {
     return {};
   }
   Step step =
       point_step("gray", {source.size, with_channels(source.format, 1, source.format.has_alpha())});
-  step.mixes_channels = true;
+  step.mixes_channels = step.any_scale = true;
   return {step};
 }
 

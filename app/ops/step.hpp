@@ -41,6 +41,7 @@ struct Step {
   bool weighted = false;       ///< Colour is multiplied by alpha on the way in.
   bool linear = false;         ///< Colour is taken to linear light on the way in.
   bool mixes_channels = false; ///< The maths tells red from green.
+  bool any_scale = false;      ///< point: the maths is the same whatever value stands for white.
   bool ranks = false;          ///< The maths only compares samples, so any type will do.
   Measure measure = Measure::nothing;
 

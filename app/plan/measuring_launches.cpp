@@ -18,13 +18,22 @@ int joining_items(const Device& device) {
   return static_cast<int>(std::bit_floor(std::min<std::size_t>(limit, 256)));
 }
 
+int histogram_turns(const Placement& placement) {
+  return placement.variant.schedule == Schedule::strip &&
+                 placement.pass.source.format.depth == Depth::u8
+             ? 4
+             : 1;
+}
+
 Launch walking_launch(const Job& job, const Placement& placement, std::string_view name,
                       bool sums) {
   const bool in_spans = placement.variant.schedule == Schedule::strip;
   Pass reading = copying_pass({{1, 1}, placement.pass.source.format});
   reading.step.mixes_channels = name == "histogram";
   ProgramText program(reading, placement.variant.schedule);
-  program.flag("SUMS", sums).reads({job[placement.source].storage});
+  program.flag("SUMS", sums)
+      .define("TURNS", histogram_turns(placement))
+      .reads({job[placement.source].storage});
   if (in_spans) {
     // One range for all colours does not care which is which.
     program.flag("FLAT", name == "range" && !sums && job[placement.source].storage.step() == 3)
@@ -69,8 +78,9 @@ void add_histogram(Job& job, const Placement& placement) {
   }
   const int bins = bins_of(shape.format.depth);
   const int colours = shape.format.colours();
-  const int copies =
-      placement.variant.schedule == Schedule::strip ? placement.device.compute_units : 1;
+  const int copies = placement.variant.schedule == Schedule::strip
+                         ? placement.device.compute_units * histogram_turns(placement)
+                         : 1;
   Launch count = walking_launch(job, placement, "histogram", false);
   append(count, {argument::value(copies)});
   add_walk(job, std::move(count), placement.device);

@@ -78,6 +78,7 @@ ProgramText::ProgramText(const Pass& pass, Schedule schedule)
   add("common/arithmetic.cl");
   if (!pass.finish.empty()) {
     define("FINISH", finishing(pass));
+    define("FINISH_WHITE", std::ranges::all_of(pass.finish, &Step::any_scale) ? "WHITE" : "1.0f");
   }
   std::set<std::string> added = {""};
   for (const Step& point : pass.finish) {

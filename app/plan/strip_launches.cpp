@@ -9,20 +9,29 @@ namespace {
 
 /// From these radii on, the kernels whose cost does not grow are the faster.
 constexpr int least_sliding_box = 12;
+constexpr int least_sliding_exact_box = 28;
 constexpr int least_counted_median = 8;
 
 constexpr int tiles_per_core = 16;
 
 bool turns(const Step& step) { return step.transposes || step.window.width < 0; }
 
+/// Whether the pass gives each byte a new value that depends only on its old one and its channel.
+bool goes_level_by_level(const Job& job, const Placement& placement) {
+  const Pass& pass = placement.pass;
+  const Storage stored = job[placement.source].storage;
+  const auto takes_one_sample = [](const Step& point) {
+    return !point.mixes_channels || point.measure == Measure::histogram;
+  };
+  return stored == job[placement.target].storage && stored.sample == Storage::Sample::u8 &&
+         stored.step() == pass.source.format.channels && pass.result.format == pass.source.format &&
+         !pass.finish.empty() && std::ranges::all_of(pass.finish, takes_one_sample);
+}
+
 void add_remap(Job& job, const Placement& placement) {
   const Step& step = placement.pass.step;
-  const Storage stored = job[placement.source].storage;
-  const bool has_one_table = stored == job[placement.target].storage &&
-                             stored.sample == Storage::Sample::u8 &&
-                             (stored.channels == 1 || is_flat(job, placement));
   ProgramText program = begin_program(job, placement);
-  program.flag("LEVEL_BY_LEVEL", has_one_table && !placement.pass.finish.empty());
+  program.flag("LEVEL_BY_LEVEL", goes_level_by_level(job, placement));
   program.add("schedules/strip/level_table.cl").add("schedules/strip/remap.cl");
   Launch launch = begin_launch(job, placement, program);
   const Size tile = even_tiles(placement, 4096, span);
@@ -70,7 +79,10 @@ auto kernel_for(const Step& step, Storage source) {
   case Family::symmetric:
     return add_symmetric;
   case Family::slide:
-    return step.ranks || radius >= least_sliding_box ? add_slide : add_symmetric;
+    return step.ranks ||
+                   radius >= (sums_exactly(step) ? least_sliding_exact_box : least_sliding_box)
+               ? add_slide
+               : add_symmetric;
   case Family::window: {
     const bool counts = step.kernel == "median" && source.sample == Storage::Sample::u8;
     return counts && radius >= least_counted_median ? add_counted_median : add_window;

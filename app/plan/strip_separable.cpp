@@ -71,9 +71,9 @@ void add_blocks(Job& job, const Placement& placement, const ProgramText& program
   job.launches.push_back(std::move(launch));
 }
 
-ProgramText block_program(const Job& job, const Placement& placement, std::string_view axis_file) {
+ProgramText block_program(const Job& job, const Placement& placement) {
   ProgramText program = begin_program(job, placement);
-  program.define("AHEAD", pixels_ahead).add("schedules/strip/transpose.cl").add(axis_file);
+  program.define("AHEAD", pixels_ahead).add("schedules/strip/transpose.cl");
   return program;
 }
 
@@ -86,7 +86,7 @@ void add_enlarge(Job& job, const Placement& placement, const GroupedTaps& x) {
   const Step& step = placement.pass.step;
   const GroupedTaps y =
       grouped_taps(placement, 1, 2, static_cast<int>(2 * support_of(step.filter)) + 1);
-  ProgramText program = block_program(job, placement, "schedules/strip/resample_axis.cl");
+  ProgramText program = block_program(job, placement).add("schedules/strip/resample_axis.cl");
   program.define("ROW_TAPS", y.taps).add("schedules/strip/enlarge.cl");
   const double scale = step.window.width / step.result.size.width;
   const double rows_of_four_blocks = 4 * span * step.result.size.height / step.window.height;
@@ -100,6 +100,13 @@ void add_enlarge(Job& job, const Placement& placement, const GroupedTaps& x) {
 
 } // namespace
 
+bool sums_exactly(const Step& step) {
+  const Depth depth = step.result.format.depth;
+  const double side = 2 * step.radius.width + 1;
+  return step.family == Family::slide && !step.weighted && !step.linear && depth != Depth::f32 &&
+         white_level(depth) * side * side <= 0x1p24;
+}
+
 void add_resample(Job& job, const Placement& placement) {
   const Step& step = placement.pass.step;
   const GroupedTaps x = grouped_taps(placement, 0, 4);
@@ -108,14 +115,17 @@ void add_resample(Job& job, const Placement& placement) {
     return;
   }
   const GroupedTaps y = grouped_taps(placement, 1, 4);
-  ProgramText program = block_program(job, placement, "schedules/strip/resample_axis.cl");
+  ProgramText program = block_program(job, placement).add("schedules/strip/resample_axis.cl");
   add_blocks(job, placement, program.add("schedules/strip/separable.cl"),
              along_rows(placement, {x.block_reach, y.block_reach}, 0), table_axes(x, y));
 }
 
 void add_symmetric(Job& job, const Placement& placement) {
   const Step& step = placement.pass.step;
-  ProgramText program = block_program(job, placement, "schedules/strip/symmetric_axis.cl");
+  ProgramText program = block_program(job, placement);
+  program.add(sums_exactly(step) ? "schedules/strip/running_line.cl"
+                                 : "schedules/strip/symmetric_line.cl");
+  program.add("schedules/strip/symmetric_axis.cl");
   if (step.family == Family::symmetric && !step.kernel.empty()) {
     program.define("CONCLUDES", "").add("ops/" + step.kernel + ".cl");
   }

@@ -21,6 +21,9 @@ std::size_t span_bytes(const Job& job, const Placement& placement);
 /// image allows, at least `lowest` rows high. Their sides are multiples of a span.
 Size even_tiles(const Placement& placement, int widest, int lowest);
 
+/// Whether the step is a box whose sums are whole numbers that a float holds.
+bool sums_exactly(const Step& step);
+
 void add_resample(Job& job, const Placement& placement);
 void add_symmetric(Job& job, const Placement& placement);
 void add_window(Job& job, const Placement& placement);

@@ -37,6 +37,12 @@ typedef float16 loose_float16 __attribute__((aligned(1)));
 #ifdef __AVX512BW__
 // Each pick names a lane of the vector by its low bits. Elsewhere it is slower than loads.
 #define PICK_LANES(vector, picks) __builtin_shufflevector(vector, picks)
+// The same from the 64 lanes of two ushort32.
+typedef short x86_shorts __attribute__((vector_size(64)));
+#define AS_X86(vector) __builtin_astype(vector, x86_shorts)
+#define PICK_FROM_TWO(first, second, picks)                                                        \
+  __builtin_astype(__builtin_ia32_vpermi2varhi512(AS_X86(first), AS_X86(picks), AS_X86(second)),   \
+                   ushort32)
 #endif
 
 // How many samples of a type make the widest vector.

@@ -27,10 +27,10 @@ INLINE colour decoded(colour c) {
 }
 
 // FINISH lists the per-pixel operations that were fused into this pass, in these terms. They see
-// values from 0 to 1.
+// values from 0 to FINISH_WHITE, which is 1 unless none of them minds.
 #define CLIP                                                                                       \
-  c = make_colour(limited(c.x, 0.0f, 1.0f), limited(c.y, 0.0f, 1.0f), limited(c.z, 0.0f, 1.0f),    \
-                  limited(c.w, 0.0f, 1.0f));
+  c = make_colour(limited(c.x, 0.0f, FINISH_WHITE), limited(c.y, 0.0f, FINISH_WHITE),              \
+                  limited(c.z, 0.0f, FINISH_WHITE), limited(c.w, 0.0f, FINISH_WHITE));
 #define PER_PIXEL(apply, offset) c = apply(c, parameters + offset, table);
 #define PER_SAMPLE(apply, offset)                                                                  \
   c = make_colour(apply(c.x, parameters + offset, table), apply(c.y, parameters + offset, table),  \
@@ -52,9 +52,9 @@ INLINE colour encoded(colour c, PARAMETERS) {
     c.w = WHITE;
   }
 #ifdef FINISH
-  c = red_first(scaled(c, 1.0f / WHITE));
+  c = red_first(scaled(c, FINISH_WHITE / WHITE));
   FINISH
-  c = red_first(scaled(c, RESULT_WHITE));
+  c = red_first(scaled(c, RESULT_WHITE / FINISH_WHITE));
 #endif
   return c;
 }

@@ -1,13 +1,37 @@
 // Counts each colour's levels. After the table, `found` holds `copies` sets of bins.
 //
-// Shared bins would make every core fight for the same cache lines. A CPU's worker has a copy to
-// itself; a GPU's work-group counts in local memory, where 256 bins fit, and adds them at the end.
+// Shared bins would make every core fight for the same cache lines. A CPU's worker has TURNS copies
+// to itself, so that equal neighbours need not wait for each other's count. A GPU's work-group
+// counts in local memory, where 256 bins fit, and adds them at the end.
 
 #define COLOURS (CHANNELS > 2 ? 3 : 1)
 #define COUNTS_LOCALLY (LANES == 1 && BINS == 256)
 
+#if COUNTS_LOCALLY
+#define COUNTED_BINS group_bins
+#define BINS_SPACE __local
+#else
+#define COUNTED_BINS bins
+#define BINS_SPACE __global
+#endif
+
+INLINE void count_lanes(BINS_SPACE uint* bins, const wholes* bin, int count) {
+#pragma unroll 16
+  for (int lane = 0; lane < count; ++lane) {
+#pragma unroll
+    for (int k = 0; k < COLOURS; ++k) {
+      const uint index = ((volatile const uint*)(bin + k))[lane];
+#if LANES == 1
+      atomic_inc(bins + index);
+#else
+      ++bins[index];
+#endif
+    }
+  }
+}
+
 WORKER run(SOURCE, __global uint* found, int copies AND_WORKERS) {
-  __global uint* bins = found + (1 + get_group_id(0) % copies) * COLOURS * BINS;
+  __global uint* bins = found + (1 + get_group_id(0) * TURNS % copies) * COLOURS * BINS;
 #if COUNTS_LOCALLY
   __local uint group_bins[COLOURS * BINS];
   for (int i = get_local_id(0); i < COLOURS * BINS; i += get_local_size(0)) {
@@ -21,25 +45,13 @@ WORKER run(SOURCE, __global uint* found, int copies AND_WORKERS) {
     wholes bin[COLOURS];
 #pragma unroll
     for (int k = 0; k < COLOURS; ++k) {
-      bin[k] =
-          (level_bits(channel_of(c, k, 3) * ((BINS - 1) / WHITE), BINS - 1) & 0xffff) + k * BINS;
+      bin[k] = (level_bits(channel_of(c, k, 3) * ((BINS - 1) / WHITE), BINS - 1) & 0xffff) +
+               k * BINS + LANE_INDEX % TURNS * COLOURS * BINS;
     }
-#pragma unroll
-    for (int lane = 0; lane < LANES; ++lane) {
-      if (x + lane == source_size.x) {
-        break;
-      }
-#pragma unroll
-      for (int k = 0; k < COLOURS; ++k) {
-        const uint index = ((volatile const uint*)(bin + k))[lane];
-#if COUNTS_LOCALLY
-        atomic_inc(group_bins + index);
-#elif LANES == 1
-        atomic_inc(bins + index);
-#else
-        ++bins[index];
-#endif
-      }
+    if (x + LANES <= source_size.x) {
+      count_lanes(COUNTED_BINS, bin, LANES);
+    } else {
+      count_lanes(COUNTED_BINS, bin, source_size.x - x);
     }
   }
 

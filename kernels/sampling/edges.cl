@@ -1,3 +1,10 @@
+// Whether all the pixels beyond one end of a line are alike.
+#if defined(EDGE_CLAMP) || defined(EDGE_ZERO)
+#define EDGE_IS_FLAT 1
+#else
+#define EDGE_IS_FLAT 0
+#endif
+
 // The index that stands in for one outside 0 to size - 1; negative if the pixel is zero.
 
 INLINE int edge_index(int index, int size) {

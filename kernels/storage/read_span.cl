@@ -46,11 +46,27 @@ INLINE void copy_bytes(__global const uchar* from, __global uchar* to, int count
   }
 }
 
+// Fills `out` from `first` to before `end` with what lies beyond one edge of the row `in`, or with
+// zeros if `y` is negative. `out` starts at `left` in the image.
+INLINE void fill_outside(__global source_pixel* out, int first, int end, __global const uchar* in,
+                         int left, int y, int width) {
+  source_pixel pixel = {{0}};
+#pragma nounroll
+  for (long i = first; i < end; ++i) {
+    if (!EDGE_IS_FLAT || i == first) {
+      const int x = edge_index(left + i, width);
+      if (x >= 0 && y >= 0) {
+        pixel = ((__global const source_pixel*)in)[x];
+      }
+    }
+    out[i] = pixel;
+  }
+}
+
 // Copies a rectangle that may leave the image.
 APART void copy_source(SOURCE, int4 area, __global uchar* to, long pitch, long plane) {
   const int before = clamp(-area.x, 0, area.z);
   const int inside = clamp(source_size.x - area.x, before, area.z) - before;
-  const source_pixel nothing = {{0}};
   for (int p = 0; p < SOURCE_PLANES; ++p) {
     __global const uchar* from = source + p * source_pitch * source_size.y;
     for (int row = 0; row < area.w; ++row) {
@@ -60,12 +76,10 @@ APART void copy_source(SOURCE, int4 area, __global uchar* to, long pitch, long p
       const int copied = y < 0 ? 0 : inside;
       copy_bytes(in + (area.x + before) * SOURCE_BYTES, out + before * SOURCE_BYTES,
                  copied * SOURCE_BYTES);
-#pragma nounroll
-      for (int i = before > 0 ? 0 : copied; i < area.z; i += i + 1 == before ? copied + 1 : 1) {
-        const int x = edge_index(area.x + i, source_size.x);
-        ((__global source_pixel*)out)[i] =
-            x < 0 || y < 0 ? nothing : ((__global const source_pixel*)in)[x];
-      }
+      fill_outside((__global source_pixel*)out, 0, y < 0 ? area.z : before, in, area.x, y,
+                   source_size.x);
+      fill_outside((__global source_pixel*)out, y < 0 ? area.z : before + inside, area.z, in,
+                   area.x, y, source_size.x);
     }
   }
 }

@@ -13,9 +13,10 @@ INLINE __global uchar* target_address(TARGET, int x, int y) {
 
 INLINE void store_span(colour levels, __global uchar* to, long plane) {
   if (sizeof(TARGET_TYPE) == 1 && TARGET_STEP == 4) {
-    const wholes pixels = (level_bits(levels.x, 255.0f) & 255) | level_bits(levels.y, 255.0f) << 8;
-    const wholes upper = level_bits(levels.z, 255.0f) << 16 | level_bits(levels.w, 255.0f) << 24;
-    STORE(uint, 16, as_uint16((pixels & 0xffff) | upper), to);
+    const uint rounders = as_uint(ROUNDER) ^ as_uint(ROUNDER) << 8; // Further left they drop out.
+    const wholes pixels = level_bits(levels.x, 255.0f) ^ level_bits(levels.y, 255.0f) << 8 ^
+                          level_bits(levels.z, 255.0f) << 16 ^ level_bits(levels.w, 255.0f) << 24;
+    STORE(uint, 16, as_uint16(pixels) ^ rounders, to);
     return;
   }
   const colour stored = sizeof(TARGET_TYPE) == 4 ? target_floats(levels) : levels;

@@ -1,41 +1,61 @@
 // Where each 8-bit sample decides its own result, a worker runs the maths once on all 256 levels,
-// and then looks up 64 samples at a time. The table lies in registers, as 128 pairs of levels.
+// and then looks up 64 samples at a time. A table is four vectors, of 128 pairs of levels.
 
-#if LEVEL_BY_LEVEL && defined(PICK_LANES)
-#define USES_LEVEL_TABLE
+#if LEVEL_BY_LEVEL && defined(PICK_FROM_TWO)
+#define USES_LEVEL_TABLES
+#define TABLES (FLAT ? 1 : CHANNELS)
+#define BYTES_AT_ONCE (64 / TABLES * TABLES)
 
-INLINE void fill_level_table(ushort32* pairs, PARAMETERS) {
+INLINE void fill_level_tables(ushort32* tables, PARAMETERS) {
 #pragma nounroll
   for (int i = 0; i < 16; ++i) {
     const colour result = encoded(uniform_colour(to_lanes(LANE_INDEX + 16 * i)), WITH_PARAMETERS);
-    ((uchar16*)pairs)[i] = CONVERT(uchar, 16, level_bits(result.x, 255.0f));
+#pragma unroll
+    for (int t = 0; t < TABLES; ++t) {
+      ((uchar16*)tables)[16 * t + i] =
+          CONVERT(uchar, 16, level_bits(channel_of(result, t, TABLES), 255.0f));
+    }
   }
 }
 
-// Takes the low byte of each lane, and leaves the result there.
-INLINE ushort32 look_up_low_bytes(const ushort32* pairs, ushort32 levels) {
+// Takes the low byte of each lane, and leaves the result there. Those are the even bytes of a row
+// if `first` is 0, and the odd ones if it is 1.
+INLINE ushort32 look_up_low_bytes(const ushort32* tables, ushort32 levels, ushort first) {
+  const ushort32 even = {0,  2,  4,  6,  8,  10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30,
+                         32, 34, 36, 38, 40, 42, 44, 46, 48, 50, 52, 54, 56, 58, 60, 62};
   const ushort32 picks = levels >> (ushort)1;
-  const ushort32 dark = (levels & (ushort)64) != (ushort)0 ? PICK_LANES(pairs[1], picks)
-                                                           : PICK_LANES(pairs[0], picks);
-  const ushort32 light = (levels & (ushort)64) != (ushort)0 ? PICK_LANES(pairs[3], picks)
-                                                            : PICK_LANES(pairs[2], picks);
-  const ushort32 pair = (levels & (ushort)128) != (ushort)0 ? light : dark;
+  ushort32 half_of[2] = {(ushort32)0, (ushort32)0};
+#pragma unroll
+  for (int h = 0; h < 2; ++h) {
+#pragma unroll
+    for (ushort t = 0; t < TABLES; ++t) {
+      const ushort32 found = PICK_FROM_TWO(tables[4 * t + 2 * h], tables[4 * t + 2 * h + 1], picks);
+      half_of[h] = (even + first) % (ushort)TABLES == t ? found : half_of[h];
+    }
+  }
+  const ushort32 pair = (levels & (ushort)128) != (ushort)0 ? half_of[1] : half_of[0];
   return (levels & (ushort)1) != (ushort)0 ? pair >> (ushort)8 : pair;
 }
 
-// `count` is at least 64, and the rows do not overlap.
-INLINE void look_up_row(const ushort32* table, __global const uchar* from, __global uchar* to,
-                        int count) {
-  const ushort32 pairs[4] = {table[0], table[1], table[2], table[3]};
-#pragma nounroll
-  for (long next = 0; next < count; next += 64) {
-    const long i = LESSER(next, count - 64);
-    const ushort32 levels = LOAD(ushort, 32, from + i);
-    STORE(ushort, 32,
-          (look_up_low_bytes(pairs, levels) & (ushort)255) |
-              look_up_low_bytes(pairs, levels >> (ushort)8) << (ushort)8,
-          to + i);
+// Returns how many of the `count` bytes it did, from the first. The rows do not overlap.
+INLINE int look_up_row(const ushort32* given, __global const uchar* from, __global uchar* to,
+                       int count) {
+  ushort32 tables[4 * TABLES];
+#pragma unroll
+  for (int i = 0; i < 4 * TABLES; ++i) {
+    tables[i] = given[i];
   }
+  long done = 0;
+#pragma nounroll
+  for (; done + 64 <= count; done += BYTES_AT_ONCE) {
+    PREFETCH(from + done + 1536);
+    PREFETCH(to + done + 1536);
+    const ushort32 levels = LOAD(ushort, 32, from + done);
+    STORE(ushort, 32,
+          (look_up_low_bytes(tables, levels, 0) & (ushort)255) |
+              look_up_low_bytes(tables, levels >> (ushort)8, 1) << (ushort)8,
+          to + done);
+  }
+  return done;
 }
-
 #endif

@@ -38,9 +38,9 @@ INLINE void move_row(SOURCE, int line, __global const int* index, int count, boo
 // `in_order` says that neighbours in a row stay neighbours, in the same order.
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, __global const int* of_column,
            __global const int* of_row, float4 background, int in_order) {
-#ifdef USES_LEVEL_TABLE
-  ushort32 pairs[4];
-  fill_level_table(pairs, WITH_PARAMETERS);
+#ifdef USES_LEVEL_TABLES
+  ushort32 tables[4 * TABLES];
+  fill_level_tables(tables, WITH_PARAMETERS);
 #endif
   FOR_EACH_TILE(tile) {
     __global const int* index = of_column + tile.x;
@@ -57,13 +57,12 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, __global const int* of_column,
         row.plane = tile_size.x * SOURCE_BYTES;
         move_row(FROM_SOURCE, line, index, tile.z, in_order, background, OWN_MEMORY, row.plane);
       }
-#ifdef USES_LEVEL_TABLE
-      if (tile.z * CHANNELS >= 64) {
-        look_up_row(pairs, row.start, target_address(TO_TARGET, tile.x, y), tile.z * CHANNELS);
-        continue;
-      }
+      int x = 0;
+#ifdef USES_LEVEL_TABLES
+      x = look_up_row(tables, row.start, target_address(TO_TARGET, tile.x, y), tile.z * CHANNELS) /
+          (16 * CHANNELS) * 16;
 #endif
-      for (int x = 0; x < tile.z; x += 16) {
+      for (; x < tile.z; x += 16) {
         expect_span(row, x + 512, 0);
         expect_target(TO_TARGET, tile.x + x + 512, y);
         write_span(TO_TARGET, tile.x + x, y, read_span(row, x, 0), SPARE_SPAN, WITH_PARAMETERS);

@@ -25,7 +25,7 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, int capacity) {
           leftmost = needed.x;
         }
         for (; ready < needed.y; ready += 16) {
-#if defined(EDGE_CLAMP) || defined(EDGE_ZERO)
+#if EDGE_IS_FLAT
           // The columns beyond an edge are all alike, and a wide filter reads hundreds of them.
           if (UNLIKELY(ready > leftmost && (ready + 16 <= 0 || ready > source_size.x))) {
             __global lanes* next = columns + (ready - leftmost) * CHANNELS;
