@@ -19,6 +19,8 @@ typedef uchar16 loose_uchar16 __attribute__((aligned(1)));
 typedef uchar64 loose_uchar64 __attribute__((aligned(1)));
 typedef ushort16 loose_ushort16 __attribute__((aligned(1)));
 typedef ushort32 loose_ushort32 __attribute__((aligned(1)));
+typedef uint4 loose_uint4 __attribute__((aligned(1)));
+typedef uint8 loose_uint8 __attribute__((aligned(1)));
 typedef uint16 loose_uint16 __attribute__((aligned(1)));
 typedef float16 loose_float16 __attribute__((aligned(1)));
 
@@ -40,6 +42,11 @@ typedef float16 loose_float16 __attribute__((aligned(1)));
 // The same from the 64 lanes of two ushort32.
 typedef short x86_shorts __attribute__((vector_size(64)));
 #define AS_X86(vector) __builtin_astype(vector, x86_shorts)
+// The same picks in each group of 16 bytes.
+#define PICK_BYTES(words, PICKS)                                                                   \
+  __builtin_astype(__builtin_shufflevector(__builtin_astype(words, uchar64), (uchar64)0, PICKS(0), \
+                                           PICKS(16), PICKS(32), PICKS(48)),                       \
+                   uint16)
 #define PICK_FROM_TWO(first, second, picks)                                                        \
   __builtin_astype(__builtin_ia32_vpermi2varhi512(AS_X86(first), AS_X86(picks), AS_X86(second)),   \
                    ushort32)

@@ -1,9 +1,13 @@
-// Whether all the pixels beyond one end of a line are alike.
-#if defined(EDGE_CLAMP) || defined(EDGE_ZERO)
-#define EDGE_IS_FLAT 1
+// After how many pixels those beyond an edge recur.
+INLINE int edge_period(int size) {
+#if defined(EDGE_MIRROR)
+  return 2 * size;
+#elif defined(EDGE_REPEAT)
+  return size;
 #else
-#define EDGE_IS_FLAT 0
+  return 1;
 #endif
+}
 
 // The index that stands in for one outside 0 to size - 1; negative if the pixel is zero.
 

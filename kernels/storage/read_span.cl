@@ -53,7 +53,7 @@ INLINE void fill_outside(__global source_pixel* out, int first, int end, __globa
   source_pixel pixel = {{0}};
 #pragma nounroll
   for (long i = first; i < end; ++i) {
-    if (!EDGE_IS_FLAT || i == first) {
+    if (edge_period(width) > 1 || i == first) {
       const int x = edge_index(left + i, width);
       if (x >= 0 && y >= 0) {
         pixel = ((__global const source_pixel*)in)[x];
@@ -110,6 +110,11 @@ INLINE colour read_span(patch from, int x, int y) {
   if (sizeof(SOURCE_TYPE) == 1 && SOURCE_STEP == 4) {
     return working_source(unpacked(LOAD(uint, 16, start)));
   }
+#ifdef PICK_BYTES
+  if (sizeof(SOURCE_TYPE) == 1 && SOURCE_STEP == 3 && !FLAT) {
+    return working_source(unpacked(load_triples(start)));
+  }
+#endif
   lanes channel[SOURCE_CHANNELS];
 #pragma unroll
   for (int c = 0; c < SOURCE_CHANNELS; ++c) {

@@ -72,3 +72,26 @@ INLINE void transpose_fours(lanes* v) {
   v[2] = SHUFFLE(b, d, LOW_PAIRS);
   v[3] = SHUFFLE(b, d, HIGH_PAIRS);
 }
+
+// Between 48 bytes of RGB and a pixel in each lane. Moving words and then bytes within groups of
+// four words takes half the instructions that shuffling floats does.
+#ifdef PICK_BYTES
+#define WIDEN_TRIPLES(i)                                                                           \
+  i, i + 1, i + 2, -1, i + 3, i + 4, i + 5, -1, i + 6, i + 7, i + 8, -1, i + 9, i + 10, i + 11, -1
+#define NARROW_TRIPLES(i)                                                                          \
+  i, i + 1, i + 2, i + 4, i + 5, i + 6, i + 8, i + 9, i + 10, i + 12, i + 13, i + 14, -1, -1, -1, -1
+
+INLINE bits load_triples(__global const uchar* from) {
+  const bits groups = __builtin_shufflevector(LOAD(uint, 8, from), LOAD(uint, 8, from + 16), 0, 1,
+                                              2, -1, 3, 4, 5, -1, 6, 7, 12, -1, 13, 14, 15, -1);
+  return PICK_BYTES(groups, WIDEN_TRIPLES);
+}
+
+INLINE void store_triples(bits pixels, __global uchar* to) {
+  const bits groups = PICK_BYTES(pixels, NARROW_TRIPLES);
+  const bits words = __builtin_shufflevector(groups, groups, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14,
+                                             -1, -1, -1, -1);
+  STORE(uint, 8, words.lo, to);
+  STORE(uint, 4, words.hi.lo, to + 32);
+}
+#endif

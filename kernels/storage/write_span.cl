@@ -11,14 +11,26 @@ INLINE __global uchar* target_address(TARGET, int x, int y) {
   return target + y * target_pitch + x * TARGET_BYTES;
 }
 
+// Each lane gets the bytes of one 8-bit pixel.
+INLINE bits packed(colour levels) {
+  const uint rounders = as_uint(ROUNDER) ^ as_uint(ROUNDER) << 8; // Further left they drop out.
+  const wholes alpha = TARGET_STEP == 4 ? level_bits(levels.w, 255.0f) << 24 : (wholes)0;
+  return as_bits(level_bits(levels.x, 255.0f) ^ level_bits(levels.y, 255.0f) << 8 ^
+                 level_bits(levels.z, 255.0f) << 16 ^ alpha) ^
+         rounders;
+}
+
 INLINE void store_span(colour levels, __global uchar* to, long plane) {
   if (sizeof(TARGET_TYPE) == 1 && TARGET_STEP == 4) {
-    const uint rounders = as_uint(ROUNDER) ^ as_uint(ROUNDER) << 8; // Further left they drop out.
-    const wholes pixels = level_bits(levels.x, 255.0f) ^ level_bits(levels.y, 255.0f) << 8 ^
-                          level_bits(levels.z, 255.0f) << 16 ^ level_bits(levels.w, 255.0f) << 24;
-    STORE(uint, 16, as_uint16(pixels) ^ rounders, to);
+    STORE(uint, 16, packed(levels), to);
     return;
   }
+#ifdef PICK_BYTES
+  if (sizeof(TARGET_TYPE) == 1 && TARGET_STEP == 3 && !FLAT) {
+    store_triples(packed(levels), to);
+    return;
+  }
+#endif
   const colour stored = sizeof(TARGET_TYPE) == 4 ? target_floats(levels) : levels;
   lanes channel[TARGET_CHANNELS];
 #pragma unroll

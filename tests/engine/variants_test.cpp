@@ -53,9 +53,10 @@ INSTANTIATE_TEST_SUITE_P(, EveryVariant, ::testing::Range<std::size_t>(0, all_va
 
 TEST(EveryStripKernel, HasNoSeamBetweenItsTiles) {
   const Variant strips{Layout::buffer, Sampling::manual, Schedule::strip};
-  for (const char* text : {"--resize 99%", "--resize 3x70%", "--resize 70x300%", "--sharpen 2",
-                           "--box 14", "--erode 5", "--median 2", "--sobel", "--rotate 90",
-                           "--flip h", "--affine 1,0.1,0,0.004,1,-9", "--pad 8400x50"}) {
+  for (const char* text :
+       {"--resize 99%", "--resize 3x70%", "--resize 70x300%", "--sharpen 2", "--box 14", "--box 30",
+        "--erode 5", "--median 2", "--sobel", "--rotate 90", "--flip h",
+        "--affine 1,0.1,0,0.004,1,-9", "--pad 8400x50"}) {
     expect_exact(text, {}, strips, {{8300, 37}, {70, 1100}});
   }
   expect_exact("--pad 4200x50 --gamma 2.2", {}, strips, {{4200, 37}, {21, 50}});
@@ -63,12 +64,36 @@ TEST(EveryStripKernel, HasNoSeamBetweenItsTiles) {
   expect_exact("--median 8", {1}, strips, {{1100, 9}, {5, 600}});
 }
 
+TEST(EveryStripKernel, LooksUpEachChannelInItsOwnTable) {
+  const Variant strips{Layout::buffer, Sampling::manual, Schedule::strip};
+  for (const Format format : {Format{2}, Format{3, Depth::u8, true}, Format{4}}) {
+    expect_exact("--equalize", format, strips, {{15, 9}, {22, 9}, {64, 9}, {333, 9}});
+  }
+  expect_exact("--gamma 2.2", {4}, strips, {{17, 3}, {333, 3}});
+}
+
+TEST(EveryStripKernel, SumsABoxExactlyUpToWhereItChangesMethod) {
+  const Variant strips{Layout::buffer, Sampling::manual, Schedule::strip};
+  for (const char* text : {"--box 7", "--box 8", "--box 27", "--box 28"}) {
+    for (const Depth depth : {Depth::u8, Depth::u16}) {
+      expect_exact(text, {3, depth}, strips, {{131, 70}});
+    }
+  }
+}
+
+TEST(EveryStripKernel, ReachesFarBeyondANarrowImage) {
+  const Variant strips{Layout::buffer, Sampling::manual, Schedule::strip};
+  for (const std::string_view edge : Names<Edge>::names) {
+    expect_exact("--blur 25 --edge " + std::string(edge), {}, strips, {{1, 9}, {7, 9}, {23, 9}});
+  }
+}
+
 std::vector<std::string> every_operation() {
   std::vector<std::string> operations = {"--median 2",
                                          "--median 4",
                                          "--median 9",
                                          "--box 1",
-                                         "--box 20",
+                                         "--box 30",
                                          "--blur 7",
                                          "--zoom 0.6",
                                          "--convolve laplacian",

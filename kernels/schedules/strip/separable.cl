@@ -25,17 +25,16 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, int capacity) {
           leftmost = needed.x;
         }
         for (; ready < needed.y; ready += 16) {
-#if EDGE_IS_FLAT
-          // The columns beyond an edge are all alike, and a wide filter reads hundreds of them.
-          if (UNLIKELY(ready > leftmost && (ready + 16 <= 0 || ready > source_size.x))) {
+          // Beyond an edge the columns recur, and a wide filter reads hundreds of them.
+          const int period = edge_period(source_size.x);
+          if (UNLIKELY(ready - leftmost >= period && (ready + 16 <= 0 || ready > source_size.x))) {
             __global lanes* next = columns + (ready - leftmost) * CHANNELS;
 #pragma nounroll
             for (int i = 0; i < 16 * CHANNELS; ++i) {
-              next[i] = next[i - CHANNELS];
+              next[i] = next[i - period * CHANNELS];
             }
             continue;
           }
-#endif
           filter_down(FROM_SOURCE, WITH_AXES, ready, y, height, SPARE_PATCH, work, rows);
           rows_to_columns(rows, columns + (ready - leftmost) * CHANNELS);
         }
