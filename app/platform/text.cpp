@@ -8,6 +8,7 @@
 #include <cwchar>
 #include <cwctype>
 #include <iconv.h>
+#include <resolv.h>
 
 namespace texel {
 
@@ -47,6 +48,12 @@ std::string printable(std::string_view text) {
   }
   uselocale(previous);
   return shown;
+}
+
+std::string base64(std::span<const std::uint8_t> bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  b64_ntop(bytes.data(), bytes.size(), text.data(), text.size() + 1);
+  return text;
 }
 
 } // namespace texel

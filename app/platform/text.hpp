@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -11,5 +13,7 @@ std::string utf16_to_utf8(std::string_view bytes);
 /// Writes control characters and bytes that are not UTF-8 as `\x1b`, so that a file's name can
 /// neither steer the terminal nor fake a line.
 std::string printable(std::string_view text);
+
+std::string base64(std::span<const std::uint8_t> bytes);
 
 } // namespace texel

@@ -77,7 +77,9 @@ std::vector<Case> all_cases() {
        {"--resize 32%", "--resize 200% --filter bilinear", "--resize 200% --filter bicubic",
         "--blur 3", "--blur 10", "--box 7", "--convolve 1,2,1;2,5,2;1,2,1", "--median 1",
         "--median 2", "--bilateral 2.5,30", "--rotate 30"}) {
-    cases.push_back({"256x256", pipeline, pipeline, {256, 256}});
+    for (const Size size : {Size{256, 256}, {803, 535}, {6720, 4480}}) {
+      cases.push_back({to_string(size), pipeline, pipeline, size});
+    }
   }
   std::stable_sort(cases.begin() + std::ssize(headline_cases()), cases.end(),
                    [](const Case& a, const Case& b) { return a.group > b.group; });

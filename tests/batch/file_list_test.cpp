@@ -1,5 +1,5 @@
 #include "batch/file_list.hpp"
-#include "batch/scratch_folder.hpp"
+#include "scratch_folder.hpp"
 
 #include <texel/error.hpp>
 

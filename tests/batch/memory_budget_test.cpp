@@ -1,6 +1,6 @@
 #include "batch/memory_budget.hpp"
 #include "batch/quantity.hpp"
-#include "batch/scratch_folder.hpp"
+#include "scratch_folder.hpp"
 
 #include <texel/error.hpp>
 

@@ -1,6 +1,6 @@
 #include "batch/name_template.hpp"
-#include "batch/scratch_folder.hpp"
 #include "platform/text.hpp"
+#include "scratch_folder.hpp"
 
 #include <texel/error.hpp>
 

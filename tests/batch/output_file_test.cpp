@@ -1,5 +1,5 @@
-#include "batch/scratch_folder.hpp"
 #include "platform/output_file.hpp"
+#include "scratch_folder.hpp"
 
 #include <texel/error.hpp>
 

@@ -1,5 +1,5 @@
 #include "batch/plan.hpp"
-#include "batch/scratch_folder.hpp"
+#include "scratch_folder.hpp"
 
 #include <sys/stat.h>
 

@@ -1,5 +1,5 @@
 #include "batch/route.hpp"
-#include "batch/scratch_folder.hpp"
+#include "scratch_folder.hpp"
 
 #include <texel/engine.hpp>
 

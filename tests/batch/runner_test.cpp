@@ -1,6 +1,6 @@
 #include "batch/plan.hpp"
 #include "batch/runner.hpp"
-#include "batch/scratch_folder.hpp"
+#include "scratch_folder.hpp"
 
 namespace texel::test {
 namespace {

@@ -2,8 +2,8 @@
 
 // Runs the real program, as a user's shell would.
 
-#include "batch/scratch_folder.hpp"
 #include "platform/io.hpp"
+#include "scratch_folder.hpp"
 
 #include <nlohmann/json.hpp>
 

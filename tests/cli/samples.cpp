@@ -1,6 +1,6 @@
 #include "cli/samples.hpp"
 
-#include "batch/scratch_folder.hpp"
+#include "scratch_folder.hpp"
 
 #include <cmath>
 #include <random>

@@ -161,11 +161,4 @@ Bytes png_of(Size size, std::uint8_t bits, std::uint8_t colour_type, const PngCh
   return file;
 }
 
-ScratchFolder::ScratchFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "texel-codec-XXXXXX";
-  path_ = mkdtemp(name.data());
-}
-
-ScratchFolder::~ScratchFolder() { std::filesystem::remove_all(path_); }
-
 } // namespace texel::codec_test

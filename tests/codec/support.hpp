@@ -2,6 +2,7 @@
 
 #include "codec/bytes.hpp"
 #include "codec/codec.hpp"
+#include "scratch_folder.hpp"
 
 #include <gmock/gmock.h>
 
@@ -9,6 +10,7 @@
 
 namespace texel::codec_test {
 
+using test::ScratchFolder;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
@@ -42,19 +44,5 @@ using PngChunks = std::vector<std::pair<std::string, Bytes>>;
 Bytes deflated(ByteSpan data);
 Bytes big_endian_words(std::initializer_list<std::uint32_t> words);
 Bytes png_of(Size size, std::uint8_t bits, std::uint8_t colour_type, const PngChunks& chunks);
-
-/// A folder that is removed afterwards.
-class ScratchFolder {
-public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
-
-private:
-  std::filesystem::path path_;
-};
 
 } // namespace texel::codec_test

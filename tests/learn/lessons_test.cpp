@@ -1,7 +1,7 @@
-#include "batch/scratch_folder.hpp"
 #include "core/text.hpp"
 #include "learn/excerpt.hpp"
 #include "learn/page.hpp"
+#include "scratch_folder.hpp"
 
 #include <texel/error.hpp>
 

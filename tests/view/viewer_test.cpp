@@ -1,6 +1,6 @@
-#include "batch/scratch_folder.hpp"
 #include "codec/codec.hpp"
 #include "samples/paint.hpp"
+#include "scratch_folder.hpp"
 #include "view/viewer.hpp"
 
 #include <cstring>

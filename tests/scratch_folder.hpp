@@ -11,24 +11,35 @@
 
 namespace texel::test {
 
-/// Runs each test in an empty working folder of its own.
-class InScratchFolder : public testing::Test {
-protected:
-  void SetUp() override {
-    std::string name = testing::TempDir() + "texel-test-XXXXXX";
-    ASSERT_NE(mkdtemp(name.data()), nullptr);
-    folder_ = name;
-    std::filesystem::current_path(folder_);
+/// A folder that is removed afterwards.
+class ScratchFolder {
+public:
+  ScratchFolder() {
+    if (mkdtemp(path_.data()) == nullptr) {
+      throw std::runtime_error("cannot make " + path_);
+    }
   }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() { std::filesystem::remove_all(path_); }
 
-  void TearDown() override {
-    std::filesystem::current_path(previous_);
-    std::filesystem::remove_all(folder_);
+  std::filesystem::path operator/(std::string_view name) const {
+    return std::filesystem::path(path_) / name;
   }
 
 private:
+  std::string path_ = ::testing::TempDir() + "texel-test-XXXXXX";
+};
+
+/// Runs each test in an empty working folder of its own.
+class InScratchFolder : public testing::Test {
+protected:
+  void SetUp() override { std::filesystem::current_path(folder_ / ""); }
+  void TearDown() override { std::filesystem::current_path(previous_); }
+
+private:
   std::filesystem::path previous_ = std::filesystem::current_path();
-  std::filesystem::path folder_;
+  ScratchFolder folder_;
 };
 
 inline void write_file(const std::filesystem::path& path, std::string_view bytes) {
