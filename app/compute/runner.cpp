@@ -17,8 +17,8 @@ std::pair<const std::byte*, const std::byte*> extent_of(View view) {
   return {std::min(top, bottom), std::max(top, bottom) + view.shape.row_bytes()};
 }
 
-/// A driver may keep its own copy of a buffer that is made over host memory, as Intel's does at an
-/// odd address.
+/// OpenCL lets a driver keep its own copy of a buffer that is made over host memory. An odd address
+/// is the likeliest to make it do so.
 bool writes_through(const cl::Context& context, const cl::CommandQueue& queue) {
   alignas(2) std::array<cl_uchar, 2> memory{};
   const cl::Buffer odd(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, sizeof(cl_uchar),

@@ -6,6 +6,7 @@ texel_add_tests(batch
     output_file_test.cpp
     overlap_test.cpp
     plan_test.cpp
+    quantity_test.cpp
     route_test.cpp
     runner_test.cpp
     sharing_test.cpp

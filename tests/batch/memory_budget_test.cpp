@@ -1,5 +1,4 @@
 #include "batch/memory_budget.hpp"
-#include "batch/quantity.hpp"
 #include "scratch_folder.hpp"
 
 #include <texel/error.hpp>
@@ -35,30 +34,6 @@ TEST(MemoryBudget, RefusesWhatCouldNeverFit) {
   MemoryBudget budget(1 << 20);
   EXPECT_THAT([&] { MemoryBudget::Claim(budget, 3 << 20); },
               throws_naming<Error>("3.0 MiB", "1.0 MiB", "--memory"));
-}
-
-TEST(Quantity, ReadsSizesAsPeopleTypeThem) {
-  for (const char* text : {"512M", "512m", "512MB", "512 MiB", "0.5G", "512Mi", "536870912"}) {
-    EXPECT_EQ(batch::parse_bytes(text), 512U << 20) << text;
-  }
-  for (const char* text : {"", "M", "0", "-1G", "1X", "nan", "1,5G"}) {
-    EXPECT_THROW(batch::parse_bytes(text), UsageError) << text;
-  }
-}
-
-TEST(Quantity, ReadsPixelCounts) {
-  for (const char* text : {"50M", "50 MP", "50mpx", "5e7", "50000000"}) {
-    EXPECT_EQ(batch::parse_pixel_count(text), 50'000'000) << text;
-  }
-  EXPECT_EQ(batch::parse_pixel_count("2^32"), std::int64_t{1} << 32);
-  EXPECT_GT(batch::parse_pixel_count("1e300"), std::int64_t{1} << 48);
-}
-
-TEST(Quantity, ReadsWidths) {
-  EXPECT_THAT(batch::parse_widths("640, 320,640"), testing::ElementsAre(640, 320));
-  for (const char* text : {"", "320,", "0", "1.5", "320x200", "1e9"}) {
-    EXPECT_THROW(batch::parse_widths(text), UsageError) << text;
-  }
 }
 
 } // namespace

@@ -2,7 +2,7 @@
 
 #include "engine/support.hpp"
 
-namespace texel::testing {
+namespace texel::test {
 namespace {
 
 using reference::Pixel;
@@ -161,4 +161,4 @@ TEST(KnownValues, AChainIsAtLeastAsExactAsItsSteps) {
 }
 
 } // namespace
-} // namespace texel::testing
+} // namespace texel::test

@@ -1,6 +1,7 @@
 // The engine as a program uses it: views, threads, errors, and the paths that a GPU takes.
 
 #include "engine/support.hpp"
+#include "scratch_folder.hpp"
 
 #include <atomic>
 #include <cstdlib>
@@ -9,7 +10,7 @@
 #include <fstream>
 #include <future>
 
-namespace texel::testing {
+namespace texel::test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -228,9 +229,8 @@ TEST(BinaryCache, ADamagedFileIsReplaced) {
   namespace fs = std::filesystem;
   const char* usual = std::getenv("TEXEL_CACHE_DIR");
   const std::string restored = usual != nullptr ? usual : "";
-  const fs::path folder =
-      fs::temp_directory_path() / ("texel-cache-" + std::to_string(std::random_device()()));
-  setenv("TEXEL_CACHE_DIR", folder.c_str(), 1);
+  const ScratchFolder folder;
+  setenv("TEXEL_CACHE_DIR", (folder / "").c_str(), 1);
   const auto inverted = [] {
     return samples_of(Engine()
                           .run(Pipeline().invert(), flat({1, 1}, {}, {0, 0.2, 1, 1}).view(),
@@ -248,8 +248,7 @@ TEST(BinaryCache, ADamagedFileIsReplaced) {
   EXPECT_THAT(inverted(), ElementsAre(255, 204, 0));
   EXPECT_GT(fs::file_size(file), cut);
   setenv("TEXEL_CACHE_DIR", restored.c_str(), 1);
-  fs::remove_all(folder);
 }
 
 } // namespace
-} // namespace texel::testing
+} // namespace texel::test

@@ -6,7 +6,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-namespace texel::testing {
+namespace texel::test {
 namespace {
 
 cv::Mat random_mat(int type) {
@@ -87,4 +87,4 @@ TEST(OpenCv, AnErrorLeavesTheResultAlone) {
 }
 
 } // namespace
-} // namespace texel::testing
+} // namespace texel::test

@@ -4,7 +4,7 @@
 #include "plan/bands.hpp"
 #include "plan/job.hpp"
 
-namespace texel::testing {
+namespace texel::test {
 namespace {
 
 using ::testing::HasSubstr;
@@ -125,6 +125,15 @@ TEST(Parsing, ASettingReachesBackOnlyTheFirstTime) {
   EXPECT_EQ(pipeline.operations()[2].settings.filter, Filter::nearest);
 }
 
+TEST(Parsing, EachOperationTakenAloneKeepsItsSettings) {
+  const auto singles =
+      Pipeline::parse("--filter box --resize 9 --filter nearest --resize 7").one_by_one();
+  ASSERT_EQ(singles.size(), 2U);
+  EXPECT_EQ(to_string(singles[0]), "--filter box --resize 9");
+  EXPECT_EQ(to_string(singles[1]), "--filter nearest --resize 7");
+  EXPECT_EQ(to_string(Pipeline(singles[1].settings()).resize("5")), "--filter nearest --resize 5");
+}
+
 TEST(Planning, RefusesWhatCannotBeMade) {
   EXPECT_THAT(
       [] {
@@ -192,4 +201,4 @@ TEST(Planning, AHugeImageStreamsInLittleMemory) {
 }
 
 } // namespace
-} // namespace texel::testing
+} // namespace texel::test

@@ -3,7 +3,7 @@
 
 #include "engine/support.hpp"
 
-namespace texel::testing {
+namespace texel::test {
 namespace {
 
 class SmallCases : public ::testing::TestWithParam<Variant> {};
@@ -31,4 +31,4 @@ INSTANTIATE_TEST_SUITE_P(
                       Variant{Layout::image, Sampling::sampler, Schedule::pixel}));
 
 } // namespace
-} // namespace texel::testing
+} // namespace texel::test

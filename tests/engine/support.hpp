@@ -8,7 +8,7 @@
 
 #include <random>
 
-namespace texel::testing {
+namespace texel::test {
 
 inline const Engine& engine() {
   // Never destroyed: Oclgrind has shut down by the time that static objects are.
@@ -124,4 +124,4 @@ inline void expect_exact(const std::string& text, Format format, const Variant& 
   }
 }
 
-} // namespace texel::testing
+} // namespace texel::test

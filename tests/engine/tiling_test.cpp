@@ -2,7 +2,7 @@
 
 #include "engine/support.hpp"
 
-namespace texel::testing {
+namespace texel::test {
 namespace {
 
 const Engine& cramped_engine() {
@@ -79,4 +79,4 @@ TEST(Streaming, GivesThePixelsOfARunAndReadsEveryRowOnce) {
 }
 
 } // namespace
-} // namespace texel::testing
+} // namespace texel::test

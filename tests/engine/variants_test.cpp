@@ -6,7 +6,7 @@
 
 #include <cstdlib>
 
-namespace texel::testing {
+namespace texel::test {
 namespace {
 
 const std::vector<Size> awkward_sizes = {{1, 1},   {2, 2},   {15, 17}, {16, 16}, {17, 15},
@@ -130,4 +130,4 @@ INSTANTIATE_TEST_SUITE_P(, EveryOperation,
                          ::testing::Range<std::size_t>(0, every_operation().size()));
 
 } // namespace
-} // namespace texel::testing
+} // namespace texel::test
