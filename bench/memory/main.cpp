@@ -9,10 +9,15 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 
 namespace texel::bench {
 namespace {
+
+/// Each round runs every case, so a busy spell on a shared machine cannot spoil all of one
+/// contender's tries. The first also compiles the kernels.
+constexpr int rounds = 6;
 
 /// Keeps the images of the case that is being timed, and no others.
 class Workbench {
@@ -34,6 +39,7 @@ public:
     }
     if (const Shape shape = pipeline.result_shape(source_.shape()); result_.shape() != shape) {
       result_ = Image(shape);
+      std::memset(result_.view().data, 0, shape.bytes()); // Or the first contender pays its faults.
     }
     switch (contender) {
     case Contender::opencv:
@@ -55,14 +61,11 @@ private:
 };
 
 void add_benchmark(Workbench& workbench, const Case& timed, Contender contender) {
-  const auto time = [&workbench, &timed, contender, warm = false](benchmark::State& state) mutable {
+  const auto time = [&workbench, &timed, contender](benchmark::State& state) {
     const Work work = workbench.work_for(timed, contender);
     if (!work) {
       state.SkipWithError("no such operation");
       return;
-    }
-    if (!std::exchange(warm, true)) {
-      work();
     }
     while (state.KeepRunning()) {
       work();
@@ -71,6 +74,16 @@ void add_benchmark(Workbench& workbench, const Case& timed, Contender contender)
   benchmark::RegisterBenchmark(benchmark_name(timed, contender).c_str(), time)
       ->UseRealTime()
       ->Unit(benchmark::kMillisecond);
+}
+
+void add_round(Workbench& workbench, const std::vector<Case>& cases) {
+  for (const Case& timed : cases) {
+    for (const Contender contender : all_values<Contender>()) {
+      if (contender != Contender::opencv_opencl || timed.group == "headline") {
+        add_benchmark(workbench, timed, contender);
+      }
+    }
+  }
 }
 
 } // namespace
@@ -87,12 +100,8 @@ int main(int count, char** arguments) try {
   setenv("OPENCV_OPENCL_DEVICE", ":GPU|CPU:", 0); // OpenCV looks only for GPUs unless it is told.
   Workbench workbench(arguments[1]);
   const std::vector<Case> cases = all_cases();
-  for (const Case& timed : cases) {
-    for (const Contender contender : texel::all_values<Contender>()) {
-      if (contender != Contender::opencv_opencl || timed.group == "headline") {
-        add_benchmark(workbench, timed, contender);
-      }
-    }
+  for (int round = 0; round < rounds; ++round) {
+    add_round(workbench, cases);
   }
   fmt::print("{}, {} threads; OpenCV {}; libvips {}\n", workbench.engine().device().name,
              workbench.engine().device().compute_units, opencv_version(), vips_version_text());
