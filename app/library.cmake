@@ -14,6 +14,7 @@ add_library(texel
   compute/binary_cache.cpp
   compute/cache_folder.cpp
   compute/devices.cpp
+  compute/driver_threads.cpp
   compute/engine.cpp
   compute/execution.cpp
   compute/memory.cpp
@@ -49,6 +50,7 @@ add_library(texel
   plan/strip_separable.cpp
   plan/taps.cpp
   plan/tuning.cpp
+  platform/affinity.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 add_dependencies(texel texel_kernel_files)
 add_library(texel::texel ALIAS texel)

@@ -110,6 +110,11 @@ cl::Device handle_of(const Device& device) {
   return device_handles()[device.index];
 }
 
+bool is_pocl(const cl::Device& device) {
+  const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
+  return platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language";
+}
+
 std::vector<Device> list_devices() {
   return translating_errors([] {
     std::vector<Device> devices;

@@ -13,6 +13,7 @@ namespace texel {
 
 /// The handle of a device from `list_devices`.
 cl::Device handle_of(const Device& device);
+bool is_pocl(const cl::Device& device);
 
 [[noreturn]] void throw_translated(const cl::Error& error);
 

@@ -23,9 +23,7 @@ std::shared_ptr<const std::size_t> lowest_free_slot() {
 
 /// Whether one kernel in flight on three queues, of any contexts, can abort the process.
 bool confuses_queues(const cl::Device& device) {
-  const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
-  return platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language" &&
-         std::atoi(device.getInfo<CL_DRIVER_VERSION>().c_str()) < 7;
+  return is_pocl(device) && std::atoi(device.getInfo<CL_DRIVER_VERSION>().c_str()) < 7;
 }
 
 } // namespace

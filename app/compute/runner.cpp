@@ -1,5 +1,6 @@
 #include "compute/runner.hpp"
 
+#include "compute/driver_threads.hpp"
 #include "compute/execution.hpp"
 
 #include <fmt/core.h>
@@ -42,7 +43,9 @@ Runner::Runner(const Device& device)
       upload_(context_, handle_, CL_QUEUE_PROFILING_ENABLE),
       download_(context_, handle_, CL_QUEUE_PROFILING_ENABLE), programs_(context_, handle_),
       pool_(context_, upload_, std::min(most_idle_bytes, device.global_memory_bytes / 4)),
-      works_in_place_(device.is_cpu && writes_through(context_, compute_)) {}
+      works_in_place_(device.is_cpu && writes_through(context_, compute_)) {
+  spread_driver_threads(context_, handle_);
+}
 
 std::optional<LoadedJob> Runner::load(const Planner& plan, Profile* profile) {
   LoadedJob loaded = build(plan, device_, profile);

@@ -1,40 +1,22 @@
 #include "platform/process.hpp"
 
+#include "platform/affinity.hpp"
 #include "platform/output_file.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <future>
 #include <malloc.h>
-#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <thread>
 #include <unistd.h>
-#include <vector>
 
 namespace texel {
-
-namespace {
-
-std::vector<int> allowed_cores() {
-  std::array<cpu_set_t, 8> sets{}; // One holds 1024 cores.
-  sched_getaffinity(0, sizeof sets, sets.data());
-  std::vector<int> cores;
-  for (int core = 0; core < static_cast<int>(sets.size()) * CPU_SETSIZE; ++core) {
-    if (CPU_ISSET_S(core, sizeof sets, sets.data())) {
-      cores.push_back(core);
-    }
-  }
-  return cores;
-}
-
-} // namespace
 
 int usable_cores() {
   int cores = static_cast<int>(allowed_cores().size());

@@ -1,6 +1,7 @@
 // The engine as a program uses it: views, threads, errors, and the paths that a GPU takes.
 
 #include "engine/support.hpp"
+#include "platform/affinity.hpp"
 #include "scratch_folder.hpp"
 
 #include <atomic>
@@ -9,6 +10,7 @@
 #include <filesystem>
 #include <fstream>
 #include <future>
+#include <regex>
 
 namespace texel::test {
 namespace {
@@ -108,6 +110,26 @@ TEST(Engines, EachThreadMayHaveItsOwn) {
   for (auto& thread : threads) {
     thread.get();
   }
+}
+
+TEST(Engines, EachOfPoclsFewThreadsGetsACoreAndTheCallerKeepsThemAll) {
+  const std::vector<int> cores = allowed_cores();
+  const Device& device = engine().device();
+  const bool spreads = device.platform == "Portable Computing Language" &&
+                       device.compute_units == std::ssize(cores) && cores.size() <= 4;
+  if (cores.size() < 2 || std::getenv("POCL_AFFINITY") != nullptr) {
+    GTEST_SKIP() << "there is only one core, or the user has chosen";
+  }
+  std::vector<int> pinned;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+    const std::string status = file_text(thread.path() / "status");
+    std::smatch core;
+    if (std::regex_search(status, core, std::regex(R"(Cpus_allowed_list:\s(\d+)\n)"))) {
+      pinned.push_back(std::stoi(core[1]));
+    }
+  }
+  EXPECT_THAT(pinned, ::testing::UnorderedElementsAreArray(spreads ? cores : std::vector<int>{}));
+  EXPECT_EQ(allowed_cores(), cores);
 }
 
 TEST(Engines, AChainCrossesToTheDeviceOnceAndANewSizeBuildsNothing) {
