@@ -35,6 +35,7 @@ std::vector<batch::FileResult> do_share(const ConvertArguments& arguments,
   const batch::Seat seat = team.seat();
   const int cores = batch::share_of_cores(usable_cores(), seat);
   limit_driver_threads(cores);
+  leave_driver_threads_free(); // The codecs leave no core idle, and then pinning costs 2%.
   batch::SharedEngine engine([&] { return choose_device(arguments.device, seat); });
   if (seat.ranks > 1 && !request.dry_run) {
     engine.get(); // A rank without a device must leave the files to the others.

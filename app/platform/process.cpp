@@ -35,6 +35,8 @@ void limit_driver_threads(int threads) {
   setenv("POCL_MAX_PTHREAD_COUNT", std::to_string(threads).c_str(), 0);
 }
 
+void leave_driver_threads_free() { setenv("POCL_AFFINITY", "0", 0); }
+
 std::size_t usable_memory() {
   std::size_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   if (std::size_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) {

@@ -15,6 +15,9 @@ int first_usable_core();
 /// Keeps a CPU driver that is not loaded yet to this many threads, unless the user has said.
 void limit_driver_threads(int threads);
 
+/// Lets such a driver's threads run on any core, unless the user has said.
+void leave_driver_threads_free();
+
 /// The machine's memory, or less if a container or `ulimit` says so.
 std::size_t usable_memory();
 
