@@ -106,6 +106,9 @@ ProgramText begin_program(const Job& job, const Placement& placement) {
   const Storage source = job[placement.source].storage;
   const Storage target = job[placement.target].storage;
   ProgramText program(placement.pass, Schedule::strip);
+  if (placement.device.is_cpu) {
+    program.define("ON_CPU", "");
+  }
   program.flag("FLAT", is_flat(job, placement)).flag("RANKS", placement.pass.step.ranks);
   program.flag("ONLY_MOVES", source == target && placement.pass.finish.empty());
   program.reads({source}).writes({target}).add("schedules/strip/workers.cl");

@@ -76,7 +76,10 @@ typedef short x86_shorts __attribute__((vector_size(64)));
 // Compilers that go through SPIR accept this builtin, and then cannot run it.
 #if defined(HAS_BUILTINS) && (defined(__x86_64__) || defined(__aarch64__))
 #define PREFETCH(address) __builtin_prefetch((const void*)(size_t)(address))
+#elif defined(ON_CPU)
+#define PREFETCH(address) prefetch((__global const uchar*)(address), 1)
 #else
+// The address may lie past a buffer, which only a CPU is known to forgive.
 #define PREFETCH(address)
 #endif
 
