@@ -115,11 +115,14 @@ TEST(Engines, EachThreadMayHaveItsOwn) {
 TEST(Engines, EachOfPoclsFewThreadsGetsACoreAndTheCallerKeepsThemAll) {
   const std::vector<int> cores = allowed_cores();
   const Device& device = engine().device();
-  const bool spreads = device.platform == "Portable Computing Language" &&
-                       device.compute_units == std::ssize(cores) && cores.size() <= 4;
+  EXPECT_EQ(allowed_cores(), cores);
+  if (device.platform != "Portable Computing Language") {
+    return; // Intel's runtime pins threads of its own accord.
+  }
   if (cores.size() < 2 || std::getenv("POCL_AFFINITY") != nullptr) {
     GTEST_SKIP() << "there is only one core, or the user has chosen";
   }
+  const bool spreads = device.compute_units == std::ssize(cores) && cores.size() <= 4;
   std::vector<int> pinned;
   for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
     const std::string status = file_text(thread.path() / "status");
@@ -129,7 +132,6 @@ TEST(Engines, EachOfPoclsFewThreadsGetsACoreAndTheCallerKeepsThemAll) {
     }
   }
   EXPECT_THAT(pinned, ::testing::UnorderedElementsAreArray(spreads ? cores : std::vector<int>{}));
-  EXPECT_EQ(allowed_cores(), cores);
 }
 
 TEST(Engines, AChainCrossesToTheDeviceOnceAndANewSizeBuildsNothing) {
