@@ -34,7 +34,8 @@ void add_remap(Job& job, const Placement& placement) {
   program.flag("LEVEL_BY_LEVEL", goes_level_by_level(job, placement));
   program.add("schedules/strip/level_table.cl").add("schedules/strip/remap.cl");
   Launch launch = begin_launch(job, placement, program);
-  const Size tile = even_tiles(placement, 4096, span);
+  // Whole rows, where they fit, make one stream through memory.
+  const Size tile = even_tiles(placement, 16384, span);
   add_workers(launch, placement.device, 0, tile.width / span * span_bytes(job, placement), tile);
   const bool in_order = step.window.width == step.result.size.width;
   append(launch, {argument::constants(first_taps(placement, 0)),

@@ -81,6 +81,11 @@ std::vector<Case> all_cases() {
       cases.push_back({to_string(size), pipeline, pipeline, size});
     }
   }
+  for (const char* pipeline : {"--gray", "--saturation 1.5", "--threshold 128"}) {
+    for (const Size size : {Size{256, 256}, {1921, 1080}, {6720, 4480}}) {
+      cases.push_back({"per pixel", to_string(size) + " " + pipeline, pipeline, size});
+    }
+  }
   std::stable_sort(cases.begin() + std::ssize(headline_cases()), cases.end(),
                    [](const Case& a, const Case& b) { return a.group > b.group; });
   return cases;

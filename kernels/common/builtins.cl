@@ -50,6 +50,9 @@ typedef short x86_shorts __attribute__((vector_size(64)));
 #define PICK_FROM_TWO(first, second, picks)                                                        \
   __builtin_astype(__builtin_ia32_vpermi2varhi512(AS_X86(first), AS_X86(picks), AS_X86(second)),   \
                    ushort32)
+// Fills a whole cache line without reading it first. Other cores may not see it until the finish.
+#define STORE_PAST_CACHE __builtin_nontemporal_store
+#define FINISH_STORES_PAST_CACHE __builtin_ia32_sfence
 #endif
 
 // How many samples of a type make the widest vector.

@@ -53,13 +53,14 @@ INSTANTIATE_TEST_SUITE_P(, EveryVariant, ::testing::Range<std::size_t>(0, all_va
 
 TEST(EveryStripKernel, HasNoSeamBetweenItsTiles) {
   const Variant strips{Layout::buffer, Sampling::manual, Schedule::strip};
-  for (const char* text :
-       {"--resize 99%", "--resize 3x70%", "--resize 70x300%", "--sharpen 2", "--box 14", "--box 30",
-        "--erode 5", "--median 2", "--sobel", "--rotate 90", "--flip h",
-        "--affine 1,0.1,0,0.004,1,-9", "--pad 8400x50"}) {
+  for (const char* text : {"--resize 99%", "--resize 3x70%", "--resize 70x300%", "--sharpen 2",
+                           "--box 14", "--box 30", "--erode 5", "--median 2", "--sobel",
+                           "--rotate 90", "--flip h", "--affine 1,0.1,0,0.004,1,-9"}) {
     expect_exact(text, {}, strips, {{8300, 37}, {70, 1100}});
   }
-  expect_exact("--pad 4200x50 --gamma 2.2", {}, strips, {{4200, 37}, {21, 50}});
+  for (const char* text : {"--pad 16500x20", "--pad 16500x20 --gamma 2.2", "--saturation 2"}) {
+    expect_exact(text, {}, strips, {{16500, 17}, {16483, 20}, {21, 20}});
+  }
   expect_exact("--equalize", {1}, strips, {{4170, 5}, {63, 3}, {65, 3}});
   expect_exact("--median 8", {1}, strips, {{1100, 9}, {5, 600}});
 }
@@ -70,6 +71,32 @@ TEST(EveryStripKernel, LooksUpEachChannelInItsOwnTable) {
     expect_exact("--equalize", format, strips, {{15, 9}, {22, 9}, {64, 9}, {333, 9}});
   }
   expect_exact("--gamma 2.2", {4}, strips, {{17, 3}, {333, 3}});
+}
+
+TEST(EveryStripKernel, WritesEachPixelOfARowOfAnyLengthAndNothingBesideIt) {
+  for (const Format format : {Format{1}, Format{3}, Format{3, Depth::u16}}) {
+    for (int width = 1; width < 150; ++width) {
+      const Image source = noise({width + 3, 4}, format, width);
+      const Rect part{1, 0, width, 4};
+      Image result = Image::copy_of(source.view());
+      engine().run(Pipeline().invert(), source.view().region(part), result.view().region(part));
+      const reference::Picture before(source.view());
+      const reference::Picture inverted = reference::evaluate(Pipeline().invert(), source.view());
+      const Image expected = drawn(source.shape().size, format, [&](int x, int y) {
+        return (x >= 1 && x <= width ? inverted : before).at(x, y);
+      });
+      ASSERT_TRUE(identical(result.view(), expected.view())) << width << " " << to_string(format);
+    }
+  }
+}
+
+TEST(EveryStripKernel, LooksUpAnImageThatOutgrowsTheCache) {
+  const Image source = noise({4001, 2800}, {});
+  const Image result = engine().run(Pipeline().invert(), source.view());
+  const auto bytes_of = [](const Image& image) {
+    return std::span(image.view().data, image.shape().bytes());
+  };
+  EXPECT_TRUE(std::ranges::equal(bytes_of(source), bytes_of(result), {}, std::bit_not()));
 }
 
 TEST(EveryStripKernel, SumsABoxExactlyUpToWhereItChangesMethod) {

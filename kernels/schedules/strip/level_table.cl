@@ -4,7 +4,6 @@
 #if LEVEL_BY_LEVEL && defined(PICK_FROM_TWO)
 #define USES_LEVEL_TABLES
 #define TABLES (FLAT ? 1 : CHANNELS)
-#define BYTES_AT_ONCE (64 / TABLES * TABLES)
 
 INLINE void fill_level_tables(ushort32* tables, PARAMETERS) {
 #pragma nounroll
@@ -39,7 +38,7 @@ INLINE ushort32 look_up_low_bytes(const ushort32* tables, ushort32 levels, ushor
 
 // Returns how many of the `count` bytes it did, from the first. The rows do not overlap.
 INLINE int look_up_row(const ushort32* given, __global const uchar* from, __global uchar* to,
-                       int count) {
+                       int count, bool outgrows_cache) {
   ushort32 tables[4 * TABLES];
 #pragma unroll
   for (int i = 0; i < 4 * TABLES; ++i) {
@@ -47,14 +46,19 @@ INLINE int look_up_row(const ushort32* given, __global const uchar* from, __glob
   }
   long done = 0;
 #pragma nounroll
-  for (; done + 64 <= count; done += BYTES_AT_ONCE) {
+  while (done + 64 <= count) {
     PREFETCH(from + done + 1536);
-    PREFETCH(to + done + 1536);
     const ushort32 levels = LOAD(ushort, 32, from + done);
-    STORE(ushort, 32,
-          (look_up_low_bytes(tables, levels, 0) & (ushort)255) |
-              look_up_low_bytes(tables, levels >> (ushort)8, 1) << (ushort)8,
-          to + done);
+    const ushort32 results = (look_up_low_bytes(tables, levels, 0) & (ushort)255) |
+                             look_up_low_bytes(tables, levels >> (ushort)8, 1) << (ushort)8;
+    // The lines at either end also get plain stores, and a line that gets both kinds is slow.
+    if (TABLES == 1 && outgrows_cache && done >= 64 && done + 128 <= count) {
+      STORE_PAST_CACHE(results, (__global ushort32*)(to + done));
+    } else {
+      STORE(ushort, 32, results, to + done);
+    }
+    // With one table any byte may come first, so the first step leads to a cache line's start.
+    done += TABLES == 1 ? 64 - (size_t)(to + done) % 64 : 64 / TABLES * TABLES;
   }
   return done;
 }

@@ -41,9 +41,12 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, __global const int* of_column,
 #ifdef USES_LEVEL_TABLES
   ushort32 tables[4 * TABLES];
   fill_level_tables(tables, WITH_PARAMETERS);
+  const bool outgrows_cache = (long)target_size.x * target_size.y * CHANNELS > 32 << 20;
 #endif
   FOR_EACH_TILE(tile) {
     __global const int* index = of_column + tile.x;
+    // It overlaps the span before it, so that it reads and writes nothing past the row.
+    const int last_span = GREATER(tile.z - 16, 0);
     for (int y = tile.y; y < tile.y + tile.w; ++y) {
       const int line = of_row[y];
 #if ONLY_MOVES
@@ -52,17 +55,19 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, __global const int* of_column,
 #else
       patch row = patch_in_source(FROM_SOURCE, index[0], line);
       if (!in_order || (uint)line >= (uint)source_size.y || index[0] < 0 ||
-          index[0] + (tile.z + 15) / 16 * 16 > source_size.x) {
+          index[0] + GREATER(tile.z, 16) > source_size.x) {
         row.start = OWN_MEMORY;
         row.plane = tile_size.x * SOURCE_BYTES;
         move_row(FROM_SOURCE, line, index, tile.z, in_order, background, OWN_MEMORY, row.plane);
       }
       int x = 0;
 #ifdef USES_LEVEL_TABLES
-      x = look_up_row(tables, row.start, target_address(TO_TARGET, tile.x, y), tile.z * CHANNELS) /
+      x = look_up_row(tables, row.start, target_address(TO_TARGET, tile.x, y), tile.z * CHANNELS,
+                      outgrows_cache) /
           (16 * CHANNELS) * 16;
 #endif
       for (; x < tile.z; x += 16) {
+        x = LESSER(x, last_span);
         expect_span(row, x + 512, 0);
         expect_target(TO_TARGET, tile.x + x + 512, y);
         write_span(TO_TARGET, tile.x + x, y, read_span(row, x, 0), SPARE_SPAN, WITH_PARAMETERS);
@@ -70,4 +75,7 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, __global const int* of_column,
 #endif
     }
   }
+#ifdef USES_LEVEL_TABLES
+  FINISH_STORES_PAST_CACHE();
+#endif
 }
