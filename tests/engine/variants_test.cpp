@@ -61,7 +61,7 @@ TEST(EveryStripKernel, HasNoSeamBetweenItsTiles) {
   for (const char* text : {"--pad 16500x20", "--pad 16500x20 --gamma 2.2", "--saturation 2"}) {
     expect_exact(text, {}, strips, {{16500, 17}, {16483, 20}, {21, 20}});
   }
-  expect_exact("--equalize", {1}, strips, {{4170, 5}, {63, 3}, {65, 3}});
+  expect_exact("--equalize", {1}, strips, {{16500, 5}, {4170, 5}, {63, 3}, {65, 3}});
   expect_exact("--median 8", {1}, strips, {{1100, 9}, {5, 600}});
 }
 
@@ -93,10 +93,8 @@ TEST(EveryStripKernel, WritesEachPixelOfARowOfAnyLengthAndNothingBesideIt) {
 TEST(EveryStripKernel, LooksUpAnImageThatOutgrowsTheCache) {
   const Image source = noise({4001, 2800}, {});
   const Image result = engine().run(Pipeline().invert(), source.view());
-  const auto bytes_of = [](const Image& image) {
-    return std::span(image.view().data, image.shape().bytes());
-  };
-  EXPECT_TRUE(std::ranges::equal(bytes_of(source), bytes_of(result), {}, std::bit_not()));
+  EXPECT_TRUE(std::ranges::equal(samples_of(source.view()), samples_of(result.view()), {},
+                                 std::bit_not<std::uint8_t>()));
 }
 
 TEST(EveryStripKernel, SumsABoxExactlyUpToWhereItChangesMethod) {
