@@ -25,6 +25,7 @@ add_library(texel
   compute/tiler.cpp
   compute/tuning_cache.cpp
   core/image.cpp
+  core/pocl_cache.cpp
   core/text.cpp
   core/variant.cpp
   ops/arguments.cpp

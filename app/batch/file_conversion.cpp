@@ -9,10 +9,8 @@ namespace texel::batch {
 namespace {
 
 Replace replace_rule(const Job& job, const Destination& destination, std::size_t output) {
-  if (static_cast<int>(output) == job.replaced_output) {
-    return Replace::durably;
-  }
-  return destination.existing == Existing::overwrite ? Replace::yes : Replace::never;
+  return job.is_replaced_by(output) || destination.existing == Existing::overwrite ? Replace::yes
+                                                                                   : Replace::never;
 }
 
 /// Settles an output that is there already, and leaves any other as planned.
@@ -73,7 +71,7 @@ public:
           .run(encoder_of, device_, result_.times);
     }
     for (const std::size_t output : wanted) {
-      commit(open_.at(output), result_.outputs[output]);
+      commit(output);
     }
     return true;
   }
@@ -89,9 +87,12 @@ private:
     return opened.first->second.encoder;
   }
 
-  void commit(OpenOutput& output, OutputResult& outcome) {
+  void commit(std::size_t index) {
+    OpenOutput& output = open_.at(index);
+    OutputResult& outcome = result_.outputs[index];
+    const auto original = job_.is_replaced_by(index) ? std::optional(job_.version) : std::nullopt;
     result_.times.time(Phase::encode, [&] { output.encoder.finish(); });
-    outcome.bytes = result_.times.time(Phase::write, [&] { return output.file.commit(); });
+    outcome.bytes = result_.times.time(Phase::write, [&] { return output.file.commit(original); });
     outcome.status = Status::ok;
   }
 
@@ -117,7 +118,7 @@ void fail_unfinished(FileResult& result, const std::string& error) {
 
 FileResult convert_file(const Job& job, const Context& context) {
   FileResult result{
-      .input = job.input, .bytes = job.bytes, .times = PhaseTimes(context.records_tasks)};
+      .input = job.input, .bytes = job.version.bytes, .times = PhaseTimes(context.records_tasks)};
   Profile* profile = context.records_tasks ? &result.profile : nullptr;
   if (!job.error.empty()) {
     result.outputs.push_back({{}, Status::failed, job.error});

@@ -5,7 +5,7 @@
 namespace texel::batch {
 
 Decoder open_decoder(const Job& job, const Recipe& recipe) {
-  Decoder decoder(job.pipe ? *job.pipe : Source::open(job.input), format_of_extension(job.input));
+  Decoder decoder(job.pipe ? *job.pipe : Source::open(job.input), job.input);
   decoder.seek(recipe.frame.value_or(0));
   return decoder;
 }

@@ -10,11 +10,16 @@ struct Job {
   std::string input;
   std::vector<std::string> outputs; ///< One for each of the recipe's pipelines.
   std::string error;                ///< Why it cannot be done, where planning could tell.
-  std::uint64_t bytes = 0;
+  FileVersion version;              ///< As planning found it.
+  bool is_in_folder = false;        ///< It was not named itself.
   FileId id; ///< For planning only: other machines number their files differently.
   FileFormat format = FileFormat::png; ///< Of the outputs.
   int replaced_output = -1;   ///< The index of the output that replaces the input, if one does.
   std::optional<Source> pipe; ///< What came through a pipe, which cannot be opened twice.
+
+  bool is_replaced_by(std::size_t output) const {
+    return static_cast<int>(output) == replaced_output;
+  }
 };
 
 /// The input's decoder, at the frame that the recipe starts with.

@@ -19,7 +19,7 @@ bool names_file_below(const std::string& path) {
 } // namespace
 
 NameTemplate::Field NameTemplate::field_named(std::string_view name) {
-  constexpr std::array<std::string_view, 4> names = {"stem", "ext", "width", "height"};
+  constexpr std::array<std::string_view, 5> names = {"stem", "ext", "width", "height", "srcext"};
   return static_cast<Field>(detail::index_of_name("--name field", names, name));
 }
 
@@ -40,7 +40,7 @@ NameTemplate::NameTemplate(std::string_view text) {
     }
     rest.remove_prefix(length);
   }
-  expand({"stem", "ext", {1, 1}});
+  expand({"stem", "ext", {1, 1}, "srcext"});
 }
 
 std::string NameTemplate::expand(const NameFields& fields) const {
@@ -58,6 +58,9 @@ std::string NameTemplate::expand(const NameFields& fields) const {
       break;
     case Field::height:
       name += std::to_string(fields.size.height);
+      break;
+    case Field::srcext:
+      name += fields.source_extension;
       break;
     case Field::text:
       name += part.text;

@@ -13,6 +13,7 @@ struct NameFields {
   std::string_view stem;
   std::string_view extension; ///< Without the dot.
   Size size;
+  std::string_view source_extension;
 };
 
 /// The value of `--name`, such as "{stem}-{width}w.{ext}". `{{` and `}}` are plain braces.
@@ -27,7 +28,7 @@ public:
   bool uses_size() const;
 
 private:
-  enum class Field : std::uint8_t { stem, ext, width, height, text };
+  enum class Field : std::uint8_t { stem, ext, width, height, srcext, text };
   struct Part {
     Field field;
     std::string text;

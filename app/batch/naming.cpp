@@ -44,6 +44,14 @@ bool has_one_file(const Request& request) {
   return request.inputs.size() == 1 && file_status(request.inputs[0]).kind != FileKind::folder;
 }
 
+/// "scan.pdf" does; "v1.2", "my.photos" and "scan.pdf/" do not.
+bool looks_like_a_file(const Path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return extension.size() >= 3 && extension.size() <= 5 && extension[1] >= 'a' &&
+         extension.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789", 1) ==
+             std::string::npos;
+}
+
 bool names_single_file(const Request& request) {
   const std::string& path = request.destination.path;
   return path == standard_stream ||
@@ -73,8 +81,14 @@ void Naming::check_destination() const {
       (!has_one_file(request_) || request_.recipe.pipelines.size() > 1)) {
     throw UsageError("-o - takes one image; give a folder for several");
   }
-  if (const FileStatus status = file_status(path);
-      !is_single_file_ && status.exists() && status.kind != FileKind::folder) {
+  const FileStatus status = file_status(path);
+  if (!is_single_file_ && !status.exists() && has_one_file(request_) &&
+      !request_.inputs_from_list && looks_like_a_file(path)) {
+    throw UsageError(fmt::format("-o {0}: texel does not write {1} files; use an extension such as "
+                                 ".png or .jpg, or write {0}/ for a folder",
+                                 path, Path(path).extension().string()));
+  }
+  if (!is_single_file_ && status.exists() && status.kind != FileKind::folder) {
     throw UsageError(fmt::format("-o {} is not a folder; it names a file only for one input, and "
                                  "with an image's extension",
                                  path));
@@ -126,9 +140,11 @@ void Naming::name_outputs(Job& job, const std::string& subfolder) const {
                             : Path(destination_.path) / subfolder;
     const Shape source =
         name_.uses_size() ? upright_shape(open_decoder(job, recipe).frame()) : Shape{};
+    const std::string source_extension = Path(job.input).extension().string().erase(0, 1);
     for (const Pipeline& pipeline : recipe.pipelines) {
       const Size size = name_.uses_size() ? pipeline.result_shape(source).size : Size{};
-      job.outputs.push_back((folder / name_.expand({stem_of(model), extension, size})).string());
+      job.outputs.push_back(
+          (folder / name_.expand({stem_of(model), extension, size, source_extension})).string());
     }
   }
   job.format = format_for(job, extension);

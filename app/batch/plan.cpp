@@ -1,23 +1,27 @@
 #include "batch/plan.hpp"
 
 #include "batch/naming.hpp"
-#include "batch/walk.hpp"
+#include "platform/original.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 namespace texel::batch {
 namespace {
 
 Job plan_job(const FoundFile& file, const Naming& naming) {
-  Job job{.input = file.path, .bytes = file.status.bytes, .id = file.status.id};
+  Job job{.input = file.path,
+          .version = file.status.version(),
+          .is_in_folder = file.is_in_folder,
+          .id = file.status.id};
   try {
     if (file.path == standard_stream || file.status.kind == FileKind::special) {
       job.pipe = open_input(file.path);
-      job.bytes = job.pipe->size();
+      job.version.bytes = job.pipe->size();
     } else if (file.status.error) {
       throw Error("cannot read: " + file.status.error.message());
     }
@@ -31,6 +35,24 @@ Job plan_job(const FoundFile& file, const Naming& naming) {
   return job;
 }
 
+FileStatus status_of_output(const std::string& output) {
+  return output == standard_stream ? FileStatus{} : file_status(output);
+}
+
+/// Where results lie among their sources, an earlier run's are not inputs of the one that resumes.
+void leave_out_earlier_results(std::vector<Job>& jobs) {
+  std::set<FileId> results;
+  for (const Job& job : jobs) {
+    for (const std::string& output : job.outputs) {
+      if (const FileStatus status = status_of_output(output);
+          status.exists() && status.id != job.id) {
+        results.insert(status.id);
+      }
+    }
+  }
+  std::erase_if(jobs, [&](const Job& job) { return job.is_in_folder && results.contains(job.id); });
+}
+
 /// Refuses an output that is an input under any name, or marks it as replacing its own.
 void protect_inputs(std::vector<Job>& jobs, const Destination& destination) {
   std::map<FileId, const Job*> inputs;
@@ -39,10 +61,14 @@ void protect_inputs(std::vector<Job>& jobs, const Destination& destination) {
   }
   for (Job& job : jobs) {
     for (std::string& output : job.outputs) {
-      const FileStatus status = output == standard_stream ? FileStatus{} : file_status(output);
+      const FileStatus status = status_of_output(output);
       const auto input = inputs.find(status.id);
       if (!status.exists() || input == inputs.end()) {
         continue;
+      }
+      if (destination.existing == Existing::skip && !destination.in_place && status.id == job.id &&
+          job.is_in_folder) {
+        continue; // It is in the format asked for already, and is skipped as existing.
       }
       if (status.id != job.id) {
         throw UsageError(fmt::format("{} would be written to {}, which is the input {}; choose "
@@ -89,6 +115,8 @@ private:
 void refuse_collisions(std::vector<Job>& jobs) {
   PathSpeller spell;
   std::unordered_map<std::string, const Job*> writers;
+  std::string clashes;
+  bool extensions_differ = true;
   for (Job& job : jobs) {
     for (const std::string& output : job.outputs) {
       const auto [entry, is_new] = writers.try_emplace(spell(output), &job);
@@ -103,14 +131,35 @@ void refuse_collisions(std::vector<Job>& jobs) {
                         job.input, output));
       }
       if (other.id != job.id) {
-        throw UsageError(fmt::format("{} and {} would both be written to {}; convert them apart",
-                                     other.input, job.input, output));
+        clashes +=
+            fmt::format("{} and {} would both be written to {}\n", other.input, job.input, output);
+        using Path = std::filesystem::path;
+        extensions_differ &= Path(other.input).extension() != Path(job.input).extension();
       }
       job.outputs.clear();
       break;
     }
   }
+  if (!clashes.empty()) {
+    throw UsageError(clashes +
+                     (extensions_differ
+                          ? "part them with {srcext}, as in --name '{stem}-{srcext}.{ext}'"
+                          : "convert them apart, or give the folder that holds them all, with "
+                            "{stem} in any --name"));
+  }
   std::erase_if(jobs, [](const Job& job) { return job.outputs.empty() && job.error.empty(); });
+}
+
+void leave_what_others_are_replacing(std::vector<Job>& jobs) {
+  for (Job& job : jobs) {
+    try {
+      if (job.replaced_output >= 0) {
+        check_not_being_replaced(job.outputs[job.replaced_output]);
+      }
+    } catch (const Error& error) {
+      job.error = error.what();
+    }
+  }
 }
 
 } // namespace
@@ -121,16 +170,19 @@ Plan plan_batch(const Request& request) {
   const auto excluded = output.exists() ? std::optional(output.id) : std::nullopt;
   Plan plan;
   for (const std::string& input : request.inputs) {
-    plan.not_images += walk_input(input, excluded, [&](const FoundFile& file) {
-      plan.jobs.push_back(plan_job(file, naming));
-    });
+    walk_input(input, excluded, plan.passed_over,
+               [&](const FoundFile& file) { plan.jobs.push_back(plan_job(file, naming)); });
+  }
+  if (request.destination.existing == Existing::skip) {
+    leave_out_earlier_results(plan.jobs);
   }
   protect_inputs(plan.jobs, request.destination);
   refuse_collisions(plan.jobs);
+  leave_what_others_are_replacing(plan.jobs);
   if (!request.dry_run) {
     // With the largest first, no core is left alone with a large file at the end.
     std::stable_sort(plan.jobs.begin(), plan.jobs.end(), [](const Job& first, const Job& second) {
-      return first.bytes > second.bytes;
+      return first.version.bytes > second.version.bytes;
     });
   }
   return plan;

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "batch/job.hpp"
+#include "batch/walk.hpp"
 
 namespace texel::batch {
 
 struct Plan {
   std::vector<Job> jobs;
-  std::size_t not_images = 0; ///< Files in the input folders that were passed over.
+  PassedOver passed_over;
 };
 
 /// Finds every input and names every output, writing nothing. Throws a UsageError if two outputs

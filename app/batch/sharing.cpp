@@ -21,8 +21,8 @@ std::string packed(const Plan& plan) {
       throw UsageError(
           fmt::format("other ranks cannot read the stream {}; --mpi needs files", job.input));
     }
-    put(job.input, job.error, job.bytes, static_cast<int>(job.format), job.replaced_output,
-        job.outputs.size());
+    put(job.input, job.error, job.version.bytes, job.version.modified_ns,
+        static_cast<int>(job.format), job.replaced_output, job.outputs.size());
     std::for_each(job.outputs.begin(), job.outputs.end(), put);
   }
   return bytes;
@@ -41,7 +41,8 @@ Plan unpacked(const std::string& bytes) {
   for (Job& job : plan.jobs) {
     job.input = text();
     job.error = text();
-    job.bytes = number();
+    job.version.bytes = number();
+    job.version.modified_ns = number();
     job.format = static_cast<FileFormat>(number());
     job.replaced_output = static_cast<int>(number());
     std::generate_n(std::back_inserter(job.outputs), number(), text);

@@ -33,6 +33,14 @@ JoinTeam load_mpi_module() {
 
 std::unique_ptr<Team> work_alone() { return std::make_unique<LoneProcess>(); }
 
-std::unique_ptr<Team> join_mpi() { return load_mpi_module()(first_usable_core()); }
+std::unique_ptr<Team> join_mpi() {
+  const bool has_company = is_one_of_several_launched();
+  std::unique_ptr<Team> team = load_mpi_module()(first_usable_core());
+  if (has_company && team->seat().ranks == 1) {
+    throw UsageError("--mpi found no other rank, though several were launched, and each would do "
+                     "the whole batch; use the launcher of the MPI that texel was built with");
+  }
+  return team;
+}
 
 } // namespace texel::batch

@@ -33,7 +33,7 @@ public:
 /// This process by itself.
 std::unique_ptr<Team> work_alone();
 
-/// The ranks that mpiexec started. Throws a UsageError if texel was built without MPI.
+/// The ranks that mpiexec started. Throws a UsageError if texel was built without that MPI.
 std::unique_ptr<Team> join_mpi();
 
 /// What the MPI module exports. Ranks with the same `first_core` on a machine share their cores.

@@ -1,7 +1,6 @@
 #include "batch/walk.hpp"
 
 #include "codec/codec.hpp"
-#include "core/text.hpp"
 #include "platform/output_file.hpp"
 
 #include <algorithm>
@@ -9,33 +8,26 @@
 namespace texel::batch {
 namespace {
 
-/// These start as a TIFF does, but their first page is only a preview.
-bool is_camera_raw(const std::filesystem::path& path) {
-  constexpr std::array<std::string_view, 16> extensions = {
-      ".3fr", ".arw", ".cr2", ".dcr", ".dng", ".erf", ".iiq", ".kdc",
-      ".mef", ".mos", ".nef", ".nrw", ".pef", ".sr2", ".srf", ".srw"};
-  return std::count(extensions.begin(), extensions.end(), lower_case(path.extension().string())) >
-         0;
-}
-
-bool has_image_signature(const std::string& path) {
-  try {
-    return detect_format(Source::open(path)).has_value();
-  } catch (const Error&) {
-    return false;
-  }
-}
-
 /// A file named as an image counts as one, so that it is reported if it is damaged.
-bool counts_as_image(const FoundFile& file, const std::string& name) {
+bool is_named_as_image(const FoundFile& file, const std::string& name) {
   // macOS keeps the attributes of "x.jpg" in "._x.jpg".
   const bool named_so = format_of_extension(name).has_value() && !name.starts_with("._");
   if (!file.status.exists()) {
     return named_so || file.status.error != std::errc::no_such_file_or_directory;
   }
-  return file.status.kind == FileKind::regular &&
-         (named_so ||
-          (!is_camera_raw(name) && !is_unfinished_output(name) && has_image_signature(file.path)));
+  return named_so && file.status.kind == FileKind::regular;
+}
+
+std::optional<Source> open_for_a_look(const FoundFile& file, const std::string& name) {
+  if (file.status.kind != FileKind::regular || is_unfinished_output(name) ||
+      name.starts_with("._")) {
+    return std::nullopt;
+  }
+  try {
+    return Source::open(file.path);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 std::vector<std::string> sorted_names(const std::string& folder, std::error_code& error) {
@@ -51,8 +43,20 @@ std::vector<std::string> sorted_names(const std::string& folder, std::error_code
 struct Walker {
   std::optional<FileId> excluded;
   const std::function<void(const FoundFile&)>& visit;
+  PassedOver& passed_over;
   std::vector<FileId> ancestors;
-  std::size_t not_images = 0;
+
+  void judge_by_content(const FoundFile& file, const std::string& name) {
+    const std::optional<Source> source = open_for_a_look(file, name);
+    if (const std::string_view kind = source ? unread_image_kind(*source, name) : "";
+        !kind.empty()) {
+      passed_over.unread_images.push_back({file.path, kind});
+    } else if (source && detect_format(*source)) {
+      visit(file);
+    } else {
+      ++passed_over.not_images;
+    }
+  }
 
   void enter(FoundFile folder) {
     std::vector<std::string> names;
@@ -67,16 +71,16 @@ struct Walker {
     ancestors.push_back(folder.status.id);
     const std::string prefix = folder.path.ends_with('/') ? folder.path : folder.path + '/';
     for (const std::string& name : names) {
-      FoundFile file{prefix + name, folder.subfolder, file_status(prefix + name)};
+      FoundFile file{prefix + name, folder.subfolder, file_status(prefix + name), true};
       if (file.status.kind == FileKind::folder) {
         file.subfolder += name + '/';
         if (file.status.id != excluded) {
           enter(std::move(file));
         }
-      } else if (counts_as_image(file, name)) {
+      } else if (is_named_as_image(file, name)) {
         visit(file);
       } else {
-        ++not_images;
+        judge_by_content(file, name);
       }
     }
     ancestors.pop_back();
@@ -85,16 +89,14 @@ struct Walker {
 
 } // namespace
 
-std::size_t walk_input(const std::string& input, std::optional<FileId> excluded,
-                       const std::function<void(const FoundFile&)>& visit) {
+void walk_input(const std::string& input, std::optional<FileId> excluded, PassedOver& passed_over,
+                const std::function<void(const FoundFile&)>& visit) {
   const FoundFile root{input, {}, file_status(input == standard_stream ? "/dev/stdin" : input)};
   if (root.status.kind != FileKind::folder) {
     visit(root);
-    return 0;
+  } else {
+    Walker{excluded, visit, passed_over}.enter(root);
   }
-  Walker walker{excluded, visit};
-  walker.enter(root);
-  return walker.not_images;
 }
 
 } // namespace texel::batch

@@ -23,6 +23,7 @@ add_executable(texel_cli
   parser.cpp
   progress.cpp
   shared_options.cpp
+  spelling.cpp
   view.cpp)
 set_target_properties(texel_cli PROPERTIES OUTPUT_NAME texel)
 target_compile_definitions(texel_cli PRIVATE TEXEL_VERSION="${PROJECT_VERSION}")

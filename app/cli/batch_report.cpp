@@ -42,13 +42,19 @@ Json json_line(const batch::FileResult& file, const batch::OutputResult& output)
 
 void BatchReport::start(const batch::Plan& plan, bool does_it_all) {
   const std::lock_guard lock(mutex_);
-  not_images_ = plan.not_images;
+  not_images_ = plan.passed_over.not_images;
+  unread_images_ = plan.passed_over.unread_images.size();
+  for (const auto& [path, kind] : plan.passed_over.unread_images) {
+    if (!style_.quiet) {
+      print_file_error(path, fmt::format("skipped, since texel does not read {}", kind));
+    }
+  }
   if (style_.quiet || style_.dry_run || !does_it_all) {
     return;
   }
   std::uint64_t bytes = 0;
   for (const batch::Job& job : plan.jobs) {
-    bytes += job.bytes;
+    bytes += job.version.bytes;
   }
   progress_.emplace(plan.jobs.size(), bytes).show();
 }
@@ -116,6 +122,8 @@ void BatchReport::summarise(const Tally& total, std::string_view prefix) const {
   };
   mention(total.count(Status::failed), "failed");
   mention(total.count(Status::skipped), "skipped as existing");
+  mention(unread_images_, unread_images_ == 1 ? "skipped as an image that texel does not read"
+                                              : "skipped as images that texel does not read");
   mention(not_images_, not_images_ == 1 ? "skipped as not an image" : "skipped as not images");
   if (total.count(Status::ok) > 0) {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;

@@ -48,6 +48,7 @@ private:
   mutable std::mutex mutex_;
   Tally tally_;
   std::size_t not_images_ = 0;
+  std::size_t unread_images_ = 0;
   std::optional<ProgressBar> progress_;
 };
 

@@ -19,11 +19,13 @@ bool is_stdout_taken(const ConvertArguments& arguments) {
 }
 
 Shape first_input_shape(const batch::Request& request) {
+  batch::PassedOver passed_over;
   batch::Job first;
   for (std::size_t i = 0; i < request.inputs.size() && first.input.empty(); ++i) {
-    batch::walk_input(request.inputs[i], std::nullopt, [&first](const batch::FoundFile& file) {
-      first.input = first.input.empty() ? file.path : first.input;
-    });
+    batch::walk_input(request.inputs[i], std::nullopt, passed_over,
+                      [&first](const batch::FoundFile& file) {
+                        first.input = first.input.empty() ? file.path : first.input;
+                      });
   }
   if (first.input.empty()) {
     throw UsageError("--show-source needs an image among the inputs, since programs depend on it");

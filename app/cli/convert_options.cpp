@@ -32,7 +32,8 @@ void add_file_options(Options& options, ConvertArguments& arguments) {
   options.add("--files-from", "LIST",
               "Read inputs from a file or -, one to a line or NUL-separated",
               [&](Text list) { arguments.lists.push_back(list); });
-  options.add("--name", "TEMPLATE", "Name outputs from {stem}, {ext}, {width} and {height}",
+  options.add("--name", "TEMPLATE",
+              "Name outputs from {stem}, {ext}, {srcext}, {width} and {height}",
               [&](Text text) { destination.name.emplace(text); });
   options.add("--widths", "W,W...",
               "An output for each width from one decode; acts as --resize W where it is typed",

@@ -1,6 +1,8 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/parser.hpp"
+#include "cli/spelling.hpp"
+#include "platform/process.hpp"
 
 #include <texel/error.hpp>
 
@@ -31,10 +33,12 @@ std::string overview() {
 Exit run_command(const Subcommand& command, std::span<const std::string> words) {
   Options options;
   const Action action = command.declare(options);
+  refuse_foreign_options(options, words);
   if (const std::optional<std::string> help = parse_words(command, options, words)) {
     print_result(*help);
     return Exit::done;
   }
+  give_driver_a_cache();
   return action();
 }
 

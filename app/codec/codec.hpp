@@ -89,6 +89,10 @@ struct Plane {
 /// Recognises a format by the file's first bytes, without loading any codec.
 std::optional<FileFormat> detect_format(const Source& source);
 
+/// What an image is, such as "camera raw files", if texel knows it and does not read it. Else
+/// empty.
+std::string_view unread_image_kind(const Source& source, const std::filesystem::path& name);
+
 class Reader;
 class Writer;
 class SrgbConverter;
@@ -98,8 +102,8 @@ class SrgbConverter;
 class Decoder {
 public:
   /// Reads the headers and allocates no pixels, so check `frame().shape` and `memory_bytes()`
-  /// next. `hint`, from `format_of_extension`, only serves TGA, which has no signature.
-  explicit Decoder(const Source& source, std::optional<FileFormat> hint = {});
+  /// next. `name` only serves TGA and camera raw files, which have no signature of their own.
+  Decoder(const Source& source, const std::filesystem::path& name);
   explicit Decoder(const std::filesystem::path& path);
   Decoder(Decoder&&) noexcept;
   Decoder& operator=(Decoder&&) noexcept;

@@ -6,17 +6,22 @@
 namespace texel {
 namespace {
 
-FileFormat recognise_format(const Source& source, std::optional<FileFormat> hint) {
+FileFormat recognise_format(const Source& source, const std::filesystem::path& name) {
   if (source.size() == 0) {
     throw Error("the file is empty");
   }
-  if (const auto format = detect_format(source)) {
-    return *format;
+  const std::optional<FileFormat> format = detect_format(source);
+  // A TGA can start as an icon does.
+  if (!format && format_of_extension(name) == FileFormat::tga) {
+    return FileFormat::tga;
   }
-  if (hint != FileFormat::tga) {
+  if (const std::string_view kind = unread_image_kind(source, name); !kind.empty()) {
+    throw Error(fmt::format("texel does not read {}", kind));
+  }
+  if (!format) {
     throw Error("not an image in a format that texel reads");
   }
-  return FileFormat::tga;
+  return *format;
 }
 
 /// Viewers ignore a profile made for other channels, such as an RGB profile in a grey JPEG.
@@ -28,13 +33,12 @@ void drop_unfit_profile(Frame& frame) {
 
 } // namespace
 
-Decoder::Decoder(const Source& source, std::optional<FileFormat> hint)
-    : format_(recognise_format(source, hint)), reader_(codec_for(format_).open(source, format_)) {
+Decoder::Decoder(const Source& source, const std::filesystem::path& name)
+    : format_(recognise_format(source, name)), reader_(codec_for(format_).open(source, format_)) {
   drop_unfit_profile(reader_->frame);
 }
 
-Decoder::Decoder(const std::filesystem::path& path)
-    : Decoder(Source::open(path), format_of_extension(path)) {}
+Decoder::Decoder(const std::filesystem::path& path) : Decoder(Source::open(path), path) {}
 
 Decoder::Decoder(Decoder&&) noexcept = default;
 Decoder& Decoder::operator=(Decoder&&) noexcept = default;

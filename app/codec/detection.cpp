@@ -2,6 +2,7 @@
 
 #include "codec/bytes.hpp"
 #include "codec/codec.hpp"
+#include "core/text.hpp"
 
 #include <algorithm>
 
@@ -21,6 +22,10 @@ std::optional<FileFormat> format_of_brands(ByteSpan head) {
     }
   }
   return std::nullopt;
+}
+
+bool starts_as_canon_raw(ByteSpan head) {
+  return (has_text(head, 0, "II*") && has_text(head, 8, "CR\x02")) || has_text(head, 4, "ftypcrx ");
 }
 
 // Two letters are a weak signature, so these two also look at what follows.
@@ -57,8 +62,8 @@ std::optional<FileFormat> detect_format(const Source& source) {
       {"\xff\x4f\xff\x51", FileFormat::jp2},
   }};
   const Bytes head = source.head(64);
-  if (has_text(head, 0, "II*") && has_text(head, 8, "CR\x02")) {
-    return std::nullopt; // Canon's raw files are TIFFs whose first page is only a preview.
+  if (starts_as_canon_raw(head)) {
+    return std::nullopt;
   }
   for (const auto& [signature, format] : signatures) {
     if (has_text(head, 0, signature)) {
@@ -75,6 +80,44 @@ std::optional<FileFormat> detect_format(const Source& source) {
     return std::array{FileFormat::pbm, FileFormat::pgm, FileFormat::ppm}.at((head[1] - '1') % 3);
   }
   return starts_as_bmp(head) ? std::optional(FileFormat::bmp) : std::nullopt;
+}
+
+std::string_view unread_image_kind(const Source& source, const std::filesystem::path& name) {
+  using namespace std::string_view_literals;
+  constexpr std::string_view raw = "camera raw files";
+  struct Kind {
+    std::string_view name;
+    std::string_view extensions;
+    std::string_view signature;
+  };
+  constexpr std::array<Kind, 11> kinds = {{
+      {raw,
+       "3fr arw cr2 cr3 crw dcr dng erf iiq kdc mef mos mrw nef nrw orf pef raf rw2 rwl sr2 srf "
+       "srw x3f",
+       "FUJIFILMCCD-RAW"},
+      {"Photoshop files", "psd psb", "8BPS"},
+      {"GIMP files", "xcf", "gimp xcf"},
+      {"icon files", "ico cur icns", "\0\0\1\0\1\0"sv},
+      {"SVG drawings", "svg svgz", "<svg"},
+      {"PDF files", "pdf", "%PDF-"},
+      {"PAM or PFM images", "pam pfm", "P7\n"},
+      {"QOI images", "qoi", "qoif"},
+      {"DDS textures", "dds", "DDS |"},
+      {"FITS images", "fits fit", "SIMPLE  ="},
+      {"JPEG XR images", "jxr wdp", "II\xbc\1"},
+  }};
+  const Bytes head = source.head(16);
+  const std::string extension = lower_case(name.extension().string()).erase(0, 1);
+  const std::optional<FileFormat> format = detect_format(source);
+  for (const Kind& kind : kinds) {
+    // Most raw files are TIFFs whose first page is only a preview.
+    const bool may_be = !format || (format == FileFormat::tiff && kind.name == raw);
+    if (may_be && (has_text(head, 0, kind.signature) ||
+                   std::ranges::count(split(kind.extensions, ' '), extension) > 0)) {
+      return kind.name;
+    }
+  }
+  return starts_as_canon_raw(head) ? raw : "";
 }
 
 } // namespace texel

@@ -52,7 +52,7 @@ LoadedImage load_image(const std::filesystem::path& path, const LoadOptions& opt
 }
 
 LoadedImage load_image(const Source& source, const LoadOptions& options) {
-  return load_frame(Decoder(source), options);
+  return load_frame(Decoder(source, {}), options);
 }
 
 Bytes encode_image(View pixels, FileFormat format, const EncodeOptions& options,

@@ -8,6 +8,8 @@
 
 #include <texel/error.hpp>
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace texel::compare {

@@ -1,4 +1,5 @@
 #include "compute/opencl.hpp"
+#include "core/pocl_cache.hpp"
 #include "core/text.hpp"
 
 #include <fmt/core.h>
@@ -6,6 +7,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <mutex>
 
 namespace texel {
 namespace {
@@ -113,6 +115,13 @@ cl::Device handle_of(const Device& device) {
 bool is_pocl(const cl::Device& device) {
   const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
   return platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language";
+}
+
+void prepare_to_compile(const cl::Device& device) {
+  if (is_pocl(device)) {
+    static std::once_flag once;
+    std::call_once(once, [] { repair_pocl_cache(); });
+  }
 }
 
 std::vector<Device> list_devices() {

@@ -2,6 +2,8 @@
 #include "compute/stream.hpp"
 #include "plan/choice.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace texel {

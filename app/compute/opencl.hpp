@@ -15,6 +15,9 @@ namespace texel {
 cl::Device handle_of(const Device& device);
 bool is_pocl(const cl::Device& device);
 
+/// Call this before building a program from source. It repairs the driver's cache.
+void prepare_to_compile(const cl::Device& device);
+
 [[noreturn]] void throw_translated(const cl::Error& error);
 
 /// Calls `work`, and turns an OpenCL failure into an Error.

@@ -1,6 +1,7 @@
 #include "compute/programs.hpp"
 
 #include "compute/binary_cache.hpp"
+#include "core/pocl_cache.hpp"
 #include "core/text.hpp"
 
 #include <fmt/core.h>
@@ -24,6 +25,15 @@ std::shared_ptr<const std::size_t> lowest_free_slot() {
 /// Whether one kernel in flight on three queues, of any contexts, can abort the process.
 bool confuses_queues(const cl::Device& device) {
   return is_pocl(device) && std::atoi(device.getInfo<CL_DRIVER_VERSION>().c_str()) < 7;
+}
+
+/// The folder of PoCL's cache that one of its binaries unpacks into. Its header names it.
+std::string pocl_folder_of(const std::string& binary) {
+  constexpr std::size_t name_offset = 36;
+  const std::string name = binary.size() > name_offset ? binary.c_str() + name_offset : "";
+  return name.find_first_not_of("ABCDEFGHIJKLMNOP/") == std::string::npos && name.find('/') == 2
+             ? name
+             : "";
 }
 
 } // namespace
@@ -64,6 +74,7 @@ bool Programs::compiles(const cl::Program& program) const {
 }
 
 cl::Program Programs::from_source(const Launch& launch) const {
+  prepare_to_compile(device_);
   cl::Program program(context_, launch.program);
   if (!compiles(program)) {
     const std::string log(trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
@@ -84,6 +95,9 @@ cl::Program Programs::through_cache(const Launch& launch) const {
           device_.getInfo<CL_DRIVER_VERSION>(),
       options_, launch.program);
   if (const std::string binary = load_binary(key); !binary.empty()) {
+    if (is_pocl(device_)) {
+      repair_pocl_cache(pocl_folder_of(binary));
+    }
     const std::size_t size = binary.size();
     const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
     cl::Program cached(

@@ -23,6 +23,7 @@ std::string with_file_name(const Setup& setup) {
 Lab::Lab(const Setup& setup) : facts(setup.device), side(setup.side), device(handle_of(facts)) {
   context = cl::Context(device);
   queue = cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE);
+  prepare_to_compile(device);
   program = cl::Program(context, with_file_name(setup));
   if (clBuildProgram(program(), 1, &device(), "", nullptr, nullptr) != CL_SUCCESS) {
     const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);

@@ -14,7 +14,8 @@ FileStatus file_status(const std::string& path) {
   const FileKind other = S_ISDIR(status.st_mode) ? FileKind::folder : FileKind::special;
   return {S_ISREG(status.st_mode) ? FileKind::regular : other,
           {status.st_dev, status.st_ino},
-          static_cast<std::uint64_t>(status.st_size)};
+          static_cast<std::uint64_t>(status.st_size),
+          status.st_mtim.tv_sec * std::int64_t{1'000'000'000} + status.st_mtim.tv_nsec};
 }
 
 Source open_input(const std::string& path) {

@@ -19,14 +19,24 @@ struct FileId {
   std::strong_ordering operator<=>(const FileId&) const = default;
 };
 
+/// Changes whenever a file is saved, and is the same on every machine that sees the file.
+struct FileVersion {
+  std::uint64_t bytes = 0;
+  std::int64_t modified_ns = 0;
+
+  bool operator==(const FileVersion&) const = default;
+};
+
 enum class FileKind : std::uint8_t { unreachable, regular, folder, special };
 
 struct FileStatus {
   FileKind kind = FileKind::unreachable;
   FileId id;
   std::uint64_t bytes = 0;
+  std::int64_t modified_ns = 0;
   std::error_code error; ///< Why it is unreachable.
 
+  FileVersion version() const { return {bytes, modified_ns}; }
   bool exists() const { return kind != FileKind::unreachable; }
 };
 

@@ -179,9 +179,13 @@ std::size_t Sink::read_back(std::uint64_t offset, std::span<std::uint8_t> target
   });
 }
 
-std::shared_ptr<const int> temporary_file() {
+std::string temporary_folder() {
   const char* folder = std::getenv("TMPDIR");
-  std::string name = fmt::format("{}/texel-XXXXXX", folder && *folder ? folder : "/tmp");
+  return folder != nullptr && *folder != '\0' ? folder : "/tmp";
+}
+
+std::shared_ptr<const int> temporary_file() {
+  std::string name = temporary_folder() + "/texel-XXXXXX";
   auto file = own_descriptor(system_call("make a temporary file (see TMPDIR)",
                                          [&] { return ::mkostemp(name.data(), O_CLOEXEC); }));
   ::unlink(name.c_str());

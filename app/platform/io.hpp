@@ -85,6 +85,8 @@ struct Sink {
   std::size_t read_back(std::uint64_t offset, std::span<std::uint8_t> target) const;
 };
 
+std::string temporary_folder();
+
 /// An open file in the temporary folder that has no name, and closes with its last owner.
 std::shared_ptr<const int> temporary_file();
 

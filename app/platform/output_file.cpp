@@ -1,7 +1,7 @@
 #include "platform/output_file.hpp"
 
 #include "platform/descriptor.hpp"
-#include "platform/files.hpp"
+#include "platform/original.hpp"
 
 #include <texel/error.hpp>
 
@@ -48,10 +48,25 @@ void inherit_permissions(const char* from, int to) {
   }
   checked(access(from, W_OK), "replace the file");
   // Only root may give a file away, but a member of its group may keep that.
-  [[maybe_unused]] const bool kept =
-      fchown(to, old.st_uid, old.st_gid) == 0 || fchown(to, -1, old.st_gid) == 0;
+  if (fchown(to, old.st_uid, old.st_gid) != 0 && fchown(to, -1, old.st_gid) != 0) {
+    old.st_mode &= ~S_IRWXG | old.st_mode << 3; // The new group gets no more than anyone had.
+  }
+  fremovexattr(to, "system.posix_acl_access"); // The folder's default may have given it one.
   copy_extended_attributes(from, to);
   fchmod(to, old.st_mode & 0777); // FAT has no permissions to keep, and may refuse.
+}
+
+/// Returns -1 and sets errno, as a system call does.
+int rename_unless_taken(const char* from, const char* to) {
+  // NFS lacks this flag, and FAT lacks links. FUSE's exFAT lacks both, which leaves only looking.
+  if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0 || link(from, to) == 0) {
+    return 0;
+  }
+  if (struct stat taken{}; lstat(to, &taken) == 0) {
+    errno = EEXIST;
+    return -1;
+  }
+  return rename(from, to);
 }
 
 } // namespace
@@ -111,22 +126,22 @@ OutputFile::~OutputFile() = default;
 
 Sink OutputFile::sink() const { return Sink::to_descriptor(*descriptor_); }
 
-std::uint64_t OutputFile::commit() {
+std::uint64_t OutputFile::commit(std::optional<FileVersion> original) {
   const off_t length = lseek(*descriptor_, 0, SEEK_END);
   if (path_ == standard_stream) {
     lseek(*descriptor_, 0, SEEK_SET);
     copy_bytes(Source::from_descriptor(*descriptor_), Sink::to_descriptor(STDOUT_FILENO));
     return length;
   }
-  if (replace_ == Replace::durably) {
+  if (original) {
     checked(fsync(*descriptor_), "write the output");
   }
   // A network file system reports a full disk only when a descriptor is closed.
   checked(close(dup(*descriptor_)), "write the output");
-  take_name();
-  if (replace_ == Replace::durably) {
-    // Whether or not this succeeds, a crash leaves one of the two files whole.
-    fsync(*own_descriptor(open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)));
+  if (original) {
+    replace_original(path_, *original, *descriptor_, [this] { take_name(); });
+  } else {
+    take_name();
   }
   return length;
 }
@@ -144,9 +159,8 @@ void OutputFile::take_name() {
     checked(rename(hidden_->path(), path_.c_str()), action);
   } else if (!hidden_) {
     link_as(path_.c_str());
-  } else if (renameat2(AT_FDCWD, hidden_->path(), AT_FDCWD, path_.c_str(), RENAME_NOREPLACE) != 0) {
-    // NFS lacks that flag, as FAT lacks links.
-    checked(errno == EINVAL ? link(hidden_->path(), path_.c_str()) : -1, action);
+  } else {
+    checked(rename_unless_taken(hidden_->path(), path_.c_str()), action);
   }
   hidden_.reset();
 }

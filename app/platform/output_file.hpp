@@ -1,18 +1,15 @@
 #pragma once
 
-#include "platform/io.hpp"
+#include "platform/files.hpp"
 
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace texel {
 
 /// What to do about a file that has the output's name.
-enum class Replace : std::uint8_t {
-  never,
-  yes,
-  durably, ///< The new file reaches the disk first, since the old one may be the only copy.
-};
+enum class Replace : std::uint8_t { never, yes };
 
 /// Where the bytes wait until the file is whole.
 enum class Staging : std::uint8_t {
@@ -30,8 +27,9 @@ public:
   ~OutputFile();
 
   Sink sink() const;
-  /// Gives the file its name, and returns its length.
-  std::uint64_t commit();
+  /// Gives the file its name, and returns its length. If it replaces the only copy of its source,
+  /// give that file's version: it must still be so, and the new file reaches the disk first.
+  std::uint64_t commit(std::optional<FileVersion> original = {});
 
 private:
   class HiddenName;

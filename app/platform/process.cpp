@@ -1,31 +1,30 @@
 #include "platform/process.hpp"
 
+#include "core/pocl_cache.hpp"
 #include "platform/affinity.hpp"
+#include "platform/cgroup.hpp"
 #include "platform/output_file.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
-#include <fstream>
 #include <future>
 #include <malloc.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <thread>
 #include <unistd.h>
 
 namespace texel {
 
 int usable_cores() {
-  int cores = static_cast<int>(allowed_cores().size());
-  double quota = 0;
-  double period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period) {
-    cores = std::min(cores, static_cast<int>(std::ceil(quota / period)));
-  }
-  return std::max(cores, 1);
+  const double cores = std::min<double>(allowed_cores().size(), std::ceil(cgroup_limits().cores));
+  return std::max(static_cast<int>(cores), 1);
 }
 
 int first_usable_core() { return allowed_cores().at(0); }
@@ -37,11 +36,36 @@ void limit_driver_threads(int threads) {
 
 void leave_driver_threads_free() { setenv("POCL_AFFINITY", "0", 0); }
 
-std::size_t usable_memory() {
-  std::size_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  if (std::size_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) {
-    bytes = std::min(bytes, limit);
+void give_driver_a_cache() {
+  std::error_code ignored;
+  const std::filesystem::path usual = pocl_cache_folder();
+  std::filesystem::create_directories(usual, ignored);
+  if (access(usual.c_str(), W_OK) == 0) {
+    return;
   }
+  // The driver runs the code that it finds there, so nobody else may have made the folder.
+  std::string folder = fmt::format("{}/texel-cache-{}", temporary_folder(), geteuid());
+  mkdir(folder.c_str(), 0700);
+  struct stat status {};
+  const bool is_own = lstat(folder.c_str(), &status) == 0 && status.st_uid == geteuid() &&
+                      status.st_mode == (S_IFDIR | 0700);
+  if (is_own || mkdtemp(folder.append("-XXXXXX").data()) != nullptr) {
+    setenv("POCL_CACHE_DIR", folder.c_str(), 1);
+  }
+}
+
+bool is_one_of_several_launched() {
+  const auto number = [](const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr ? std::atoi(value) : 0;
+  };
+  return std::max({number("OMPI_COMM_WORLD_SIZE"), number("PMI_SIZE"), number("PMIX_RANK") + 1,
+                   number("MV2_COMM_WORLD_SIZE"), number("SLURM_STEP_NUM_TASKS")}) > 1;
+}
+
+std::size_t usable_memory() {
+  const auto bytes = static_cast<std::size_t>(std::min<double>(
+      sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), cgroup_limits().memory_bytes));
   rlimit address_space{};
   getrlimit(RLIMIT_AS, &address_space);
   return std::min<std::size_t>(bytes, address_space.rlim_cur);

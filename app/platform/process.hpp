@@ -18,6 +18,12 @@ void limit_driver_threads(int threads);
 /// Lets such a driver's threads run on any core, unless the user has said.
 void leave_driver_threads_free();
 
+/// PoCL offers no device if it cannot write its cache. Then this gives it a temporary folder.
+void give_driver_a_cache();
+
+/// Whether the environment shows that an MPI launcher, of any make, started several processes.
+bool is_one_of_several_launched();
+
 /// The machine's memory, or less if a container or `ulimit` says so.
 std::size_t usable_memory();
 

@@ -1,5 +1,6 @@
 texel_add_tests(batch
   SOURCES
+    cgroup_test.cpp
     file_list_test.cpp
     memory_budget_test.cpp
     name_template_test.cpp

@@ -50,12 +50,16 @@ TEST_F(Planning, MirrorsFoldersAndKeepsNamedFilesFlat) {
 }
 
 TEST_F(Planning, CountsWhatIsNotAnImageAndFindsImagesByContent) {
-  make({"in/scan.2024", "in/raw.NEF", "in/.texel-0123.part"});
+  make({"in/scan.2024", "in/.texel-0123.part"});
+  write_file("in/raw.NEF", {"MM\0*", 4});
   write_file("in/notes.txt", "text");
   write_file("in/._a.jpg", "attributes");
   ASSERT_EQ(mkfifo("in/pipe.png", 0600), 0);
   EXPECT_THAT(mapping({"in"}, "out"), UnorderedElementsAre("in/scan.2024>out/scan.2024.pgm"));
-  EXPECT_EQ(plan({"in"}, "out").not_images, 5U);
+  const batch::PassedOver passed_over = plan({"in"}, "out").passed_over;
+  EXPECT_EQ(passed_over.not_images, 4U);
+  ASSERT_EQ(passed_over.unread_images.size(), 1U);
+  EXPECT_EQ(passed_over.unread_images[0].path, "in/raw.NEF");
 }
 
 TEST_F(Planning, OutputIsAFileOnlyForOneInputFile) {

@@ -11,6 +11,7 @@ texel_add_tests(cli
     program.cpp
     safety_test.cpp
     samples.cpp
+    surroundings_test.cpp
   LIBRARIES texel_codec nlohmann_json::nlohmann_json)
 add_dependencies(test_cli texel_cli)
 target_compile_definitions(test_cli PRIVATE TEXEL_PROGRAM_FOLDER="$<TARGET_FILE_DIR:texel_cli>")

@@ -52,10 +52,15 @@ TEST_F(Cluster, InPlaceChangesEachFileOnce) {
   EXPECT_THAT(shell("diff -r alone in"), succeeds());
 }
 
+TEST_F(Cluster, TheLauncherOfAnotherMpiIsRefusedBeforeAnyWrite) {
+  EXPECT_THAT(shell("MV2_COMM_WORLD_SIZE=2 texel convert in -o out --mpi"), exits(2, "launcher"));
+  EXPECT_FALSE(std::filesystem::exists("out"));
+}
+
 TEST_F(Cluster, ACollisionStopsEveryRank) {
   const Outcome outcome = mpiexec("-n 2 texel convert in -o out --name x.jpg --mpi");
-  EXPECT_THAT(outcome, exits(2, "would both be written"));
-  EXPECT_EQ(outcome.err.find("would both"), outcome.err.rfind("would both"));
+  EXPECT_THAT(outcome, exits(2, "would both be written", "them apart"));
+  EXPECT_EQ(outcome.err.find("them apart"), outcome.err.rfind("them apart"));
   EXPECT_FALSE(std::filesystem::exists("out"));
 }
 

@@ -88,7 +88,7 @@ double largest_error(View first, View second) {
   return largest;
 }
 
-Decoder decoder_of(ByteSpan file) { return Decoder(Source::from_bytes(file), FileFormat::tga); }
+Decoder decoder_of(ByteSpan file) { return Decoder(Source::from_bytes(file), "x.tga"); }
 
 Image decode(ByteSpan file) { return decoder_of(file).read_image(); }
 
