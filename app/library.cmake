@@ -25,6 +25,8 @@ add_library(texel
   compute/tiler.cpp
   compute/tuning_cache.cpp
   core/image.cpp
+  core/light.cpp
+  core/placement.cpp
   core/pocl_cache.cpp
   core/text.cpp
   core/variant.cpp
@@ -32,6 +34,7 @@ add_library(texel
   ops/catalogue.cpp
   ops/colour.cpp
   ops/command_line.cpp
+  ops/effect.cpp
   ops/filtering.cpp
   ops/framing.cpp
   ops/geometry.cpp

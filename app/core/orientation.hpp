@@ -7,6 +7,8 @@ struct Orientation {
   bool backwards_x = false;
   bool backwards_y = false;
   bool transposes = false;
+
+  bool operator==(const Orientation&) const = default;
 };
 
 /// From EXIF's 1 to 8.

@@ -14,7 +14,7 @@ Step averaging(Family family, const Operation& operation, Shape source, int radi
           .kernel = operation.name,
           .result = source,
           .weighted = source.format.has_alpha(),
-          .linear = operation.settings.linear,
+          .linear = curve_to_undo(operation.settings),
           .radius = {radius, radius},
           .edge = operation.settings.edge};
 }
@@ -22,7 +22,7 @@ Step averaging(Family family, const Operation& operation, Shape source, int radi
 Step ranking(Family family, const Operation& operation, Shape source) {
   Step step = averaging(family, operation, source, static_cast<int>(operation.numbers[0]));
   step.weighted = false;
-  step.linear = false;
+  step.linear.reset();
   step.ranks = true;
   return step;
 }
@@ -54,6 +54,7 @@ Steps lower_blur(const Operation& operation, Shape source) {
 Steps lower_sharpen(const Operation& operation, Shape source) {
   Step step = gaussian(operation, source);
   step.parameters = {static_cast<float>(operation.numbers[1])};
+  step.only_crispens = true;
   return unless_empty(step);
 }
 

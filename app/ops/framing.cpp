@@ -37,7 +37,7 @@ Step interpolated(Step step, Family family, const Operation& operation, Filter f
   step.family = family;
   step.filter = operation.settings.filter.value_or(fallback);
   step.weighted = step.filter != Filter::nearest && step.result.format.has_alpha();
-  step.linear = step.filter != Filter::nearest && operation.settings.linear;
+  step.linear = step.filter != Filter::nearest ? curve_to_undo(operation.settings) : std::nullopt;
   return step;
 }
 

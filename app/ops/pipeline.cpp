@@ -67,6 +67,14 @@ Pipeline& Pipeline::background(Colour value) {
   return set(3, &Settings::background, value);
 }
 
+Pipeline& Pipeline::curve(TransferCurve value) {
+  if (!(value.exponent >= 0.05 && value.exponent <= 20 && value.offset >= 0 && value.knee >= 0 &&
+        value.slope > 0)) {
+    throw UsageError("a transfer curve needs an exponent from 0.05 to 20, and no part below 0");
+  }
+  return set(4, &Settings::curve, value);
+}
+
 Pipeline& Pipeline::add(std::string_view name, std::string_view argument) {
   const Entry* entry = find_entry(name);
   if (entry == nullptr) {

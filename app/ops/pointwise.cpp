@@ -46,6 +46,18 @@ Steps lower_per_pixel(const Operation& operation, Shape source) {
   return steps;
 }
 
+Steps lower_invert(const Operation& operation, Shape source) {
+  Steps steps = lower_per_sample(operation, source);
+  steps.front().keeps_levels = true;
+  return steps;
+}
+
+Steps lower_curve(const Operation& operation, Shape source) {
+  Steps steps = lower_per_sample(operation, source);
+  steps.front().uses_curves = true;
+  return steps;
+}
+
 Steps lower_saturation(const Operation& operation, Shape source) {
   Steps steps = lower_per_pixel(operation, source);
   steps.front().any_scale = true;
@@ -68,7 +80,9 @@ Steps lower_threshold(const Operation& operation, Shape source) {
   const double white = white_level(source.format.depth);
   const double level = operation.numbers[0] * white / 255;
   const double limit = source.format.depth == Depth::f32 ? level : std::floor(level) + 0.5;
-  return {point_step("threshold", source, {static_cast<float>(limit / white)})};
+  Step step = point_step("threshold", source, {static_cast<float>(limit / white)});
+  step.keeps_levels = true;
+  return {step};
 }
 
 Steps lower_equalize(const Operation& operation, Shape source) {

@@ -9,6 +9,8 @@ Steps lower_per_sample(const Operation& operation, Shape source);
 /// The same for a function that tells the colours apart.
 Steps lower_per_pixel(const Operation& operation, Shape source);
 
+Steps lower_invert(const Operation& operation, Shape source);
+Steps lower_curve(const Operation& operation, Shape source);
 Steps lower_saturation(const Operation& operation, Shape source);
 Steps lower_gray(const Operation& operation, Shape source);
 Steps lower_threshold(const Operation& operation, Shape source);

@@ -38,11 +38,14 @@ struct Step {
   std::vector<float> parameters{}; ///< Handed to the maths.
   Shape result{};
 
-  bool weighted = false;       ///< Colour is multiplied by alpha on the way in.
-  bool linear = false;         ///< Colour is taken to linear light on the way in.
-  bool mixes_channels = false; ///< The maths tells red from green.
-  bool any_scale = false;      ///< point: the maths is the same whatever value stands for white.
-  bool ranks = false;          ///< The maths only compares samples, so any type will do.
+  bool weighted = false;                 ///< Colour is multiplied by alpha on the way in.
+  std::optional<TransferCurve> linear{}; ///< Colour is taken to linear light on the way in.
+  bool mixes_channels = false;           ///< The maths tells red from green.
+  bool any_scale = false;     ///< point: the maths is the same whatever value stands for white.
+  bool ranks = false;         ///< The maths only compares samples, so any type will do.
+  bool keeps_levels = false;  ///< point: every result is a level that the source could hold.
+  bool uses_curves = false;   ///< point: the maths calls kernels/common/light.cl.
+  bool only_crispens = false; ///< The maths neither hides nor recolours anything.
   Measure measure = Measure::nothing;
 
   Size radius{};                 ///< symmetric, slide, window
@@ -62,6 +65,12 @@ struct Step {
 };
 
 using Steps = std::vector<Step>;
+
+/// What a filter under these settings must undo first, if anything.
+inline std::optional<TransferCurve> curve_to_undo(const Settings& settings) {
+  return settings.linear && !settings.curve.is_linear() ? std::optional(settings.curve)
+                                                        : std::nullopt;
+}
 
 /// The steps of a whole pipeline. Throws an Error if an operation does not suit its image.
 Steps lower(const Pipeline& pipeline, Shape source);

@@ -62,7 +62,13 @@ ProgramText::ProgramText(const Pass& pass, Schedule schedule)
                          steps == 1 && !pass.step.linear);
   flag("AVERAGES", pass.step.family != Family::remap);
   flag("WEIGHTED", pass.step.weighted);
-  flag("LINEAR", pass.step.linear);
+  flag("LINEAR", pass.step.linear.has_value());
+  if (const std::optional<TransferCurve>& curve = pass.step.linear) {
+    constexpr std::array laws = {"CURVE_POWER", "CURVE_PQ", "CURVE_HLG"};
+    define(laws.at(static_cast<std::size_t>(curve->law)),
+           fmt::format("{:e}f, {:e}f, {:e}f, {:e}f", curve->exponent, curve->offset, curve->knee,
+                       curve->slope));
+  }
   flag("BLUE_FIRST", source_format_.bgr && pass.mixes_channels());
   define("EDGE_" + upper_case(name_of(pass.step.edge)), "");
   if (pass.step.family == Family::warp) {
@@ -76,6 +82,9 @@ ProgramText::ProgramText(const Pass& pass, Schedule schedule)
     add("common/one_lane.cl").add("schedules/pixel/grid.cl");
   }
   add("common/arithmetic.cl");
+  if (pass.step.linear || std::ranges::any_of(pass.finish, &Step::uses_curves)) {
+    add("common/light.cl");
+  }
   if (!pass.finish.empty()) {
     define("FINISH", finishing(pass));
     define("FINISH_WHITE", std::ranges::all_of(pass.finish, &Step::any_scale) ? "WHITE" : "1.0f");

@@ -1,5 +1,7 @@
 #include "reference/functions.hpp"
 
+#include "core/light.hpp"
+
 #include <texel/error.hpp>
 
 #include <algorithm>
@@ -11,7 +13,7 @@ Pixel Mixing::into(Pixel pixel) const {
   for (std::size_t lane = 0; lane < 3; ++lane) {
     double& value = pixel[lane];
     if (linear) {
-      value = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+      value = to_light(curve, value);
     }
     value *= weighted ? pixel[3] : 1;
   }
@@ -25,7 +27,7 @@ Pixel Mixing::out_of(Pixel pixel) const {
       value = pixel[3] > 1e-9 ? value / pixel[3] : 0;
     }
     if (linear) {
-      value = value <= 0.0031308 ? value * 12.92 : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
+      value = from_light(curve, value);
     }
   }
   return pixel;

@@ -44,9 +44,11 @@ inline void add_scaled(Pixel& sum, const Pixel& pixel, double weight) {
 struct Mixing {
   bool weighted = false;
   bool linear = false;
+  TransferCurve curve;
 
   Mixing(Format format, const Operation& operation, bool averages = true)
-      : weighted(averages && format.has_alpha()), linear(operation.settings.linear) {}
+      : weighted(averages && format.has_alpha()), linear(operation.settings.linear),
+        curve(operation.settings.curve) {}
 
   Pixel into(Pixel pixel) const;
   Pixel out_of(Pixel pixel) const;

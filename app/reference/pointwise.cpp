@@ -1,5 +1,7 @@
 #include "reference/functions.hpp"
 
+#include "core/light.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -133,6 +135,14 @@ Functions pointwise_functions() {
       {"saturation",
        [](const Picture& source, const Operation& operation) {
          return saturated(source, operation.numbers[0]);
+       }},
+      {"linearise",
+       [](const Picture& source, const Operation&) {
+         return each_colour(source, [](double value) { return to_light({}, value); });
+       }},
+      {"delinearise",
+       [](const Picture& source, const Operation&) {
+         return each_colour(source, [](double light) { return from_light({}, light); });
        }},
       {"gray", gray},
       {"threshold", threshold},

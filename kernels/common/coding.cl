@@ -1,24 +1,17 @@
 // What happens to a pixel between storage and a filter, and between the filter and storage.
 // Filters work on the image's own scale, where WHITE is 255, 65535 or 1.
 
-INLINE lanes to_light(lanes value) {
-  const lanes unit = value * (1.0f / WHITE);
-  return WHITE * (unit > 0.04045f ? power((unit + 0.055f) * (1.0f / 1.055f), 2.4f)
-                                  : unit * (1.0f / 12.92f));
-}
-
-INLINE lanes from_light(lanes value) {
-  const lanes unit = value * (1.0f / WHITE);
-  return WHITE * (unit > 0.0031308f ? 1.055f * power(unit, 1.0f / 2.4f) - 0.055f : unit * 12.92f);
-}
+#define IN_UNITS(curve, value) (WHITE * curve((value) * (1.0f / WHITE)))
+#define EACH_COLOUR(curve, c)                                                                      \
+  make_colour(IN_UNITS(curve, c.x), IN_UNITS(curve, c.y), IN_UNITS(curve, c.z), c.w)
 
 // Swaps red and blue if the image stores blue first, which also undoes itself.
 INLINE colour red_first(colour c) { return BLUE_FIRST ? make_colour(c.z, c.y, c.x, c.w) : c; }
 
 INLINE colour decoded(colour c) {
-  if (LINEAR) {
-    c = make_colour(to_light(c.x), to_light(c.y), to_light(c.z), c.w);
-  }
+#if LINEAR
+  c = EACH_COLOUR(to_light, c);
+#endif
   if (WEIGHTED) {
     const lanes cover = c.w * (1.0f / WHITE);
     c = make_colour(c.x * cover, c.y * cover, c.z * cover, c.w);
@@ -42,9 +35,9 @@ INLINE colour encoded(colour c, PARAMETERS) {
     const lanes gain = c.w > 1e-9f * WHITE ? WHITE / c.w : (lanes)0.0f;
     c = make_colour(c.x * gain, c.y * gain, c.z * gain, c.w);
   }
-  if (LINEAR) {
-    c = make_colour(from_light(c.x), from_light(c.y), from_light(c.z), c.w);
-  }
+#if LINEAR
+  c = EACH_COLOUR(from_light, c);
+#endif
   if (CHANNELS < 3) {
     c.y = c.z = c.x;
   }

@@ -3,7 +3,7 @@ find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
 find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
 
 texel_add_tests(engine
-  SOURCES known_values_test.cpp library_test.cpp opencv_test.cpp pipeline_test.cpp
+  SOURCES effect_test.cpp known_values_test.cpp library_test.cpp opencv_test.cpp pipeline_test.cpp
           simulated_test.cpp tiling_test.cpp variants_test.cpp
   LIBRARIES texel_reference ${OPENCV_CORE_LIBRARY} ${OPENCV_IMGPROC_LIBRARY}
   FILTER -Every*:SmallCases*)

@@ -154,5 +154,20 @@ TEST_P(EveryOperation, MatchesTheReferenceOnImagesAndOnBuffers) {
 INSTANTIATE_TEST_SUITE_P(, EveryOperation,
                          ::testing::Range<std::size_t>(0, every_operation().size()));
 
+TEST(EveryCurve, IsUndoneAsTheReferenceDoes) {
+  const Image source = noise({37, 23}, {3, Depth::u16});
+  for (const TransferCurve curve :
+       {TransferCurve::gamma(1), TransferCurve::gamma(1.8), TransferCurve{TransferCurve::Law::pq},
+        TransferCurve{TransferCurve::Law::hlg}}) {
+    const Pipeline pipeline = Pipeline().linear().curve(curve).blur(1);
+    for (const Schedule schedule : {Schedule::pixel, Schedule::strip}) {
+      const Image result = engine().run(pipeline, source.view(), {{.schedule = schedule}});
+      EXPECT_LE(
+          reference::largest_error(reference::evaluate(pipeline, source.view()), result.view()),
+          reference::error_bound(Depth::u16, {}));
+    }
+  }
+}
+
 } // namespace
 } // namespace texel::test

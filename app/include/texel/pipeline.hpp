@@ -44,11 +44,27 @@ struct Colour {
   bool operator==(const Colour&) const = default;
 };
 
+/// How stored values stand for light. By default, as in sRGB.
+struct TransferCurve {
+  enum class Law : std::uint8_t { power, pq, hlg };
+  Law law = Law::power;
+  // The power law is `v / slope` up to `knee`, then `((v + offset) / (1 + offset))^exponent`.
+  double exponent = 2.4;
+  double offset = 0.055;
+  double knee = 0.04045;
+  double slope = 12.92;
+
+  static constexpr TransferCurve gamma(double exponent) { return {Law::power, exponent, 0, 0, 1}; }
+  bool is_linear() const { return *this == gamma(1); }
+  bool operator==(const TransferCurve&) const = default;
+};
+
 struct Settings {
   std::optional<Filter> filter; ///< Unset: lanczos3 to scale, bilinear to rotate.
   Edge edge = Edge::clamp;
   bool linear = false;
   std::optional<Colour> background; ///< Unset: transparent if the image has alpha, else white.
+  TransferCurve curve{};            ///< What `linear` takes the samples for.
 
   bool operator==(const Settings&) const = default;
 };
@@ -91,6 +107,7 @@ public:
   Pipeline& edge(Edge value);
   Pipeline& linear(bool value = true);
   Pipeline& background(Colour value);
+  Pipeline& curve(TransferCurve value);
 
   /// Adds any operation by its command-line name.
   Pipeline& add(std::string_view name, std::string_view argument = {});
@@ -166,7 +183,7 @@ private:
 
   std::vector<Operation> operations_;
   Settings settings_;
-  std::array<bool, 4> setting_used_{};
+  std::array<bool, 5> setting_used_{};
   std::size_t first_own_ = 0; ///< Operations before this one came from `then`.
 };
 
