@@ -1,4 +1,5 @@
 add_library(texel_batch STATIC
+  companions.cpp
   file_conversion.cpp
   file_list.cpp
   frame_conversion.cpp
@@ -7,8 +8,12 @@ add_library(texel_batch STATIC
   name_template.cpp
   naming.cpp
   overlap.cpp
+  own_quality.cpp
   plan.cpp
   quantity.cpp
+  reading.cpp
+  reduction.cpp
+  replacement.cpp
   route.cpp
   row_pipe.cpp
   runner.cpp

@@ -1,8 +1,13 @@
 #include "batch/file_conversion.hpp"
 
 #include "batch/frame_conversion.hpp"
+#include "batch/own_quality.hpp"
+#include "batch/replacement.hpp"
 #include "platform/output_file.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <map>
 
 namespace texel::batch {
@@ -38,23 +43,39 @@ struct OpenOutput {
   Encoder encoder;
 };
 
-/// One decode of an input, for some of its outputs.
+Target target_of(const Job& job, const Recipe& recipe, std::size_t output) {
+  Target target{job.format, recipe.encoding};
+  target.encoding.replaces_source = job.is_replaced_by(output);
+  target.encoding.keep_metadata |= job.is_replaced_by(output) && !recipe.drops_metadata;
+  return target;
+}
+
+/// One decode of an input, for some of its outputs. One that replaces the input comes alone.
 class DecodePass {
 public:
-  DecodePass(const Job& job, const Context& context, Profile* profile, FileResult& result)
-      : job_(job), context_(context), recipe_(context.request.recipe),
-        result_(result), device_{recipe_.variant, profile},
+  DecodePass(const Job& job, const Context& context, std::vector<std::size_t> wanted,
+             FileResult& result)
+      : job_(job), context_(context), recipe_(context.request.recipe), wanted_(std::move(wanted)),
+        result_(result), device_{recipe_.variant,
+                                 context.records_tasks ? &result.profile : nullptr},
+        target_(target_of(job, recipe_, wanted_.front())),
         decoder_(result.times.time(Phase::decode, [&] { return open_decoder(job, recipe_); })),
         sequence_(recipe_.frame ? Sequence{} : decoder_.sequence()) {
     result.size = upright_shape(decoder_.frame()).size;
-    result.frames = sequence_.frames;
+    result.frames = target_.frames = sequence_.frames;
+    if (target_.encoding.keep_metadata || target_.encoding.replaces_source) {
+      result.times.time(Phase::decode, [&] { decoder_.survey(); });
+    }
   }
 
   /// Does nothing and returns false if each output needs a pass of its own.
-  bool run(const std::vector<std::size_t>& wanted) {
+  bool run() {
+    if (target_.encoding.replaces_source && !prepare_replacement()) {
+      return true;
+    }
     check_options(job_.format, recipe_.encoding);
-    FrameConversion first(context_, decoder_, job_.format, wanted, sequence_.frames);
-    for (const std::size_t output : wanted) {
+    FrameConversion first = conversion_of_frame(0);
+    for (const std::size_t output : wanted_) {
       result_.outputs[output].size = first.result_size(output);
     }
     if (context_.request.dry_run) {
@@ -67,22 +88,67 @@ public:
     first.run(encoder_of, device_, result_.times);
     for (int frame = 1; frame < sequence_.frames; ++frame) {
       result_.times.time(Phase::decode, [&] { decoder_.seek(frame); });
-      FrameConversion(context_, decoder_, job_.format, wanted, sequence_.frames)
-          .run(encoder_of, device_, result_.times);
+      conversion_of_frame(frame).run(encoder_of, device_, result_.times);
     }
-    for (const std::size_t output : wanted) {
+    for (const std::size_t output : wanted_) {
       commit(output);
     }
     return true;
   }
 
 private:
+  /// Returns false if the file is to stay as it is.
+  bool prepare_replacement() {
+    const Pipeline& asked = recipe_.pipelines[wanted_.front()];
+    if (recipe_.to_srgb && decoder_.hides_colour()) {
+      check_limits(decoder_, {.max_pixels = recipe_.max_pixels}, 0);
+      const MemoryBudget::Claim claim(context_.memory, decoder_.memory_bytes());
+      decoder_.find_colour();
+    }
+    const Verdict verdict = judge_replacement(job_, decoder_, asked, target_, recipe_);
+    if (!verdict.changes_file) {
+      OutputResult& outcome = result_.outputs[wanted_.front()];
+      outcome = {outcome.path, Status::unchanged, {}, result_.size, job_.version.bytes};
+      return false;
+    }
+    if (!verdict.lost_parts.empty() && !recipe_.allows_loss) {
+      throw Error(fmt::format(
+          "left as it is, since replacing it would lose {}; use -o for a copy, or --allow-loss",
+          listed(verdict.lost_parts)));
+    }
+    result_.left_out = verdict.lost_parts;
+    const Coding& own = decoder_.frame().coding;
+    if (own.lossy_bytes > 0 && !own.lossless && own.format == target_.format &&
+        !context_.request.dry_run &&
+        !asks_to_requantise(
+            own, {.quality = recipe_.encoding.quality, .lossless = recipe_.encoding.lossless}) &&
+        !can_transcode(decoder_, asked, target_, recipe_)) {
+      check_limits(decoder_, {.max_pixels = recipe_.max_pixels}, 0);
+      target_.encoding.quality = result_.times.time(Phase::encode, [&] {
+        return own_quality(open_decoder(job_, recipe_), target_.encoding, context_.memory);
+      });
+    }
+    return true;
+  }
+
+  FrameConversion conversion_of_frame(int index) {
+    for (const FilePart& part : decoder_.frame().parts) {
+      if (part.kind == FilePart::Kind::damaged &&
+          std::ranges::count(result_.left_out, part.name) == 0) {
+        result_.left_out.push_back(part.name);
+      }
+    }
+    FrameConversion conversion(context_, decoder_, target_, wanted_);
+    check_bands_fit(job_, recipe_.frame.value_or(index), decoder_, target_, context_);
+    return conversion;
+  }
+
   Encoder& encoder(std::size_t output) {
     const std::string& path = job_.outputs[output];
     const auto opened = result_.times.time(Phase::write, [&] {
       return open_.try_emplace(output, path,
                                replace_rule(job_, context_.request.destination, output),
-                               job_.format, recipe_.encoding_for(decoder_, job_.format), sequence_);
+                               job_.format, target_.encoding, sequence_);
     });
     return opened.first->second.encoder;
   }
@@ -99,8 +165,10 @@ private:
   const Job& job_;
   const Context& context_;
   const Recipe& recipe_;
+  std::vector<std::size_t> wanted_;
   FileResult& result_;
   RunOptions device_;
+  Target target_;
   Decoder decoder_;
   Sequence sequence_;
   std::map<std::size_t, OpenOutput> open_;
@@ -110,6 +178,7 @@ void fail_unfinished(FileResult& result, const std::string& error) {
   for (OutputResult& output : result.outputs) {
     if (output.status == Status::planned) {
       output = {output.path, Status::failed, error};
+      result.left_out.clear();
     }
   }
 }
@@ -119,7 +188,6 @@ void fail_unfinished(FileResult& result, const std::string& error) {
 FileResult convert_file(const Job& job, const Context& context) {
   FileResult result{
       .input = job.input, .bytes = job.version.bytes, .times = PhaseTimes(context.records_tasks)};
-  Profile* profile = context.records_tasks ? &result.profile : nullptr;
   if (!job.error.empty()) {
     result.outputs.push_back({{}, Status::failed, job.error});
     return result;
@@ -132,10 +200,15 @@ FileResult convert_file(const Job& job, const Context& context) {
     }
   }
   try {
-    if (!wanted.empty() && !DecodePass(job, context, profile, result).run(wanted)) {
+    const bool replaces =
+        std::erase_if(wanted, [&](std::size_t output) { return job.is_replaced_by(output); }) > 0;
+    if (!wanted.empty() && !DecodePass(job, context, wanted, result).run()) {
       for (const std::size_t output : wanted) {
-        DecodePass(job, context, profile, result).run({output});
+        DecodePass(job, context, {output}, result).run();
       }
+    }
+    if (replaces) { // Last, since the others are made from the original.
+      DecodePass(job, context, {static_cast<std::size_t>(job.replaced_output)}, result).run();
     }
   } catch (const NoDeviceError&) {
     throw;

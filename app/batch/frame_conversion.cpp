@@ -1,6 +1,9 @@
 #include "batch/frame_conversion.hpp"
 
+#include "batch/companions.hpp"
 #include "batch/overlap.hpp"
+#include "batch/replacement.hpp"
+#include "codec/palette.hpp"
 
 #include <algorithm>
 #include <climits>
@@ -13,20 +16,18 @@ constexpr std::size_t most_bytes_held_whole = std::size_t{128} << 20;
 
 } // namespace
 
-FrameConversion::FrameConversion(const Context& context, Decoder& decoder, FileFormat format,
-                                 std::vector<std::size_t> wanted, int frames)
-    : context_(context), recipe_(context.request.recipe), decoder_(decoder), format_(format),
-      wanted_(std::move(wanted)), frames_(frames) {
+FrameConversion::FrameConversion(const Context& context, Decoder& decoder, const Target& target,
+                                 std::vector<std::size_t> wanted)
+    : context_(context), recipe_(context.request.recipe), decoder_(decoder), target_(target),
+      wanted_(std::move(wanted)),
+      transcodes_(can_transcode(decoder, recipe_.pipelines.at(wanted_.front()), target, recipe_)) {
+  const Recoding recoding = prepare_reading(decoder, target, context);
   int allowed = INT_MAX;
   for (const Pipeline& asked : recipe_.pipelines) {
-    const Route& route = routes_.emplace_back(asked, decoder.frame(), format, recipe_);
-    check_fits(format, route.result().size, frames);
+    const Route& route = routes_.emplace_back(asked, decoder.frame(), target, recipe_, recoding);
+    check_fits(target.format, route.result().shape.size, target.frames);
     allowed = std::min(allowed, route.allowed_reduction());
   }
-  if (recipe_.to_srgb) {
-    decoder.convert_to_srgb();
-  }
-  decoder.fit_colour_to(format, routes_.front().result().format);
   reduction_ = decoder.reduce(allowed);
   for (const Route& route : routes_) {
     pipelines_.push_back(route.pipeline(reduction_));
@@ -36,8 +37,9 @@ FrameConversion::FrameConversion(const Context& context, Decoder& decoder, FileF
 std::size_t FrameConversion::codec_bytes() const {
   std::size_t bytes = decoder_.memory_bytes();
   for (const std::size_t output : wanted_) {
-    bytes += Encoder::memory_bytes(format_, routes_[output].result(),
-                                   recipe_.encoding_for(decoder_, format_), frames_);
+    const Route& route = routes_[output];
+    bytes += Encoder::memory_bytes(route.result().shape, route.coding(), target_.encoding,
+                                   target_.frames);
   }
   return bytes;
 }
@@ -50,7 +52,7 @@ std::size_t FrameConversion::chain_bytes() const {
     const Pipeline& pipeline = pipelines_[output];
     const std::size_t images = std::clamp<std::size_t>(pipeline.operations().size(), 1, 3) - 1;
     const std::size_t pixel_bytes =
-        std::max(source.format.pixel_bytes(), routes_[output].result().format.pixel_bytes());
+        std::max(source.format.pixel_bytes(), routes_[output].result().shape.format.pixel_bytes());
     bytes = std::max(bytes, images * pipeline.most_pixels(source) * pixel_bytes);
   }
   return bytes;
@@ -59,9 +61,11 @@ std::size_t FrameConversion::chain_bytes() const {
 std::size_t FrameConversion::image_bytes() const {
   std::size_t largest_result = 0;
   for (const Route& route : routes_) {
-    largest_result = std::max(largest_result, route.result().bytes());
+    largest_result = std::max(largest_result, route.result().shape.bytes());
   }
-  return decoder_.frame().shape.bytes() + largest_result;
+  const Shape source = decoder_.frame().shape;
+  return (source.bytes() + largest_result) / source.format.channels *
+         (source.format.channels + bands());
 }
 
 bool FrameConversion::fits_whole() const {
@@ -72,15 +76,22 @@ bool FrameConversion::fits_whole() const {
 // A variant that the user names is meant for the pixels that they know, not for grey planes.
 bool FrameConversion::suits_planes() const {
   // Chroma that has to be enlarged would come out sharper than libjpeg makes it.
-  const bool shrinks_chroma = recipe_.encoding.halves_chroma() || reduction_ > 1;
-  return format_ == FileFormat::jpeg && shrinks_chroma && decoder_.has_planes() &&
+  const Size step = routes_.front().coding().chroma_step;
+  const bool shrinks_chroma = (step.width > 1 && step.height > 1) || reduction_ > 1;
+  return target_.format == FileFormat::jpeg && shrinks_chroma &&
+         std::max(step.width, step.height) <= 2 && decoder_.has_planes() &&
          recipe_.variant == Variant{} &&
          std::all_of(routes_.begin(), routes_.end(), std::mem_fn(&Route::suits_planes));
 }
 
 void FrameConversion::run(const EncoderOf& encoder_of, const RunOptions& device,
                           PhaseTimes& times) {
-  if (wanted_.size() == 1 && !fits_whole()) {
+  complete_results(device, times);
+  if (transcodes_) {
+    run_transcoded(encoder_of, times);
+    return;
+  }
+  if (wanted_.size() == 1 && !fits_whole() && bands() == 0) {
     run_streamed(encoder_of, device, times);
     return;
   }
@@ -92,37 +103,73 @@ void FrameConversion::run(const EncoderOf& encoder_of, const RunOptions& device,
   }
 }
 
-Encoder& FrameConversion::begin(const EncoderOf& encoder_of, std::size_t output,
-                                PhaseTimes& times) const {
-  Frame frame = decoder_.frame();
-  frame.shape = routes_[output].result();
-  frame.orientation = 1;
+void FrameConversion::complete_results(const RunOptions& device, PhaseTimes& times) {
+  for (const Route& route : routes_) {
+    Frame& result = results_.emplace_back(route.result());
+    if (!route.recolouring().operations().empty()) {
+      const MutableView palette = row_of(result.coding.palette);
+      times.time(Phase::device, [&] {
+        context_.engine.get().run(Pipeline(route.recolouring()).to_channels(4), palette, palette,
+                                  device);
+      });
+    }
+  }
+  if (target_.encoding.replaces_source) {
+    times.time(Phase::encode,
+               [&] { move_companions(results_[wanted_.front()], context_, device); });
+  }
+}
+
+Encoder& FrameConversion::begin(const EncoderOf& encoder_of, std::size_t output, PhaseTimes& times,
+                                std::vector<Image> bands) const {
   Encoder& encoder = encoder_of(output);
-  times.time(Phase::encode, [&] { encoder.begin(frame); });
+  times.time(Phase::encode, [&] { encoder.begin(results_[output], std::move(bands)); });
   return encoder;
+}
+
+void FrameConversion::run_transcoded(const EncoderOf& encoder_of, PhaseTimes& times) {
+  // A coefficient has 16 bits, and turning makes a second copy.
+  const bool turns = results_[wanted_.front()].placement.change != Change::none;
+  const MemoryBudget::Claim claim(context_.memory,
+                                  (turns ? 4 : 2) * decoder_.frame().shape.bytes());
+  Encoder& encoder = begin(encoder_of, wanted_.front(), times);
+  times.time(Phase::encode, [&] { encoder.transcode(decoder_.source()); });
+}
+
+Pipeline FrameConversion::band_pipeline(std::size_t output) const {
+  const Frame& frame = decoder_.frame();
+  const Depth depth = results_[output].shape.format.depth;
+  const Pipeline asked = Pipeline(recipe_.pipelines[output]).curve(TransferCurve::gamma(1));
+  return Pipeline()
+      .to_depth(std::max(depth, frame.shape.format.depth))
+      .then(turning(frame.orientation))
+      .then(asked)
+      .to_channels(1)
+      .to_depth(depth);
 }
 
 // Skips two colour conversions, and at 4:2:0 half of the samples.
 void FrameConversion::run_planes(const EncoderOf& encoder_of, const RunOptions& device,
                                  PhaseTimes& times) {
-  const bool halved = recipe_.encoding.halves_chroma();
+  const Size step = routes_.front().coding().chroma_step;
   const double luma_scale = 1.0 / reduction_;
   context_.engine.warm_up(
-      routes_[wanted_.front()].plane_pipeline(reduction_, luma_scale, luma_scale, false),
+      routes_[wanted_.front()].plane_pipeline(reduction_, luma_scale, luma_scale, {1, 1}),
       {decoder_.frame().shape.size, {.channels = 1}}, device.variant);
-  const std::array<Plane, 3> planes =
-      times.time(Phase::decode, [&] { return decoder_.read_planes(!halved); });
+  const std::array<Plane, 3> planes = times.time(Phase::decode, [&] {
+    return decoder_.read_planes(step != Size{2, 2});
+  });
   for (const std::size_t output : wanted_) {
-    const auto shrink = [&](const Plane& plane, bool to_half) {
+    const auto shrink = [&](const Plane& plane, Size plane_step) {
       const Pipeline pipeline =
-          routes_[output].plane_pipeline(reduction_, plane.scale_x, plane.scale_y, to_half);
+          routes_[output].plane_pipeline(reduction_, plane.scale_x, plane.scale_y, plane_step);
       return times.time(Phase::device, [&] {
         return context_.engine.get().run(pipeline, plane.samples.view(), device);
       });
     };
-    const Image luma = shrink(planes[0], false);
-    const Image blue = shrink(planes[1], halved);
-    const Image red = shrink(planes[2], halved);
+    const Image luma = shrink(planes[0], {1, 1});
+    const Image blue = shrink(planes[1], step);
+    const Image red = shrink(planes[2], step);
     Encoder& encoder = begin(encoder_of, output, times);
     times.time(Phase::encode, [&] {
       encoder.write_planes({luma.view(), blue.view(), red.view()});
@@ -133,12 +180,23 @@ void FrameConversion::run_planes(const EncoderOf& encoder_of, const RunOptions& 
 void FrameConversion::run_whole(const EncoderOf& encoder_of, const RunOptions& device,
                                 PhaseTimes& times) {
   context_.engine.warm_up(pipelines_[wanted_.front()], decoder_.frame().shape, device.variant);
+  if (bands() > 0) {
+    decoder_.keep_bands();
+  }
   const Image source = times.time(Phase::decode, [&] { return decoder_.read_image(); });
+  const std::vector<Image> source_bands = decoder_.take_bands();
   for (const std::size_t output : wanted_) {
     const Image result = times.time(Phase::device, [&] {
       return context_.engine.get().run(pipelines_[output], source.view(), device);
     });
-    Encoder& encoder = begin(encoder_of, output, times);
+    std::vector<Image> result_bands;
+    for (const Image& band : source_bands) {
+      times.time(Phase::device, [&] {
+        result_bands.push_back(
+            context_.engine.get().run(band_pipeline(output), band.view(), device));
+      });
+    }
+    Encoder& encoder = begin(encoder_of, output, times, std::move(result_bands));
     times.time(Phase::encode, [&] { encoder.write(result.view()); });
   }
 }
@@ -148,7 +206,7 @@ void FrameConversion::run_streamed(const EncoderOf& encoder_of, const RunOptions
   const std::size_t output = wanted_.front();
   const Pipeline& pipeline = pipelines_[output];
   const Shape source = decoder_.frame().shape;
-  const Shape result = routes_[output].result();
+  const Shape result = routes_[output].result().shape;
   const std::size_t least_bytes = codec_bytes() + Engine::stream_bytes(pipeline, source);
   const std::size_t overlapped_bytes = least_bytes + overlap_bytes(source, result);
   const bool overlaps = overlapped_bytes <= context_.memory.limit();

@@ -14,10 +14,10 @@ public:
 
   /// Checks the limits and sets the decoder up, reading no pixels. `wanted` indexes the recipe's
   /// pipelines; an output's pixels do not depend on which others are wanted.
-  FrameConversion(const Context& context, Decoder& decoder, FileFormat format,
-                  std::vector<std::size_t> wanted, int frames);
+  FrameConversion(const Context& context, Decoder& decoder, const Target& target,
+                  std::vector<std::size_t> wanted);
 
-  Size result_size(std::size_t output) const { return routes_.at(output).result().size; }
+  Size result_size(std::size_t output) const { return routes_.at(output).result().shape.size; }
 
   /// Whether the frame is too large to hold for several outputs, so that each should decode it
   /// anew.
@@ -33,8 +33,13 @@ private:
   std::size_t whole_bytes() const { return codec_bytes() + chain_bytes() + image_bytes(); }
   bool fits_whole() const;
   bool suits_planes() const;
+  std::size_t bands() const { return routes_.front().result().bands.size(); }
+  Pipeline band_pipeline(std::size_t output) const;
 
-  Encoder& begin(const EncoderOf& encoder_of, std::size_t output, PhaseTimes& times) const;
+  void complete_results(const RunOptions& device, PhaseTimes& times);
+  Encoder& begin(const EncoderOf& encoder_of, std::size_t output, PhaseTimes& times,
+                 std::vector<Image> bands = {}) const;
+  void run_transcoded(const EncoderOf& encoder_of, PhaseTimes& times);
   void run_planes(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);
   void run_whole(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);
   void run_streamed(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);
@@ -42,11 +47,12 @@ private:
   const Context& context_;
   const Recipe& recipe_;
   Decoder& decoder_;
-  FileFormat format_;
+  Target target_;
   std::vector<std::size_t> wanted_;
-  int frames_;
   std::vector<Route> routes_;
   std::vector<Pipeline> pipelines_; ///< Of the routes, from the frame as it will be decoded.
+  std::vector<Frame> results_;      ///< Of the routes, with what only the device can work out.
+  bool transcodes_ = false;
   int reduction_ = 1;
 };
 

@@ -10,8 +10,25 @@ Decoder open_decoder(const Job& job, const Recipe& recipe) {
   return decoder;
 }
 
+Format stored_format(Format result, FileFormat format, const Recipe& recipe) {
+  const Format asked{recipe.is_black_and_white ? 1 : result.channels,
+                     recipe.depth.value_or(result.depth)};
+  const Format stored = storable_format(format, asked);
+  if ((recipe.depth && stored.depth != recipe.depth) ||
+      (recipe.is_black_and_white &&
+       coding_to_write({.maximum = 1}, format, stored, {}).maximum != 1)) {
+    throw Error(fmt::format("{} cannot hold that --depth; choose another --format",
+                            traits_of(format).title));
+  }
+  return stored;
+}
+
+Pipeline turning(int orientation) {
+  return orientation == 1 ? Pipeline() : Pipeline().orient(orientation);
+}
+
 Shape upright_shape(const Frame& frame) {
-  return Pipeline().orient(frame.orientation).result_shape(frame.shape);
+  return turning(frame.orientation).result_shape(frame.shape);
 }
 
 } // namespace texel::batch

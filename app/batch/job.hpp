@@ -25,6 +25,13 @@ struct Job {
 /// The input's decoder, at the frame that the recipe starts with.
 Decoder open_decoder(const Job& job, const Recipe& recipe);
 
+/// The pixel format in which the operations' result is written. Throws an Error if the file format
+/// lacks the depth that was asked for.
+Format stored_format(Format result, FileFormat format, const Recipe& recipe);
+
+/// What turns a frame upright; no operation if it is so already.
+Pipeline turning(int orientation);
+
 /// The shape of a frame once its orientation is applied.
 Shape upright_shape(const Frame& frame);
 

@@ -1,19 +1,12 @@
 #include "batch/memory_budget.hpp"
 
-#include "core/text.hpp"
-
-#include <texel/error.hpp>
-
-#include <fmt/core.h>
+#include "codec/codec.hpp"
 
 namespace texel::batch {
 
 MemoryBudget::Claim::Claim(MemoryBudget& budget, std::size_t bytes)
     : budget_(budget), bytes_(bytes) {
-  if (bytes > budget.limit_) {
-    throw Error(fmt::format("needs {} of memory, and the limit is {}; raise it with --memory",
-                            format_bytes(bytes), format_bytes(budget.limit_)));
-  }
+  check_memory(bytes, budget.limit_);
   std::unique_lock lock(budget.mutex_);
   const std::uint64_t ticket = budget.next_ticket_++;
   budget.changed_.wait(

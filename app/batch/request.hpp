@@ -16,16 +16,18 @@ struct Recipe {
   std::optional<int> frame;
   std::int64_t max_pixels = LoadOptions{}.max_pixels;
   std::optional<Depth> depth;
+  bool is_black_and_white = false; ///< One bit deep.
   bool to_srgb = false;
   EncodeOptions encoding;
-  bool quality_is_given = false;
+  bool drops_metadata = false; ///< Even from a file that replaces its input.
+  bool allows_loss = false;
+};
 
-  /// A lossless file stays so in its own format, unless a quality was asked for.
-  EncodeOptions encoding_for(const Decoder& source, FileFormat output) const {
-    EncodeOptions options = encoding;
-    options.lossless |= !quality_is_given && source.format() == output && source.frame().lossless;
-    return options;
-  }
+/// The kind of file that one decode of an input is for.
+struct Target {
+  FileFormat format = FileFormat::png;
+  EncodeOptions encoding{};
+  int frames = 1;
 };
 
 /// What to do when an output is already there.

@@ -13,7 +13,7 @@
 namespace texel {
 namespace batch {
 
-enum class Status : std::uint8_t { ok, planned, skipped, failed };
+enum class Status : std::uint8_t { ok, planned, unchanged, skipped, failed };
 
 /// What a file's time is spent on.
 enum class Phase : std::uint8_t { decode, device, encode, write };
@@ -22,7 +22,8 @@ enum class Phase : std::uint8_t { decode, device, encode, write };
 
 template <> struct Names<batch::Status> {
   static constexpr std::string_view what = "status";
-  static constexpr std::array<std::string_view, 4> names = {"ok", "planned", "skipped", "failed"};
+  static constexpr std::array<std::string_view, 5> names = {"ok", "planned", "unchanged", "skipped",
+                                                            "failed"};
 };
 template <> struct Names<batch::Phase> {
   static constexpr std::string_view what = "phase";
@@ -92,6 +93,7 @@ struct FileResult {
   Size size; ///< Upright; 0x0 if the file was not opened.
   int frames = 0;
   std::vector<OutputResult> outputs; ///< Never empty.
+  std::vector<std::string> left_out; ///< The parts that were damaged, or whose loss was allowed.
   PhaseTimes times;
   Profile profile;
 };

@@ -1,17 +1,22 @@
 #pragma once
 
-#include "batch/request.hpp"
+#include "batch/reading.hpp"
 
 namespace texel::batch {
 
 /// The operations that take one frame, as it is decoded, to the pixels of one output.
 class Route {
 public:
-  /// Throws an Error that names `--max-pixels` if any image on the way is too large.
-  Route(const Pipeline& asked, const Frame& frame, FileFormat format, const Recipe& recipe);
+  /// `frame` and `recoding` are as `prepare_reading` left them.
+  Route(Pipeline asked, const Frame& frame, const Target& target, const Recipe& recipe,
+        Recoding recoding = Recoding::none);
 
-  /// Upright, in a pixel format that the file format can hold.
-  Shape result() const { return result_; }
+  /// For the encoder: upright, in a pixel format that the file format can hold.
+  const Frame& result() const { return result_; }
+  /// How the encoder will store it.
+  const Coding& coding() const { return coding_; }
+  /// What the palette of an indexed frame must still go through.
+  const Pipeline& recolouring() const { return recolouring_; }
 
   /// How far the decoder may shrink the frame with no visible change in the result.
   int allowed_reduction() const { return allowed_reduction_; }
@@ -20,8 +25,8 @@ public:
 
   /// Whether the route only shrinks and turns, which Y, Cb and Cr can each do alone.
   bool suits_planes() const;
-  /// From a plane with these samples per pixel of the frame, to the result's size or half of it.
-  Pipeline plane_pipeline(int reduction, double scale_x, double scale_y, bool halved) const;
+  /// From a plane with these samples per pixel of the frame, to the result's size over `step`.
+  Pipeline plane_pipeline(int reduction, double scale_x, double scale_y, Size step) const;
 
 private:
   Pipeline shrink_and_turn(Window window, Size size, int reduction, double scale_x,
@@ -30,8 +35,10 @@ private:
   int orientation_;
   Reducer reducer_;
   Size stored_size_;
-  Shape result_;
-  bool may_approximate_;
+  Frame result_;
+  Coding coding_;
+  Pipeline recolouring_;
+  bool may_approximate_ = false;
   int allowed_reduction_ = 1;
   std::optional<LeadingScale> shrink_; ///< The first operation, if it shrinks.
   Pipeline before_;                    ///< Deepens the samples, if that is asked for.

@@ -1,5 +1,6 @@
 #include "cli/batch_report.hpp"
 
+#include "batch/replacement.hpp"
 #include "cli/output.hpp"
 #include "core/text.hpp"
 #include "platform/text.hpp"
@@ -30,6 +31,7 @@ Json json_line(const batch::FileResult& file, const batch::OutputResult& output)
   line["output_width"] = or_null(output.size.width);
   line["output_height"] = or_null(output.size.height);
   line["output_bytes"] = or_null(output.bytes);
+  line["left_out"] = file.left_out;
   line["frames"] = or_null(file.frames);
   for (const batch::Phase phase : all_values<batch::Phase>()) {
     line[fmt::format("{}_ms", name_of(phase))] =
@@ -78,6 +80,12 @@ void BatchReport::add(const batch::FileResult& result) {
 }
 
 void BatchReport::print_lines(const batch::FileResult& result) {
+  if (!result.left_out.empty() && !style_.quiet) {
+    if (progress_) {
+      progress_->hide();
+    }
+    print_file_error(result.input, "leaving out " + batch::listed(result.left_out));
+  }
   std::string_view last_error;
   for (const batch::OutputResult& output : result.outputs) {
     if (progress_ && (style_.json || output.status == Status::failed)) {
@@ -92,6 +100,8 @@ void BatchReport::print_lines(const batch::FileResult& result) {
     } else if (output.status == Status::planned) {
       print_result(fmt::format("{} -> {} ({})\n", printable(result.input), printable(output.path),
                                to_string(output.size)));
+    } else if (output.status == Status::unchanged && style_.dry_run) {
+      print_result(fmt::format("{} stays unchanged\n", printable(result.input)));
     }
   }
 }
@@ -120,6 +130,7 @@ void BatchReport::summarise(const Tally& total, std::string_view prefix) const {
   const auto mention = [&line](std::uint64_t count, std::string_view what) {
     line += count > 0 ? fmt::format(", {} {}", count, what) : "";
   };
+  mention(total.count(Status::unchanged), "unchanged");
   mention(total.count(Status::failed), "failed");
   mention(total.count(Status::skipped), "skipped as existing");
   mention(unread_images_, unread_images_ == 1 ? "skipped as an image that texel does not read"

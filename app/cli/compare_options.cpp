@@ -48,7 +48,7 @@ void add_experiment_options(Options& options, CompareArguments& arguments) {
                   arguments.channels, 1, 4);
   options.add("--depth", "DEPTH", "8, 16 or float (default: the input's, or 8)",
               [&](const std::string& text) { arguments.depth = parse_depth(text); });
-  add_load_options(options, arguments.load.frame, arguments.load.max_pixels);
+  add_load_options(options, arguments.load);
 
   options.heading("Variants");
   add_list(

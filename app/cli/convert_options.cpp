@@ -45,8 +45,11 @@ void add_file_options(Options& options, ConvertArguments& arguments) {
               on_existing(batch::Existing::overwrite));
   options.add("--skip-existing", "", "Leave outputs that exist, to resume a batch",
               on_existing(batch::Existing::skip));
-  options.flag("--in-place", "Replace each input, keeping its permissions and metadata",
+  options.flag("--in-place",
+               "Replace each input that changes, unless some part of it would be lost",
                destination.in_place);
+  options.flag("--allow-loss", "Replace it even then, and drop channels that an output cannot hold",
+               arguments.request.recipe.allows_loss);
 }
 
 void add_encoding_options(Options& options, ConvertArguments& arguments) {
@@ -56,28 +59,31 @@ void add_encoding_options(Options& options, ConvertArguments& arguments) {
   options.text("--format", "NAME",
                joined_names(Names<FileFormat>::names) + " (default: the input's)",
                arguments.request.destination.format);
-  options.add("--quality", "N", "1 to 100, for JPEG, WebP, HEIC, AVIF and JPEG 2000 (default 85)",
-              [&](Text text) {
-                encoding.quality = parse_integer("--quality", text, 1, 100);
-                recipe.quality_is_given = true;
-              });
-  options.flag("--lossless", "For WebP, HEIC, AVIF and JPEG 2000", encoding.lossless);
+  options.integer("--quality",
+                  "1 to 100, for the lossy formats (default: 85 for JPEG; in place, the input's)",
+                  encoding.quality, 1, 100);
+  options.flag("--lossless", "For WebP, HEIC, AVIF, JPEG 2000 and JPEG XL", encoding.lossless);
   options.flag("--progressive", "For JPEG", encoding.progressive);
   options.add("--chroma", "NAME", "420, 444 or auto, which is 444 from quality 90", [&](Text text) {
     std::string digits = text;
     std::erase(digits, ':');
     encoding.chroma = parse_name<Chroma>(digits);
   });
-  options.integer("--effort", "1 (fastest) to 9 (smallest), for PNG, WebP, AVIF and JPEG",
+  options.integer("--effort", "1 (fastest) to 9 (smallest), for the formats that compress",
                   encoding.effort, 1, 9);
-  options.choice("--compression", "For TIFF", encoding.compression);
-  options.add("--depth", "DEPTH", "8, 16 or float (default: the input's, where the format has it)",
-              [&](Text text) { recipe.depth = parse_depth(text); });
+  options.add("--compression", "NAME",
+              "For TIFF (default: a TIFF's own): " + joined_names(Names<TiffCompression>::names),
+              [&](Text text) { encoding.compression = parse_name<TiffCompression>(text); });
+  options.add("--depth", "DEPTH",
+              "1, 8, 16 or float (default: the input's, where the format has it)", [&](Text text) {
+                recipe.is_black_and_white = text == "1";
+                recipe.depth = recipe.is_black_and_white ? Depth::u8 : parse_depth(text);
+              });
   options.flag("--srgb", "Convert the colours to sRGB instead of keeping the profile",
                recipe.to_srgb);
-  options.flag("--keep-metadata", "Keep EXIF and XMP, location included, IPTC, DPI and comments",
+  options.flag("--keep-metadata", "Keep EXIF and XMP, location included, IPTC and comments",
                encoding.keep_metadata);
-  options.flag("--drop-metadata", "Drop them even with --in-place", arguments.drop_metadata);
+  options.flag("--drop-metadata", "Drop them even with --in-place", recipe.drops_metadata);
 }
 
 void add_running_options(Options& options, ConvertArguments& arguments) {
@@ -154,11 +160,9 @@ batch::Request make_request(const ConvertArguments& arguments) {
   if (arguments.mpi && arguments.insight.records_tasks()) {
     throw UsageError("--profile and --trace follow one process; leave out --mpi");
   }
-  bool& keep_metadata = request.recipe.encoding.keep_metadata;
-  if (keep_metadata && arguments.drop_metadata) {
+  if (request.recipe.encoding.keep_metadata && request.recipe.drops_metadata) {
     throw UsageError("choose one of --keep-metadata and --drop-metadata");
   }
-  keep_metadata = keep_metadata || (request.destination.in_place && !arguments.drop_metadata);
   if (!arguments.widths.empty() && !request.destination.name) {
     request.destination.name.emplace("{stem}-{width}w.{ext}");
   }

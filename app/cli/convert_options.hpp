@@ -13,7 +13,6 @@ struct ConvertArguments {
   std::vector<std::string> pipeline_words;
   std::vector<int> widths;
   std::size_t widths_position = 0; ///< Among the pipeline's words.
-  bool drop_metadata = false;
 
   std::string device;
   std::optional<int> workers;

@@ -100,7 +100,7 @@ Action declare_diff(Options& options) {
   options.text("-o,--output", "MAP", "Write each pixel's largest error, in 8-bit levels, as grey",
                arguments->map);
   options.flag("--json", "Print the result as JSON", arguments->json);
-  add_load_options(options, arguments->load.frame, arguments->load.max_pixels);
+  add_load_options(options, arguments->load);
   add_device_option(options, arguments->device);
   return [arguments] { return run_diff(*arguments); };
 }

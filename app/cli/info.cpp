@@ -1,12 +1,19 @@
-#include "batch/job.hpp"
+#include "batch/replacement.hpp"
 #include "cli/commands.hpp"
-#include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
+#include "codec/colour.hpp"
+#include "codec/parts.hpp"
+#include "core/orientation.hpp"
 #include "platform/text.hpp"
+
+#include <texel/engine.hpp>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
 
 namespace texel::cli {
 namespace {
@@ -36,46 +43,138 @@ std::string_view colour_kind(const ColourSpace& colour) {
   return colour.gamma || colour.chromaticities ? "gamma and primaries" : "sRGB";
 }
 
-Json info_json(const std::string& path, const LoadedImage& file,
-               const std::vector<ChannelStatistics>& statistics) {
-  const Shape shape = batch::upright_shape(file.frame);
+struct FileFacts {
+  FileFormat format;
+  Sequence sequence;
+  Frame frame;
+  std::vector<ChannelStatistics> statistics;
+  std::vector<std::string> parts;
+  std::vector<std::string> lost_in_place; ///< By a resize.
+};
+
+/// In the file's own sample values, a few rows at a time.
+std::vector<ChannelStatistics> statistics_of(Decoder& decoder, const Engine& engine,
+                                             const LoadOptions& limits) {
+  const Shape shape = decoder.frame().shape;
+  const int rows_at_once = static_cast<int>(
+      std::clamp<std::size_t>((16 << 20) / shape.row_bytes(), 1, shape.size.height));
+  check_limits(decoder, limits, rows_at_once);
+  decoder.find_colour();
+  const double unit = unit_of(decoder.frame().coding.type);
+  std::vector total(shape.format.channels, ChannelStatistics{INFINITY, -INFINITY, 0});
+  Image buffer({{shape.size.width, rows_at_once}, shape.format});
+  for (int top = 0; top < shape.size.height; top += rows_at_once) {
+    const MutableView rows = buffer.view().rows(0, std::min(rows_at_once, shape.size.height - top));
+    decoder.read(rows);
+    const std::vector<ChannelStatistics> part = engine.statistics(rows);
+    const auto value = [&](double sample) {
+      return unit == 1 ? sample : std::round(sample * unit);
+    };
+    for (std::size_t c = 0; c < total.size(); ++c) {
+      total[c] = {std::min(total[c].minimum, value(part[c].minimum)),
+                  std::max(total[c].maximum, value(part[c].maximum)),
+                  total[c].mean +
+                      part[c].mean * unit * (1.0 * rows.shape.size.height / shape.size.height)};
+    }
+  }
+  return total;
+}
+
+FileFacts examine(const std::string& path, const Engine& engine, const LoadOptions& load) {
+  const batch::Job job{.input = path, .pipe = open_input(path)};
+  const batch::Recipe recipe;
+  Decoder decoder = batch::open_decoder(job, recipe);
+  check_limits(decoder, load, 0);
+  decoder.survey();
+  const batch::Target itself{decoder.format(),
+                             {.keep_metadata = true, .replaces_source = true},
+                             decoder.sequence().frames};
+  FileFacts facts{decoder.format(), decoder.sequence()};
+  facts.lost_in_place =
+      batch::judge_replacement(job, decoder, Pipeline().resize("50%"), itself, recipe).lost_parts;
+  decoder.seek(load.frame.value_or(0));
+  facts.statistics = statistics_of(decoder, engine, load);
+  facts.frame = decoder.frame();
+  for (const FilePart& part : facts.frame.parts) {
+    if (part.kind != FilePart::Kind::intrinsic && std::ranges::count(facts.parts, part.name) == 0) {
+      facts.parts.push_back(part.name);
+    }
+  }
+  return facts;
+}
+
+/// Along the upright picture's axes.
+std::optional<Density> resolution_of(const Frame& frame) {
+  if (!frame.density || !frame.density->has_unit) {
+    return std::nullopt;
+  }
+  const auto rounded = [](double value) { return std::round(value * 10) / 10; };
+  const auto [across, down] =
+      std::pair{rounded(frame.density->across), rounded(frame.density->down)};
+  return orientation_of(frame.orientation).transposes ? Density{down, across}
+                                                      : Density{across, down};
+}
+
+Json info_json(const std::string& path, const FileFacts& file) {
+  const Frame& frame = file.frame;
+  const Shape shape = batch::upright_shape(frame);
+  const std::optional<Density> resolution = resolution_of(frame);
   Json json;
   json["file"] = path;
   json["format"] = name_of(file.format);
   json["width"] = shape.size.width;
   json["height"] = shape.size.height;
   json["channels"] = shape.format.channels;
+  json["other_channels"] = frame.bands.size();
   json["bits"] = 8 * sample_bytes(shape.format.depth);
   json["frames"] = file.sequence.frames;
-  json["orientation"] = file.frame.orientation;
-  json["colour"] = colour_kind(file.frame.colour);
-  json["has_exif"] = !file.frame.exif.empty();
-  json["has_xmp"] = !file.frame.xmp.empty();
-  for (std::size_t i = 0; i < statistics.size(); ++i) {
+  json["orientation"] = frame.orientation;
+  json["colour"] = colour_kind(frame.colour);
+  json["profile"] = name_of(frame.colour);
+  json["resolution"] = resolution ? Json{resolution->across, resolution->down} : Json();
+  json["has_exif"] = !frame.exif.empty();
+  json["has_xmp"] = !frame.xmp.empty();
+  json["has_location"] = has_location(frame);
+  json["parts"] = file.parts;
+  json["lost_in_place"] = file.lost_in_place;
+  for (std::size_t i = 0; i < file.statistics.size(); ++i) {
     Json& channel = json["statistics"][i];
     channel["channel"] = channel_name(shape.format, i);
-    channel["min"] = statistics[i].minimum;
-    channel["max"] = statistics[i].maximum;
-    channel["mean"] = statistics[i].mean;
+    channel["min"] = file.statistics[i].minimum;
+    channel["max"] = file.statistics[i].maximum;
+    channel["mean"] = file.statistics[i].mean;
   }
   return json;
 }
 
-std::string info_text(const std::string& path, const LoadedImage& file,
-                      const std::vector<ChannelStatistics>& statistics) {
+std::string info_text(const std::string& path, const FileFacts& file) {
   const Frame& frame = file.frame;
   std::string text =
-      fmt::format("{}: {}, {}, {}, {}", printable(path), traits_of(file.format).title,
-                  to_string(batch::upright_shape(frame).size), to_string(frame.shape.format),
-                  colour_kind(frame.colour));
+      fmt::format("{}: {}, {}, {}", printable(path), traits_of(file.format).title,
+                  to_string(batch::upright_shape(frame).size), to_string(frame.shape.format));
+  text += frame.bands.empty() ? ""
+                              : fmt::format(" and {} more channel{}", frame.bands.size(),
+                                            frame.bands.size() == 1 ? "" : "s");
+  const std::string profile = printable(name_of(frame.colour));
+  text += frame.colour.icc.empty() || frame.colour.cicp
+              ? ", " + profile
+              : fmt::format(", ICC profile \"{}\"", profile);
+  if (const std::optional<Density> resolution = resolution_of(frame)) {
+    text += fmt::format(", {:g}x{:g} DPI", resolution->across, resolution->down);
+  }
   text += file.sequence.frames > 1 ? fmt::format(", {} frames", file.sequence.frames) : "";
   text += frame.orientation != 1 ? fmt::format(", orientation {}", frame.orientation) : "";
   text += frame.exif.empty() ? "" : ", EXIF";
-  text += frame.xmp.empty() ? "\n" : ", XMP\n";
-  for (std::size_t i = 0; i < statistics.size(); ++i) {
+  text += frame.xmp.empty() ? "" : ", XMP";
+  text += has_location(frame) ? ", with a location\n" : ", no location\n";
+  text += file.parts.empty() ? "" : fmt::format("  also holds {}\n", batch::listed(file.parts));
+  text += file.lost_in_place.empty() ? ""
+                                     : fmt::format("  resizing it in place would lose {}\n",
+                                                   batch::listed(file.lost_in_place));
+  for (std::size_t i = 0; i < file.statistics.size(); ++i) {
+    const auto [minimum, maximum, mean] = file.statistics[i];
     text += fmt::format("  {:<6} min {:<8g} max {:<8g} mean {:g}\n",
-                        channel_name(frame.shape.format, i), statistics[i].minimum,
-                        statistics[i].maximum, statistics[i].mean);
+                        channel_name(frame.shape.format, i), minimum, maximum, mean);
   }
   return text;
 }
@@ -85,15 +184,13 @@ Exit run_info(const InfoArguments& arguments) {
   Exit status = Exit::done;
   for (const std::string& path : arguments.files) {
     try {
-      const LoadedImage file = load_input(path, arguments.load);
-      const std::vector<ChannelStatistics> statistics = engine.statistics(file.image.view());
-      arguments.json ? print_json(info_json(path, file, statistics))
-                     : print_result(info_text(path, file, statistics));
+      const FileFacts file = examine(path, engine, arguments.load);
+      arguments.json ? print_json(info_json(path, file)) : print_result(info_text(path, file));
     } catch (const Error& error) {
       status = Exit::some_failed;
-      print_error(error.what());
+      print_file_error(path, error.what());
       if (arguments.json) {
-        print_json({{"file", path}, {"error", error.what()}});
+        print_json({{"file", path}, {"error", fmt::format("{}: {}", path, error.what())}});
       }
     }
   }
@@ -105,7 +202,7 @@ Action declare_info(Options& options) {
   arguments->load.frame = 0;
   options.operands("FILE...", arguments->files, 1);
   options.flag("--json", "Print a line of JSON for each file", arguments->json);
-  add_load_options(options, arguments->load.frame, arguments->load.max_pixels);
+  add_load_options(options, arguments->load);
   add_device_option(options, arguments->device);
   return [arguments] { return run_info(*arguments); };
 }
@@ -113,7 +210,8 @@ Action declare_info(Options& options) {
 } // namespace
 
 Subcommand info_command() {
-  return {"info", "FILE... [--json]", "Show each file's size, format and channel statistics",
+  return {"info", "FILE... [--json]",
+          "Show each file's size, format, profile, other parts and channel statistics",
           "texel info photo.jpg\n"
           "texel info photos/*.png --json\n",
           declare_info};

@@ -2,6 +2,7 @@
 
 #include "batch/quantity.hpp"
 #include "ops/geometry.hpp"
+#include "platform/process.hpp"
 
 #include <texel/error.hpp>
 #include <texel/pipeline.hpp>
@@ -43,6 +44,14 @@ void add_load_options(Options& options, std::optional<int>& frame, std::int64_t&
   options.add(
       "--max-pixels", "N", "Refuse a larger image, such as 50M or 4e9 (default 2^30)",
       [&max_pixels](const std::string& value) { max_pixels = batch::parse_pixel_count(value); });
+}
+
+void add_load_options(Options& options, LoadOptions& load) {
+  add_load_options(options, load.frame, load.max_pixels);
+  load.max_bytes = usable_memory() / 2;
+  options.add("--memory", "SIZE",
+              "Refuse an image that needs more, such as 512M (default: half of all)",
+              [&load](const std::string& value) { load.max_bytes = batch::parse_bytes(value); });
 }
 
 Depth parse_depth(const std::string& text) {

@@ -22,6 +22,9 @@ void add_variant_options(Options& options, Variant& variant);
 /// `--frame` and `--max-pixels`.
 void add_load_options(Options& options, std::optional<int>& frame, std::int64_t& max_pixels);
 
+/// The same and `--memory`, for a command that opens one file at a time.
+void add_load_options(Options& options, LoadOptions& load);
+
 /// The value of `--depth`.
 Depth parse_depth(const std::string& text);
 

@@ -73,7 +73,7 @@ Action declare_view(Options& options) {
               });
   options.flag("--benchmark", "Open no window; time a tour of zooming and panning",
                arguments->benchmark);
-  add_load_options(options, arguments->load.frame, arguments->load.max_pixels);
+  add_load_options(options, arguments->load);
   add_device_option(options, arguments->device);
   add_variant_options(options, arguments->variant);
   add_pipeline_options(options, arguments->pipeline_words);

@@ -1,10 +1,11 @@
 # JPEG, PNG and PNM are built in. The other formats are modules that load on first use.
-pkg_check_modules(codec_libraries REQUIRED IMPORTED_TARGET libjpeg libpng zlib libisal lcms2 libexif)
+pkg_check_modules(codec_libraries REQUIRED IMPORTED_TARGET libjpeg libpng zlib libisal lcms2 pugixml)
 
 add_library(texel_codec STATIC
   backend.cpp
   bytes.cpp
   canvas.cpp
+  coding.cpp
   colour_conversion.cpp
   colour_space.cpp
   decoder.cpp
@@ -12,20 +13,29 @@ add_library(texel_codec STATIC
   encoder.cpp
   exif.cpp
   formats.cpp
+  jpeg/coding.cpp
   jpeg/common.cpp
   jpeg/metadata.cpp
+  jpeg/parts.cpp
   jpeg/reader.cpp
+  jpeg/segments.cpp
+  jpeg/transcode.cpp
   jpeg/writer.cpp
+  metadata.cpp
   modules.cpp
+  palette.cpp
+  parts.cpp
   png/animation.cpp
   png/chunks.cpp
   png/filters.cpp
   png/metadata.cpp
   png/plain_rows.cpp
   png/reader.cpp
+  png/row_compressor.cpp
   png/writer.cpp
   pnm.cpp
   samples.cpp
+  tags.cpp
   whole_image.cpp
   xmp.cpp)
 target_link_libraries(texel_codec
@@ -51,23 +61,26 @@ function(texel_add_codec_module name)
 endfunction()
 
 texel_add_codec_module(webp SOURCES reader.cpp writer.cpp PACKAGES libwebp libwebpdemux libwebpmux)
-texel_add_codec_module(heif SOURCES reader.cpp writer.cpp PACKAGES libheif)
-texel_add_codec_module(jp2 SOURCES pixels.cpp reader.cpp writer.cpp PACKAGES libopenjp2>=2.5)
-texel_add_codec_module(tiff SOURCES exif.cpp file.cpp page.cpp reader.cpp writer.cpp
-                       PACKAGES libtiff-4>=4.5 libexif)
+texel_add_codec_module(heif SOURCES ../boxes.cpp parts.cpp reader.cpp writer.cpp PACKAGES libheif)
+texel_add_codec_module(jp2 SOURCES ../boxes.cpp container.cpp pixels.cpp reader.cpp stream.cpp writer.cpp
+                       PACKAGES libopenjp2>=2.5)
+texel_add_codec_module(tiff SOURCES file.cpp metadata.cpp page.cpp position.cpp reader.cpp writer.cpp
+                       PACKAGES libtiff-4>=4.5 Imath)
+texel_add_codec_module(jxl SOURCES ../boxes.cpp reader.cpp writer.cpp PACKAGES libjxl>=0.7 libjxl_threads)
+texel_add_codec_module(exr SOURCES reader.cpp writer.cpp PACKAGES OpenEXR>=3.1)
 
-texel_add_codec_module(gif SOURCES palette.cpp reader.cpp writer.cpp)
+texel_add_codec_module(gif SOURCES quantiser.cpp reader.cpp writer.cpp PACKAGES cgif>=0.3 imagequant)
 find_package(GIF 5.2 REQUIRED)
 target_link_libraries(texel_codec_gif PRIVATE GIF::GIF)
 
-texel_add_codec_module(stb SOURCES reader.cpp writer.cpp)
+texel_add_codec_module(stb SOURCES radiance.cpp reader.cpp writer.cpp)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 target_include_directories(texel_codec_stb SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 
 # OpenCV's own CMake package comes only with all of OpenCV.
-texel_add_codec_module(opencv SOURCES bmp.cpp exr.cpp reader.cpp writer.cpp)
+texel_add_codec_module(bmp SOURCES header.cpp reader.cpp writer.cpp)
 find_path(OPENCV_IMGCODECS_INCLUDE_DIR opencv2/imgcodecs.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
 find_library(OPENCV_IMGCODECS_LIBRARY opencv_imgcodecs REQUIRED)
 find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
-target_include_directories(texel_codec_opencv SYSTEM PRIVATE ${OPENCV_IMGCODECS_INCLUDE_DIR})
-target_link_libraries(texel_codec_opencv PRIVATE ${OPENCV_IMGCODECS_LIBRARY} ${OPENCV_CORE_LIBRARY})
+target_include_directories(texel_codec_bmp SYSTEM PRIVATE ${OPENCV_IMGCODECS_INCLUDE_DIR})
+target_link_libraries(texel_codec_bmp PRIVATE ${OPENCV_IMGCODECS_LIBRARY} ${OPENCV_CORE_LIBRARY})

@@ -18,15 +18,25 @@ public:
   virtual void read(MutableView rows, int first_row) = 0;
   /// Moves to a later frame, and updates `frame` and `memory_bytes`.
   virtual void seek(int /*index*/) {}
+  /// Adds the parts and the coding that take more than the headers to find.
+  virtual void survey() {}
+  virtual void find_colour() {}
+  virtual bool can_transcode(int /*orientation*/) const { return false; }
   virtual int reduce(int /*most*/) { return 1; }
   virtual bool has_planes() const { return false; }
   virtual std::array<Plane, 3> read_planes(bool /*finer_chroma*/) { return {}; }
 
+  /// If it is indexed, Decoder looks the indices up.
   Frame frame;
   Sequence sequence;
   std::size_t memory_bytes = 0;
   /// Reading will fail. It is said only then, so that a size past a limit is reported as that.
   bool is_truncated = false;
+  bool hides_colour = false;
+  bool is_narrow_range = false;
+  bool has_rounded = false; ///< A stored integer was read that no float equals.
+  /// If Decoder has put an image here for each of the frame's bands, `read` fills them too.
+  std::vector<Image> bands;
 
 protected:
   bool ends_frame(View rows, int first_row) const {
@@ -64,11 +74,13 @@ public:
   virtual void begin() {}
   virtual void write(View rows, int first_row) = 0;
   virtual void write_planes(const std::array<View, 3>& /*planes*/) {}
+  virtual void transcode(const Source& /*source*/) {}
   virtual void finish() {}
 
   const WriterSetup setup;
-  /// Its colour space and metadata are exactly what is to be written.
+  /// Its coding, colour space, metadata and parts are exactly what is to be written.
   Frame frame;
+  std::vector<Image> bands;
 };
 
 /// For a library that only encodes whole frames.
@@ -99,6 +111,9 @@ std::unique_ptr<Writer> create_in_module(WriterSetup setup);
 
 /// A header's width and height, if they are within `largest_side`.
 Size checked_size(std::int64_t width, std::int64_t height);
+
+/// Browsers show a frame of 10 ms or less for a tenth of a second.
+constexpr double played_delay(double stored_ms) { return stored_ms > 10 ? stored_ms : 100; }
 
 /// Owns a C library's object.
 template <typename Object, auto Free> struct FreeWith {

@@ -4,29 +4,22 @@
 
 #include "codec/bytes.hpp"
 
-#include <algorithm>
-
 namespace texel {
 
-/// The contents of the first box of this type, or nothing. It throws if any box is cut short.
-inline ByteSpan find_box(ByteSpan boxes, std::string_view type) {
-  ByteSpan found;
-  while (boxes.size() >= 8) {
-    std::uint64_t length = big_endian(boxes, 0, 4);
-    const std::size_t head = length == 1 ? 16 : 8;
-    if (length <= 1) {
-      length = length == 1 ? big_endian(boxes, 8, 8) : boxes.size();
-    }
-    // Phones append data of their own, which is not a box.
-    const auto is_letter = [](std::uint8_t letter) { return letter >= ' ' && letter <= '~'; };
-    if (!std::ranges::all_of(boxes.subspan(4, 4), is_letter)) {
-      break;
-    }
-    const ByteSpan contents = slice(boxes, head, length - head);
-    found = found.empty() && has_text(boxes, 4, type) ? contents : found;
-    boxes = boxes.subspan(length);
-  }
-  return found;
-}
+struct Box {
+  std::string_view type;
+  ByteSpan contents;
+  bool is_cut = false; ///< The bytes end before it does.
+
+  const std::uint8_t* end() const { return contents.data() + contents.size(); }
+};
+
+/// It stops at anything that is not a box, such as the data that phones append.
+std::vector<Box> boxes_of(ByteSpan bytes);
+
+/// The contents of the first box of this type, or nothing. It throws if that box is cut short.
+ByteSpan find_box(ByteSpan bytes, std::string_view type);
+
+void append_box(Bytes& bytes, std::string_view type, ByteSpan contents);
 
 } // namespace texel

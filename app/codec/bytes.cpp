@@ -45,6 +45,12 @@ void append_little_endian(Bytes& bytes, std::uint64_t value, int count) {
   append_big_endian(bytes, __builtin_bswap64(value) >> (64 - 8 * count), count);
 }
 
+std::string type_of(std::uint32_t code) {
+  Bytes letters;
+  append_big_endian(letters, code, 4);
+  return std::string(text_of(letters));
+}
+
 Bytes joined(std::string_view prefix, ByteSpan rest) {
   Bytes bytes = copy_of(bytes_of(prefix));
   append(bytes, rest);

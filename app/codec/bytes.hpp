@@ -30,4 +30,12 @@ inline std::string_view text_of(ByteSpan bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+inline bool contains(ByteSpan bytes, std::string_view text) {
+  return text_of(bytes).find(text) != std::string_view::npos;
+}
+
+/// A chunk's or a box's four letters, as a number and back.
+inline std::uint32_t code_of(std::string_view type) { return big_endian(bytes_of(type), 0, 4); }
+std::string type_of(std::uint32_t code);
+
 } // namespace texel

@@ -2,6 +2,8 @@
 
 #include "codec/backend.hpp"
 
+#include <cstdlib>
+
 namespace texel {
 
 /// What becomes of a frame's area before the next frame is drawn.
@@ -11,13 +13,19 @@ enum class Disposal : std::uint8_t { keep, clear, restore };
 struct Patch {
   Rect area; ///< Inside the canvas.
   Disposal disposal = Disposal::keep;
-  int delay_ms = 0;
+  double delay_ms = 0;
 };
+
+/// The least rectangle that holds every pixel in which two frames differ. It may be empty.
+Rect changed_area(View before, View after);
+
+/// The same but never empty, and all of `after` if there is no frame before it.
+Rect area_to_store(const Image& before, View after);
 
 /// Composes an animation's patches into whole frames.
 class CanvasReader : public Reader {
 public:
-  void read(MutableView rows, int first_row) final;
+  void read(MutableView rows, int first_row) override;
   void seek(int index) final;
 
 protected:
@@ -32,7 +40,8 @@ private:
   std::vector<Patch> patches_;
   int wanted_ = 0;
   int drawn_ = 0;
-  Image canvas_;
+  Owned<void, std::free> canvas_memory_;
+  MutableView canvas_;
   Image covered_;
 };
 

@@ -4,78 +4,11 @@
 // `load_image` and `save_image`, leaves naming the file to the caller. A Decoder or an Encoder
 // belongs to one thread at a time, and after an error it can only be destroyed.
 
-#include "codec/formats.hpp"
-#include "platform/io.hpp"
+#include "codec/coding.hpp"
 
 #include <texel/error.hpp>
-#include <texel/image.hpp>
-
-#include <array>
-#include <memory>
-#include <optional>
 
 namespace texel {
-
-/// What the sample values mean. The first member that is set decides; with none, sRGB.
-struct ColourSpace {
-  /// ITU-T H.273 code points, as in PNG's cICP and HEIF's nclx.
-  struct Cicp {
-    int primaries = 1;
-    int transfer = 13;
-    bool operator==(const Cicp&) const = default;
-  };
-  std::optional<Cicp> cicp;
-  Bytes icc;
-  std::optional<int> srgb_intent;                      ///< PNG's sRGB chunk.
-  std::optional<double> gamma;                         ///< PNG's gAMA, such as 0.45455.
-  std::optional<std::array<double, 8>> chromaticities; ///< x and y of white, red, green, blue.
-
-  bool operator==(const ColourSpace&) const = default;
-};
-
-/// Pixels per inch, for printing.
-struct Density {
-  double across = 0;
-  double down = 0;
-};
-
-/// Metadata that only a file of the same format can hold: JPEG's comments and IPTC, PNG's text.
-struct Note {
-  FileFormat format = FileFormat::png;
-  std::string type;
-  Bytes data;
-};
-
-/// How a decoder shrinks by a factor f, and so where pixel i of its result lies in the full image.
-enum class Reducer : std::uint8_t {
-  average, ///< JPEG: it covers [i f, (i + 1) f).
-  wavelet, ///< JPEG 2000: it is centred on pixel i f.
-};
-
-/// An image, a frame of an animation or a page, apart from its pixels. To encode a result, copy
-/// the decoder's Frame and set its shape.
-struct Frame {
-  Shape shape;         ///< As stored, before `orientation`. Never BGR.
-  int orientation = 1; ///< EXIF's 1 to 8, for `Pipeline::orient`. Encoders take upright pixels.
-  int delay_ms = 0;
-  ColourSpace colour;
-  // The rest is written only under `keep_metadata`.
-  Bytes exif; ///< From the TIFF header on.
-  Bytes xmp;
-  std::optional<Density> density;
-  std::vector<Note> notes;
-  /// Of a JPEG, the bits per pixel that it would take at quality 85: about 1 for most photographs.
-  double detail = 0;
-  /// The pixels that share a chroma sample even in a reduced JPEG: 2 for 4:2:2, but 1 for 4:2:0.
-  int reduced_chroma_step = 1;
-  Reducer reducer = Reducer::average;
-  bool lossless = false; ///< Of a WebP or JPEG 2000, which may be either.
-};
-
-struct Sequence {
-  int frames = 1;
-  int plays = 0; ///< How often an animation runs; 0 is for ever.
-};
 
 /// An 8-bit Y, Cb or Cr plane of a JPEG, full range and centred as in JFIF.
 struct Plane {
@@ -96,9 +29,10 @@ std::string_view unread_image_kind(const Source& source, const std::filesystem::
 class Reader;
 class Writer;
 class SrgbConverter;
+class PaletteSearch;
 
 /// Reads a file's frames in order, and each frame's rows from the top down. Frames of an animation
-/// come composed, at the size of the canvas. CMYK comes as sRGB.
+/// come composed, at the size of the canvas. CMYK and Lab come as sRGB.
 class Decoder {
 public:
   /// Reads the headers and allocates no pixels, so check `frame().shape` and `memory_bytes()`
@@ -110,21 +44,38 @@ public:
   ~Decoder();
 
   FileFormat format() const { return format_; }
+  const Source& source() const { return source_; }
   const Sequence& sequence() const;
   /// The current frame, at first number 0. Pages of a TIFF may differ in everything.
-  const Frame& frame() const;
+  const Frame& frame() const { return frame_; }
   /// Moves on to a frame, counted from 0. It never goes back; unread rows are skipped.
   void seek(int index);
   /// The most memory that reading the current frame holds, besides the rows asked for.
   std::size_t memory_bytes() const;
 
-  // These three apply to the current frame, before any of its rows are read.
+  /// Goes through the whole file, so that every frame's parts and coding are complete. Call it
+  /// before anything below.
+  void survey();
+  /// Throws if the headers already show that pixels are missing.
+  void check_whole() const;
 
-  /// Call this before encoding the result as `stored` pixels in `target`. If the colour space
-  /// cannot be kept there, rows will come as sRGB, and `frame().colour` is cleared.
-  void fit_colour_to(FileFormat target, Format stored);
-  /// Rows will come as sRGB, with the same channels and depth.
-  void convert_to_srgb();
+  // These apply to the current frame, before any of its rows are read.
+
+  /// Whether the frame's colour space is inside its pixel data, so that `find_colour` takes time
+  /// and memory. Until then `frame().colour` says sRGB.
+  bool hides_colour() const;
+  void find_colour();
+  /// Rows will come as sRGB, and as floats if `as_floats`, which keeps colours beyond sRGB's.
+  /// Returns whether that changes them.
+  bool convert_to_srgb(bool as_floats = false);
+  /// For a frame with a palette: rows will come as its indices.
+  void keep_indices();
+  /// For a frame that `holds_numbers`: reading fails on a value that is not kept exactly. With a
+  /// depth, the values are scaled to become that depth's samples, and must lie in its range.
+  void keep_values(std::optional<Depth> depth);
+  /// `take_bands` will have the frame's bands, each a grey image, once its rows have been read.
+  void keep_bands();
+  std::vector<Image> take_bands();
   /// Shrinks by the largest factor up to `most` that the decoder gets for free, and returns it: 1,
   /// 2, 4 or 8 for JPEG and JPEG 2000, else 1. The sides of `frame().shape` are divided and
   /// rounded up, and `frame().reducer` says where its pixels lie.
@@ -141,47 +92,25 @@ public:
   /// subsampling, unless `finer_chroma` asks for all that a reduced decode can give.
   std::array<Plane, 3> read_planes(bool finer_chroma = false);
 
+  /// Whether `Encoder::transcode` can copy the pixel data while undoing this EXIF orientation.
+  bool can_transcode(int orientation) const;
+
 private:
+  void adopt_frame();
+  void rescale_values(MutableView rows) const;
+
+  Source source_;
   FileFormat format_;
   std::unique_ptr<Reader> reader_;
-  std::unique_ptr<SrgbConverter> to_srgb_;
+  bool is_surveyed_ = false;
   int index_ = 0;
   int next_row_ = 0;
+  Frame frame_; ///< The reader's, as the calls above have changed it.
+  std::unique_ptr<SrgbConverter> to_srgb_;
+  bool keeps_values_ = false;
+  std::optional<Depth> value_depth_;
 };
 
-enum class Chroma : std::uint8_t {
-  automatic, ///< 4:2:0 below quality 90, else 4:4:4.
-  half,      ///< 4:2:0
-  full,      ///< 4:4:4
-};
-template <> struct Names<Chroma> {
-  static constexpr std::string_view what = "chroma subsampling";
-  static constexpr std::array<std::string_view, 3> names = {"auto", "420", "444"};
-};
-
-enum class TiffCompression : std::uint8_t { none, deflate, lzw };
-template <> struct Names<TiffCompression> {
-  static constexpr std::string_view what = "TIFF compression";
-  static constexpr std::array<std::string_view, 3> names = {"none", "deflate", "lzw"};
-};
-
-/// A format ignores the options that are not for it.
-struct EncodeOptions {
-  int quality = 85;                  ///< 1 to 100: JPEG, WebP, HEIC, AVIF, JPEG 2000.
-  bool lossless = false;             ///< JPEG, GIF, PBM and HDR refuse it.
-  bool progressive = false;          ///< JPEG.
-  Chroma chroma = Chroma::automatic; ///< JPEG, HEIC, AVIF.
-  std::optional<int> effort;         ///< 1 (fastest) to 9 (smallest): PNG, WebP, AVIF, JPEG.
-  TiffCompression compression = TiffCompression::none;
-  bool keep_metadata = false; ///< EXIF and XMP, with orientation and size corrected, no preview.
-
-  bool halves_chroma() const {
-    return chroma == Chroma::half || (chroma == Chroma::automatic && quality < 90);
-  }
-};
-
-/// Throws a UsageError if an option is out of range or the format cannot honour it.
-void check_options(FileFormat format, const EncodeOptions& options);
 /// Throws an Error if the format cannot hold this size or, naming `--frame`, this many frames.
 void check_fits(FileFormat format, Size size, int frames = 1);
 
@@ -194,15 +123,20 @@ public:
   ~Encoder();
 
   /// The most memory that encoding holds, besides the rows given. It loads no codec.
-  static std::size_t memory_bytes(FileFormat format, Shape shape, const EncodeOptions& options = {},
-                                  int frames = 1);
+  static std::size_t memory_bytes(Shape shape, const Coding& written,
+                                  const EncodeOptions& options = {}, int frames = 1);
 
-  /// The pixel format must be a `storable_format`, and the colour space must fit it.
-  void begin(const Frame& frame);
+  /// The pixel format must be a `storable_format`, and the colour space must fit it. Colours that
+  /// come with a palette become its nearest entries. `bands` are whole, one for each of the
+  /// frame's.
+  void begin(const Frame& frame, std::vector<Image> bands = {});
   void write(View rows);
-  /// For an RGB JPEG, in place of `write`: Y at the frame's size, then Cb and Cr, at that
-  /// size or, if `options.halves_chroma()`, at half of it, rounded up.
+  /// For an RGB JPEG, in place of `write`: Y at the frame's size, then Cb and Cr at that size
+  /// divided by the coding's `chroma_step`, rounded up.
   void write_planes(const std::array<View, 3>& planes);
+  /// In place of `write`: copies the pixel data of a file of this format, turned as the frame's
+  /// placement says.
+  void transcode(const Source& source);
   /// The file is whole only once this returns.
   void finish();
 
@@ -211,6 +145,7 @@ private:
   EncodeOptions options_;
   Sequence sequence_;
   std::unique_ptr<Writer> writer_;
+  std::unique_ptr<PaletteSearch> to_indices_;
   Shape shape_;
   int frames_begun_ = 0;
   int rows_left_ = 0;
@@ -219,6 +154,7 @@ private:
 struct LoadOptions {
   std::optional<int> frame; ///< Counted from 0. Unset: a file of several frames is an error.
   std::int64_t max_pixels = std::int64_t{1} << 30;
+  std::size_t max_bytes = SIZE_MAX; ///< For the pixels and the decoder together.
   bool to_srgb = false;
 };
 
@@ -229,6 +165,11 @@ struct LoadedImage {
   FileFormat format = FileFormat::png;
   Sequence sequence;
 };
+
+/// Throws an Error that names `--max-pixels` or `--memory` if the decoder's frame is past a limit
+/// while `rows` of it are held.
+void check_limits(const Decoder& decoder, const LoadOptions& options, int rows);
+void check_memory(std::size_t bytes, std::size_t limit);
 
 /// One whole frame. Messages start with the path.
 LoadedImage load_image(const std::filesystem::path& path, const LoadOptions& options = {});

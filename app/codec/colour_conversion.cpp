@@ -18,17 +18,11 @@ cmsUInt32Number lcms_layout(int colours, Format format) {
          FLOAT_SH(format.depth == Depth::f32 ? 1 : 0);
 }
 
-/// `result` also gives the source's depth, and whether it has alpha.
-std::shared_ptr<void> transform_to_srgb(ByteSpan icc, Format result, cmsUInt32Number flags) {
-  const auto open = [](ByteSpan bytes) {
-    return Owned<void, cmsCloseProfile>(cmsOpenProfileFromMem(bytes.data(), bytes.size()));
-  };
-  const auto source = open(icc);
-  const auto srgb = open(icc_profile_of({}, result.colours()));
+std::shared_ptr<void> transform_to_srgb(const OpenProfile& source, cmsUInt32Number layout,
+                                        Format result, cmsUInt32Number flags) {
   cmsHTRANSFORM transform =
-      source ? cmsCreateTransform(source.get(), lcms_layout(profile_colours(icc), result),
-                                  srgb.get(), lcms_layout(result.colours(), result),
-                                  INTENT_PERCEPTUAL, flags | cmsFLAGS_COPY_ALPHA)
+      source ? cmsCreateTransform(source.get(), layout, open_profile({}, result.colours()).get(),
+                                  lcms_layout(result.colours(), result), INTENT_PERCEPTUAL, flags)
              : nullptr;
   if (transform == nullptr) {
     throw_damaged("colour profile", "it cannot convert the pixels to sRGB");
@@ -36,8 +30,15 @@ std::shared_ptr<void> transform_to_srgb(ByteSpan icc, Format result, cmsUInt32Nu
   return {transform, cmsDeleteTransform};
 }
 
+/// Within one pixel format.
+std::shared_ptr<void> transform_to_srgb(const OpenProfile& source, Format format,
+                                        cmsUInt32Number flags) {
+  return transform_to_srgb(source, lcms_layout(format.colours(), format), format,
+                           flags | cmsFLAGS_COPY_ALPHA);
+}
+
 /// Whether no colour of a coarse grid moves by more than one 8-bit level.
-bool acts_as_srgb(ByteSpan icc, int colours) {
+bool acts_as_srgb(const OpenProfile& icc, int colours) {
   constexpr std::array<std::uint16_t, 6> levels = {0, 2000, 8000, 24000, 45000, 65535};
   constexpr int most_change = 257;
   std::vector<std::uint16_t> grid;
@@ -53,8 +54,8 @@ bool acts_as_srgb(ByteSpan icc, int colours) {
 
 } // namespace
 
-SrgbConverter::SrgbConverter(ColourSpace source, Format format) : source_(std::move(source)) {
-  const Bytes icc = icc_profile_of(source_, format.colours());
+SrgbConverter::SrgbConverter(const ColourSpace& source, Format format) {
+  const OpenProfile icc = open_profile(source, format.colours());
   if (acts_as_srgb(icc, format.colours())) {
     return;
   }
@@ -92,7 +93,8 @@ void SrgbConverter::convert(MutableView rows) const {
 
 CmykConverter::CmykConverter(ByteSpan icc, Format result) {
   if (profile_colours(icc) == 4) {
-    transform_ = transform_to_srgb(icc, result, 0);
+    transform_ = transform_to_srgb(open_profile({.icc = copy_of(icc)}, 4), lcms_layout(4, result),
+                                   result, cmsFLAGS_COPY_ALPHA);
   }
 }
 
@@ -117,6 +119,14 @@ void CmykConverter::convert(const void* cmyk, MutableView row) const {
       }
     }
   });
+}
+
+LabConverter::LabConverter(Format result)
+    : transform_(transform_to_srgb({cmsCreateLab4Profile(nullptr), cmsCloseProfile}, TYPE_Lab_FLT,
+                                   result, cmsFLAGS_NOOPTIMIZE)) {}
+
+void LabConverter::convert(const float* lab, MutableView row) const {
+  cmsDoTransform(transform_.get(), lab, row.data, row.shape.size.width);
 }
 
 } // namespace texel

@@ -2,6 +2,9 @@
 
 #include "codec/backend.hpp"
 #include "codec/colour.hpp"
+#include "core/light.hpp"
+
+#include <fmt/core.h>
 
 #include <lcms2.h>
 
@@ -35,53 +38,111 @@ Chromaticities chromaticities_of_code(int primaries) {
   }
 }
 
-// The two HDR curves give light relative to the reference white of ITU-R BT.2408.
+bool icc_decides(const ColourSpace& colour) { return !colour.cicp && !colour.icc.empty(); }
 
-double light_of_pq(double signal) {
-  const double power = std::pow(signal, 1 / 78.84375);
-  const double ratio = std::max(power - 0.8359375, 0.0) / (18.8515625 - 18.6875 * power);
-  return std::pow(ratio, 1 / 0.1593017578125) * 10000 / 203;
+bool has_srgb_primaries(const ColourSpace& colour) {
+  const auto close = [](double a, double b) { return std::abs(a - b) < 0.001; };
+  return std::ranges::equal(chromaticities_of(colour), srgb_chromaticities, close);
 }
 
-double light_of_hlg(double signal) {
-  const auto scene = [](double value) {
-    return value <= 0.5 ? value * value / 3
-                        : (std::exp((value - 0.55991073) / 0.17883277) + 0.28466892) / 12;
-  };
-  return scene(signal) / scene(0.75);
-}
-
-/// From stored values to light. With neither member set, sRGB's curve.
-struct TransferCurve {
-  double exponent = 0;
-  double (*light)(double) = nullptr;
-
-  bool is_srgb() const { return exponent == 0 && light == nullptr; }
-};
-
-TransferCurve curve_of(const ColourSpace& colour) {
-  if (!colour.cicp) {
-    // Writers put 1/2.2 beside sRGB pixels, as the PNG specification tells them to.
-    const bool differs = colour.gamma && std::abs(*colour.gamma * 2.2 - 1) > 0.01;
-    return {differs && !colour.srgb_intent ? 1 / *colour.gamma : 0};
-  }
-  switch (colour.cicp->transfer) {
+TransferCurve curve_of_code(int transfer) {
+  switch (transfer) {
   case 4:
-    return {2.2};
+    return TransferCurve::gamma(2.2);
   case 5:
-    return {2.8};
+    return TransferCurve::gamma(2.8);
   case 8:
-    return {1};
+    return TransferCurve::gamma(1);
   case 16:
-    return {.light = light_of_pq};
+    return {TransferCurve::Law::pq};
   case 17:
-    return {2.6};
+    return TransferCurve::gamma(2.6);
   case 18:
-    return {.light = light_of_hlg};
+    return {TransferCurve::Law::hlg};
   default:
     return {}; // Browsers show the Rec. 709 family on sRGB's curve too.
   }
 }
+
+TransferCurve curve_of_profile(const ColourSpace& colour) {
+  const int colours = profile_colours(colour.icc);
+  const OpenProfile profile = open_profile(colour, colours);
+  const auto* stored = static_cast<const cmsToneCurve*>(
+      profile ? cmsReadTag(profile.get(), colours == 1 ? cmsSigGrayTRCTag : cmsSigGreenTRCTag)
+              : nullptr);
+  if (stored == nullptr) {
+    return {};
+  }
+  const auto error_of = [&](const TransferCurve& curve) {
+    double largest = 0;
+    for (int level = 0; level <= 255; level += 5) {
+      const float value = level / 255.0F;
+      largest = std::max(largest,
+                         std::abs(from_light(curve, cmsEvalToneCurveFloat(stored, value)) - value));
+    }
+    return largest;
+  };
+  const double exponent =
+      std::log(std::clamp(cmsEvalToneCurveFloat(stored, 0.5F), 0.01F, 0.9F)) / std::log(0.5);
+  constexpr TransferCurve rec_709{TransferCurve::Law::power, 1 / 0.45, 0.099, 0.081, 4.5};
+  constexpr TransferCurve lightness{TransferCurve::Law::power, 3, 0.16, 0.08, 9.033};
+  return std::ranges::min(
+      {TransferCurve{}, TransferCurve::gamma(std::round(exponent * 100) / 100), rec_709, lightness},
+      {}, error_of);
+}
+
+cmsToneCurve* build_tone_curve(const TransferCurve& curve, bool clips) {
+  if (curve.law == TransferCurve::Law::power) {
+    const double gain = 1 / (1 + curve.offset);
+    const std::array parameters = {curve.exponent, gain, curve.offset * gain, 1 / curve.slope,
+                                   curve.knee};
+    return cmsBuildParametricToneCurve(nullptr, curve.offset > 0 ? 4 : 1, parameters.data());
+  }
+  // White is the reference white of ITU-R BT.2408.
+  const double white = curve.law == TransferCurve::Law::pq ? 203.0 / 10000 : to_light(curve, 0.75);
+  std::array<float, 1024> light{};
+  std::array<cmsUInt16Number, light.size()> clipped{};
+  for (std::size_t i = 0; i < light.size(); ++i) {
+    light[i] =
+        static_cast<float>(to_light(curve, static_cast<double>(i) / (light.size() - 1)) / white);
+    clipped[i] = static_cast<cmsUInt16Number>(std::lround(65535 * std::min(light[i], 1.0F)));
+  }
+  return clips ? cmsBuildTabulatedToneCurve16(nullptr, clipped.size(), clipped.data())
+               : cmsBuildTabulatedToneCurveFloat(nullptr, light.size(), light.data());
+}
+
+OpenProfile built_profile(const Chromaticities& xy, const TransferCurve& transfer, int colours,
+                          bool clips) {
+  const cmsCIExyY white{xy[0], xy[1], 1};
+  const cmsCIExyYTRIPLE primaries{{xy[2], xy[3], 1}, {xy[4], xy[5], 1}, {xy[6], xy[7], 1}};
+  const Owned<cmsToneCurve, cmsFreeToneCurve> curve(build_tone_curve(transfer, clips));
+  const std::array curves = {curve.get(), curve.get(), curve.get()};
+  Owned<void, cmsCloseProfile> profile(
+      colours == 1 ? cmsCreateGrayProfile(cmsD50_xyY(), curve.get())
+                   : cmsCreateRGBProfile(&white, &primaries, curves.data()));
+  if (!curve || !profile) {
+    throw_damaged("colour space", "its gamma or chromaticities are impossible");
+  }
+  return profile;
+}
+
+Bytes saved_profile(const OpenProfile& profile, const std::string& description) {
+  const Owned<cmsMLU, cmsMLUfree> text(cmsMLUalloc(nullptr, 1));
+  cmsMLUsetASCII(text.get(), "en", "US", description.c_str());
+  cmsWriteTag(profile.get(), cmsSigProfileDescriptionTag, text.get());
+  cmsUInt32Number size = 0;
+  if (!cmsSaveProfileToMem(profile.get(), nullptr, &size)) {
+    throw_damaged("colour space", "it cannot be written as a profile");
+  }
+  Bytes icc(size);
+  cmsSaveProfileToMem(profile.get(), icc.data(), &size);
+  // A fixed creation date, 2000-01-01, so that equal inputs give equal files.
+  constexpr std::array<std::uint8_t, 12> date = {0x07, 0xd0, 0, 1, 0, 1};
+  std::ranges::copy(date, icc.begin() + 24);
+  return icc;
+}
+
+} // namespace
 
 Chromaticities chromaticities_of(const ColourSpace& colour) {
   if (colour.cicp) {
@@ -91,23 +152,19 @@ Chromaticities chromaticities_of(const ColourSpace& colour) {
                             : colour.chromaticities.value_or(srgb_chromaticities);
 }
 
-cmsToneCurve* build_tone_curve(TransferCurve curve) {
-  if (curve.light != nullptr) {
-    std::array<cmsUInt16Number, 1024> table{};
-    for (std::size_t i = 0; i < table.size(); ++i) {
-      const double light = curve.light(static_cast<double>(i) / (table.size() - 1));
-      table[i] = static_cast<cmsUInt16Number>(std::lround(65535 * std::min(light, 1.0)));
-    }
-    return cmsBuildTabulatedToneCurve16(nullptr, table.size(), table.data());
+TransferCurve curve_of(const ColourSpace& colour) {
+  if (colour.cicp) {
+    return curve_of_code(colour.cicp->transfer);
   }
-  constexpr std::array srgb = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
-  return curve.is_srgb() ? cmsBuildParametricToneCurve(nullptr, 4, srgb.data())
-                         : cmsBuildGamma(nullptr, curve.exponent);
+  if (icc_decides(colour)) {
+    return curve_of_profile(colour);
+  }
+  // Writers put 1/2.2 beside sRGB pixels, as the PNG specification tells them to.
+  const bool differs = colour.gamma && std::abs(*colour.gamma * 2.2 - 1) > 0.01;
+  return differs && !colour.srgb_intent
+             ? TransferCurve::gamma(std::clamp(1 / *colour.gamma, 0.05, 20.0))
+             : TransferCurve{};
 }
-
-bool icc_decides(const ColourSpace& colour) { return !colour.cicp && !colour.icc.empty(); }
-
-} // namespace
 
 int profile_colours(ByteSpan icc) {
   if (icc.size() < 132 || !has_text(icc, 36, "acsp")) {
@@ -123,12 +180,17 @@ int profile_colours(ByteSpan icc) {
 }
 
 bool is_plain_srgb(const ColourSpace& colour) {
-  const auto close = [](double a, double b) { return std::abs(a - b) < 0.001; };
-  return !icc_decides(colour) && curve_of(colour).is_srgb() &&
-         std::ranges::equal(chromaticities_of(colour), srgb_chromaticities, close);
+  return !icc_decides(colour) && curve_of(colour) == TransferCurve{} && has_srgb_primaries(colour);
+}
+
+bool is_plain_linear(const ColourSpace& colour) {
+  return !icc_decides(colour) && curve_of(colour).is_linear() && has_srgb_primaries(colour);
 }
 
 bool can_keep(const ColourSpace& colour, FileFormat target, Format stored) {
+  if (traits_of(target).is_linear) {
+    return colour == ColourSpace{} || (!icc_decides(colour) && curve_of(colour).is_linear());
+  }
   if (icc_decides(colour) && profile_colours(colour.icc) != stored.colours()) {
     return false;
   }
@@ -146,34 +208,63 @@ ColourSpace colour_to_write(const ColourSpace& colour, FileFormat target, Format
   if (is_plain_srgb(colour)) {
     return {};
   }
-  if (colour.cicp && (target == FileFormat::heic || target == FileFormat::avif)) {
+  if (traits_of(target).is_linear) {
+    return is_plain_linear(colour) ? ColourSpace{}
+                                   : ColourSpace{.chromaticities = chromaticities_of(colour)};
+  }
+  if (colour.cicp &&
+      (target == FileFormat::heic || target == FileFormat::avif || target == FileFormat::jxl)) {
     return {.cicp = colour.cicp};
   }
   return {.icc = icc_profile_of(colour, stored.colours())};
+}
+
+OpenProfile open_profile(const ColourSpace& colour, int colours) {
+  if (!icc_decides(colour) && curve_of(colour).law != TransferCurve::Law::power) {
+    return built_profile(chromaticities_of(colour), curve_of(colour), colours, false);
+  }
+  const Bytes icc = icc_profile_of(colour, colours);
+  return Owned<void, cmsCloseProfile>(cmsOpenProfileFromMem(icc.data(), icc.size()));
 }
 
 Bytes icc_profile_of(const ColourSpace& colour, int colours) {
   if (icc_decides(colour)) {
     return colour.icc;
   }
-  const Chromaticities xy = chromaticities_of(colour);
-  const cmsCIExyY white{xy[0], xy[1], 1};
-  const cmsCIExyYTRIPLE primaries{{xy[2], xy[3], 1}, {xy[4], xy[5], 1}, {xy[6], xy[7], 1}};
-  const Owned<cmsToneCurve, cmsFreeToneCurve> curve(build_tone_curve(curve_of(colour)));
-  const std::array curves = {curve.get(), curve.get(), curve.get()};
-  const Owned<void, cmsCloseProfile> profile(
-      colours == 1 ? cmsCreateGrayProfile(cmsD50_xyY(), curve.get())
-                   : cmsCreateRGBProfile(&white, &primaries, curves.data()));
-  cmsUInt32Number size = 0;
-  if (!curve || !profile || !cmsSaveProfileToMem(profile.get(), nullptr, &size)) {
-    throw_damaged("colour space", "its gamma or chromaticities are impossible");
+  return saved_profile(built_profile(chromaticities_of(colour), curve_of(colour), colours, true),
+                       name_of(colour));
+}
+
+Bytes adobe_rgb_profile() {
+  static const Bytes profile =
+      saved_profile(built_profile({0.3127, 0.329, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06},
+                                  TransferCurve::gamma(563.0 / 256), 3, true),
+                    "Compatible with Adobe RGB (1998)");
+  return profile;
+}
+
+std::string name_of(const ColourSpace& colour) {
+  if (icc_decides(colour)) {
+    std::array<char, 256> description{};
+    if (const OpenProfile profile = open_profile(colour, 3)) {
+      cmsGetProfileInfoASCII(profile.get(), cmsInfoDescription, "en", "US", description.data(),
+                             description.size() - 1);
+    }
+    return description[0] != 0 ? description.data() : "unnamed profile";
   }
-  Bytes icc(size);
-  cmsSaveProfileToMem(profile.get(), icc.data(), &size);
-  // A fixed creation date, 2000-01-01, so that equal inputs give equal files.
-  constexpr std::array<std::uint8_t, 12> date = {0x07, 0xd0, 0, 1, 0, 1};
-  std::ranges::copy(date, icc.begin() + 24);
-  return icc;
+  std::string name = has_srgb_primaries(colour) ? "sRGB" : "RGB of its own primaries";
+  for (const auto& [code, known] : {std::pair{9, "BT.2020"}, {11, "DCI P3"}, {12, "Display P3"}}) {
+    name = chromaticities_of(colour) == chromaticities_of_code(code) ? known : name;
+  }
+  const TransferCurve curve = curve_of(colour);
+  if (curve.law != TransferCurve::Law::power) {
+    return name + (curve.law == TransferCurve::Law::pq ? " PQ" : " HLG");
+  }
+  if (curve.is_linear()) {
+    return "linear " + name;
+  }
+  return curve == TransferCurve{} ? name
+                                  : fmt::format("{} with gamma {:.3g}", name, curve.exponent);
 }
 
 } // namespace texel

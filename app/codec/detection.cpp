@@ -46,7 +46,7 @@ bool starts_as_pnm(std::string_view head) {
 
 std::optional<FileFormat> detect_format(const Source& source) {
   using namespace std::string_view_literals;
-  constexpr std::array<std::pair<std::string_view, FileFormat>, 13> signatures = {{
+  constexpr std::array<std::pair<std::string_view, FileFormat>, 15> signatures = {{
       {"\xff\xd8\xff", FileFormat::jpeg},
       {"\x89PNG\r\n\x1a\n", FileFormat::png},
       {"II*\0"sv, FileFormat::tiff},
@@ -60,6 +60,8 @@ std::optional<FileFormat> detect_format(const Source& source) {
       {"v/1\x01", FileFormat::exr},
       {"\0\0\0\x0cjP  \r\n\x87\n"sv, FileFormat::jp2},
       {"\xff\x4f\xff\x51", FileFormat::jp2},
+      {"\0\0\0\x0cJXL \r\n\x87\n"sv, FileFormat::jxl},
+      {"\xff\x0a", FileFormat::jxl},
   }};
   const Bytes head = source.head(64);
   if (starts_as_canon_raw(head)) {

@@ -2,31 +2,17 @@
 #include "codec/colour.hpp"
 #include "codec/jpeg/jpeg.hpp"
 #include "codec/metadata.hpp"
-#include "core/orientation.hpp"
+#include "codec/palette.hpp"
 
 #include <fmt/core.h>
 
 namespace texel {
 
-void check_options(FileFormat format, const EncodeOptions& options) {
-  if (options.quality < 1 || options.quality > 100) {
-    throw UsageError(fmt::format("--quality must be 1 to 100, not {}", options.quality));
-  }
-  if (options.effort && (*options.effort < 1 || *options.effort > 9)) {
-    throw UsageError(fmt::format("--effort must be 1 to 9, not {}", *options.effort));
-  }
-  if (options.lossless && (format == FileFormat::jpeg || format == FileFormat::gif ||
-                           format == FileFormat::pbm || format == FileFormat::hdr)) {
-    throw UsageError(fmt::format("{} cannot be --lossless; choose a --format such as png or webp",
-                                 traits_of(format).title));
-  }
-}
-
 void check_fits(FileFormat format, Size size, int frames) {
   const FormatTraits& traits = traits_of(format);
   if (frames > 1 && !traits.has_frames) {
     throw Error(fmt::format("the file has {} frames, but {} is written with one; pick one with "
-                            "--frame, or use --format gif, webp or tiff",
+                            "--frame, or use --format gif, webp, png or tiff",
                             frames, traits.title));
   }
   if (size.width < 1 || size.height < 1 || size.width > traits.largest_side ||
@@ -48,21 +34,26 @@ Encoder::Encoder(Encoder&&) noexcept = default;
 Encoder& Encoder::operator=(Encoder&&) noexcept = default;
 Encoder::~Encoder() = default;
 
-std::size_t Encoder::memory_bytes(FileFormat format, Shape shape, const EncodeOptions& options,
+std::size_t Encoder::memory_bytes(Shape shape, const Coding& written, const EncodeOptions& options,
                                   int frames) {
   const std::size_t pixels = shape.size.pixels();
   const std::size_t streaming = (std::size_t{3} << 20) + 32 * shape.row_bytes();
   // The bytes per pixel are the libraries' measured peaks on photographs, rounded up.
-  switch (format) {
+  switch (written.format.value_or(FileFormat::pnm)) {
   case FileFormat::jpeg:
-    return streaming + (jpeg_holds_coefficients(options) ? 2 * shape.bytes() : 0);
+    return streaming + (jpeg_holds_coefficients(written, options) ? 2 * shape.bytes() : 0);
   case FileFormat::webp:
-    return streaming + shape.bytes() + pixels * (options.lossless ? 32 + 2 * frames : 10 + frames);
+    return streaming + shape.bytes() +
+           pixels * ((written.lossless ? 34 : 11) + (frames > 1 ? 28 : 0));
+  case FileFormat::png:
+    return streaming + (frames > 1 ? 2 * shape.bytes() : 0);
   case FileFormat::gif:
-    return streaming + shape.bytes() + pixels;
+    return streaming + shape.bytes() + 28 * pixels;
+  case FileFormat::jxl:
+    return (std::size_t{32} << 20) + shape.bytes() + (written.lossless ? 100 : 150) * pixels;
   case FileFormat::heic:
   case FileFormat::avif:
-    return (std::size_t{32} << 20) + (options.lossless ? 14 : 10) * shape.bytes();
+    return (std::size_t{32} << 20) + (written.lossless ? 14 : 10) * shape.bytes();
   case FileFormat::jp2:
     return streaming + 3 * shape.bytes() + 8 * pixels * shape.format.channels;
   case FileFormat::bmp:
@@ -75,14 +66,17 @@ std::size_t Encoder::memory_bytes(FileFormat format, Shape shape, const EncodeOp
   }
 }
 
-void Encoder::begin(const Frame& frame) {
+void Encoder::begin(const Frame& frame, std::vector<Image> bands) {
   const FormatTraits& traits = traits_of(format_);
-  const auto [size, pixels] = frame.shape;
+  const Size size = frame.shape.size;
+  const Format pixels = frame.is_indexed ? format_of(frame.coding.palette) : frame.shape.format;
   if (rows_left_ > 0 || frames_begun_ >= sequence_.frames) {
     throw Error("the encoder expects no new frame");
   }
   check_fits(format_, size);
-  if (pixels != storable_format(format_, pixels)) {
+  Coding coding = coding_to_write(frame.coding, format_, pixels, options_, sequence_.frames);
+  if (pixels != storable_format(format_, pixels) || (frame.is_indexed && coding.palette.empty()) ||
+      bands.size() != frame.bands.size() || (!bands.empty() && !traits.has_bands)) {
     throw Error(fmt::format("{} cannot hold {} pixels", traits.title, to_string(pixels)));
   }
   if (!can_keep(frame.colour, format_, pixels)) {
@@ -90,10 +84,12 @@ void Encoder::begin(const Frame& frame) {
                             to_string(pixels), traits.title));
   }
   if (frames_begun_ > 0 && format_ != FileFormat::tiff) {
-    if (size != shape_.size) {
-      throw Error(fmt::format("the frames differ in size, which {} cannot hold; pick one with "
-                              "--frame, or use --format tiff",
-                              traits.title));
+    const bool mixes_alpha = format_ == FileFormat::gif || format_ == FileFormat::webp;
+    if (size != shape_.size || (pixels != shape_.format && !mixes_alpha)) {
+      throw Error(fmt::format(
+          "the frames differ in size, channels or depth, which {} cannot hold; pick one with "
+          "--frame, or use --format tiff",
+          traits.title));
     }
     if (colour_to_write(frame.colour, format_, pixels) != writer_->frame.colour) {
       throw Error("the frames differ in colour profile; pick one with --frame");
@@ -101,18 +97,26 @@ void Encoder::begin(const Frame& frame) {
   }
 
   Frame& written = writer_->frame;
-  written = {.shape = frame.shape, .delay_ms = frame.delay_ms};
-  written.colour = colour_to_write(frame.colour, format_, pixels);
-  if (options_.keep_metadata && traits.has_metadata) {
-    written.exif = corrected_exif(frame.exif, size);
-    written.xmp = corrected_xmp(frame.xmp, size);
-    written.density = frame.density;
-    if (written.density && orientation_of(frame.orientation).transposes) {
-      std::swap(written.density->across, written.density->down);
-    }
-    written.notes = frame.notes;
-    std::erase_if(written.notes, [&](const Note& note) { return note.format != format_; });
+  written = {.shape = frame.shape,
+             .delay_ms = frame.delay_ms,
+             .colour = colour_to_write(frame.colour, format_, pixels),
+             .coding = std::move(coding),
+             .bands = frame.bands,
+             .placement = frame.placement};
+  if (pixels.colours() == 1) {
+    written.coding.palette.clear();
   }
+  if (!written.coding.palette.empty()) {
+    written.is_indexed = true;
+    written.shape.format = {1};
+  }
+  to_indices_ = written.is_indexed && !frame.is_indexed
+                    ? std::make_unique<PaletteSearch>(written.coding.palette)
+                    : nullptr;
+  if (frames_begun_ == 0 || format_ == FileFormat::tiff) {
+    carry_metadata(frame, format_, options_, written);
+  }
+  writer_->bands = std::move(bands);
   writer_->begin();
   shape_ = frame.shape;
   rows_left_ = size.height;
@@ -125,22 +129,36 @@ void Encoder::write(View rows) {
       count > rows_left_) {
     throw Error("the rows given are not the frame's next rows");
   }
-  if (count > 0) {
-    writer_->write(rows, shape_.size.height - rows_left_);
-    rows_left_ -= count;
+  if (count == 0) {
+    return;
   }
+  Image indices;
+  if (to_indices_) {
+    indices = Image({rows.shape.size, {1}});
+    to_indices_->to_indices(rows, indices.view());
+    rows = indices.view();
+  }
+  writer_->write(rows, shape_.size.height - rows_left_);
+  rows_left_ -= count;
 }
 
 void Encoder::write_planes(const std::array<View, 3>& planes) {
   const Shape whole{shape_.size, {1}};
-  const Shape half{{(whole.size.width + 1) / 2, (whole.size.height + 1) / 2}, {1}};
   const Shape chroma = planes[1].shape;
   if (format_ != FileFormat::jpeg || shape_.format.channels != 3 || rows_left_ == 0 ||
       rows_left_ != shape_.size.height || planes[0].shape != whole || planes[2].shape != chroma ||
-      chroma != (options_.halves_chroma() ? half : whole)) {
+      chroma != Shape{chroma_size(shape_.size, writer_->frame.coding.chroma_step), {1}}) {
     throw Error("these planes do not make up the frame");
   }
   writer_->write_planes(planes);
+  rows_left_ = 0;
+}
+
+void Encoder::transcode(const Source& source) {
+  if (rows_left_ == 0 || rows_left_ != shape_.size.height || detect_format(source) != format_) {
+    throw Error("this file cannot be copied into the frame");
+  }
+  writer_->transcode(source);
   rows_left_ = 0;
 }
 

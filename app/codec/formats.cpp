@@ -9,24 +9,38 @@ namespace {
 
 constexpr int opencv_largest_side = 1 << 20;
 
-// Title, extensions, channels, depths, largest side, frames, profile, metadata.
+// Title, extensions, channels, depths, largest side, frames, profile, metadata, quality, bands,
+// linear.
 constexpr std::array<FormatTraits, Names<FileFormat>::names.size()> format_table = {{
-    {"JPEG", "jpg jpeg jpe jfif", "13", Depth::u8, Depth::u8, 65500, false, true, true},
-    {"PNG", "png apng", "1234", Depth::u8, Depth::u16, largest_side, false, true, true},
-    {"WebP", "webp", "34", Depth::u8, Depth::u8, 16383, true, true, true},
-    {"TIFF", "tif tiff", "1234", Depth::u8, Depth::f32, largest_side, true, true, true},
+    {"JPEG", "jpg jpeg jpe jfif", "13", Depth::u8, Depth::u8, 65500, false, true, true, 85},
+    {"PNG", "png apng", "1234", Depth::u8, Depth::u16, largest_side, true, true, true},
+    {"WebP", "webp", "34", Depth::u8, Depth::u8, 16383, true, true, true, 85},
+    {"TIFF", "tif tiff", "1234", Depth::u8, Depth::f32, largest_side, true, true, true, 85, true},
     {"GIF", "gif", "34", Depth::u8, Depth::u8, 65535, true},
-    {"HEIC", "heic heif hif", "34", Depth::u8, Depth::u16, 16384, false, true, true},
-    {"AVIF", "avif", "34", Depth::u8, Depth::u16, 16384, false, true, true},
+    {"HEIC", "heic heif hif", "34", Depth::u8, Depth::u16, 16384, false, true, true, 48},
+    {"AVIF", "avif", "34", Depth::u8, Depth::u16, 16384, false, true, true, 75},
     {"BMP", "bmp dib", "134", Depth::u8, Depth::u8, opencv_largest_side},
     {"PBM", "pbm", "1", Depth::u8, Depth::u8},
     {"PGM", "pgm", "1", Depth::u8, Depth::u16},
     {"PPM", "ppm", "3", Depth::u8, Depth::u16},
     {"PNM", "pnm", "13", Depth::u8, Depth::u16},
     {"TGA", "tga", "1234", Depth::u8, Depth::u8, 65535},
-    {"Radiance HDR", "hdr", "3", Depth::f32, Depth::f32},
-    {"OpenEXR", "exr", "134", Depth::f32, Depth::f32, opencv_largest_side},
-    {"JPEG 2000", "jp2 j2k", "1234", Depth::u8, Depth::u16, largest_side, false, true},
+    {.title = "Radiance HDR",
+     .extensions = "hdr",
+     .channels = "3",
+     .shallowest = Depth::f32,
+     .deepest = Depth::f32,
+     .is_linear = true},
+    {.title = "OpenEXR",
+     .extensions = "exr",
+     .channels = "1234",
+     .shallowest = Depth::f32,
+     .deepest = Depth::f32,
+     .has_bands = true,
+     .is_linear = true},
+    {"JPEG 2000", "jp2 j2k", "1234", Depth::u8, Depth::u16, largest_side, false, true, true, 85,
+     true},
+    {"JPEG XL", "jxl", "1234", Depth::u8, Depth::f32, largest_side, true, true, true, 85},
 }};
 
 std::optional<FileFormat> format_with_extension(std::string_view extension) {

@@ -26,12 +26,13 @@ enum class FileFormat : std::uint8_t {
   hdr,
   exr,
   jp2,
+  jxl,
 };
 template <> struct Names<FileFormat> {
   static constexpr std::string_view what = "format";
-  static constexpr std::array<std::string_view, 16> names = {
-      "jpeg", "png", "webp", "tiff", "gif", "heic", "avif", "bmp",
-      "pbm",  "pgm", "ppm",  "pnm",  "tga", "hdr",  "exr",  "jp2"};
+  static constexpr std::array<std::string_view, 17> names = {
+      "jpeg", "png", "webp", "tiff", "gif", "heic", "avif", "bmp", "pbm",
+      "pgm",  "ppm", "pnm",  "tga",  "hdr", "exr",  "jp2",  "jxl"};
 };
 
 /// What a format's files can hold, as texel writes them.
@@ -45,6 +46,9 @@ struct FormatTraits {
   bool has_frames = false;
   bool has_profile = false;
   bool has_metadata = false; ///< EXIF and XMP.
+  int quality = 0;           ///< The default, if it can be lossy.
+  bool has_bands = false;    ///< Channels besides colour and alpha.
+  bool is_linear = false;    ///< Its samples are always linear light.
 
   bool has_alpha() const { return channels.find('4') != std::string_view::npos; }
 };

@@ -1,26 +1,22 @@
 #pragma once
 
-#include "codec/codec.hpp"
-
-#include <string_view>
+#include "codec/coding.hpp"
 
 namespace texel {
 
-/// What comes before EXIF's TIFF header in a JPEG, and in some other writers' files.
-constexpr std::string_view exif_prefix{"Exif\0\0", 6};
+constexpr double metres_per_inch = 0.0254;
 
-/// Sets `frame.exif`, without any prefix, and the orientation from it.
-void adopt_exif(Frame& frame, ByteSpan exif);
+/// From counts of pixels per unit, if they are usable. With no unit, give 0 for `units_per_inch`.
+std::optional<Density> density_of(double across, double down, double units_per_inch);
 
-/// From a count of pixels per unit, if both are usable.
-inline std::optional<Density> density_of(double across, double down, double units_per_inch) {
-  const auto usable = [](double value) { return value >= 0.5 && value <= 65535; };
-  const Density density{across * units_per_inch, down * units_per_inch};
-  return usable(density.across) && usable(density.down) ? std::optional(density) : std::nullopt;
-}
+/// Gives `written`, whose shape and colour space are set, what it takes over from the result
+/// `frame`: resolution, EXIF, XMP and parts, each corrected.
+void carry_metadata(const Frame& frame, FileFormat format, const EncodeOptions& options,
+                    Frame& written);
 
-// Metadata that is true of upright pixels of this size, and holds no preview of the old ones.
-Bytes corrected_exif(ByteSpan exif, Size size);
-Bytes corrected_xmp(ByteSpan xmp, Size size);
+/// Adds Photoshop's resources, which JPEG and TIFF both hold, as parts with this code.
+void adopt_photoshop_resources(ByteSpan resources, std::uint32_t code, Frame& frame);
+/// The bytes of all the parts with this code, one after another.
+Bytes joined_parts(const Frame& frame, std::uint32_t code);
 
 } // namespace texel

@@ -47,9 +47,6 @@ const Codec& codec_for(FileFormat format) {
   case FileFormat::tga:
   case FileFormat::hdr:
     return module_codec("stb", format);
-  case FileFormat::bmp:
-  case FileFormat::exr:
-    return module_codec("opencv", format);
   default:
     return module_codec(name_of(format), format);
   }

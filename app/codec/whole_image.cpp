@@ -1,4 +1,5 @@
 #include "codec/codec.hpp"
+#include "core/text.hpp"
 #include "platform/output_file.hpp"
 
 #include <fmt/core.h>
@@ -16,11 +17,8 @@ LoadedImage load_frame(Decoder decoder, const LoadOptions& options) {
         fmt::format("the file has {} frames; pick one with --frame", decoder.sequence().frames));
   }
   decoder.seek(options.frame.value_or(0));
-  const Size size = decoder.frame().shape.size;
-  if (size.pixels() > options.max_pixels) {
-    throw Error(fmt::format("{} is more than the limit of {} pixels; raise --max-pixels",
-                            to_string(size), options.max_pixels));
-  }
+  check_limits(decoder, options, decoder.frame().shape.size.height);
+  decoder.find_colour();
   if (options.to_srgb) {
     decoder.convert_to_srgb();
   }
@@ -46,6 +44,22 @@ template <typename Action> auto naming_file(const std::filesystem::path& path, A
 }
 
 } // namespace
+
+void check_limits(const Decoder& decoder, const LoadOptions& options, int rows) {
+  const Shape shape = decoder.frame().shape;
+  if (shape.size.pixels() > options.max_pixels) {
+    throw Error(fmt::format("{} is more than the limit of {} pixels; raise --max-pixels",
+                            to_string(shape.size), options.max_pixels));
+  }
+  check_memory(decoder.memory_bytes() + rows * shape.row_bytes(), options.max_bytes);
+}
+
+void check_memory(std::size_t bytes, std::size_t limit) {
+  if (bytes > limit) {
+    throw Error(fmt::format("needs {} of memory, and the limit is {}; raise it with --memory",
+                            format_bytes(bytes), format_bytes(limit)));
+  }
+}
 
 LoadedImage load_image(const std::filesystem::path& path, const LoadOptions& options) {
   return naming_file(path, [&] { return load_frame(Decoder(path), options); });

@@ -1,109 +1,225 @@
-// XMP is edited as text, so that everything else in it, well formed or not, stays as it was.
+// XMP is edited as plain XML, so that every other property stays as it was. Adobe's toolkit, in
+// Exempi and Exiv2, merges properties that it takes for synonyms, and refuses files that others
+// read.
+
+#include "codec/xmp.hpp"
 
 #include "codec/bytes.hpp"
-#include "codec/metadata.hpp"
 
-#include <fmt/core.h>
+#include <pugixml.hpp>
 
 #include <algorithm>
+#include <map>
+#include <sstream>
 
 namespace texel {
 namespace {
 
-constexpr auto xmp_missing = std::string::npos;
-constexpr std::string_view xml_blanks = " \t\r\n";
+namespace schema {
+constexpr std::string_view tiff = "http://ns.adobe.com/tiff/1.0/";
+constexpr std::string_view exif = "http://ns.adobe.com/exif/1.0/";
+constexpr std::string_view basic = "http://ns.adobe.com/xap/1.0/";
+constexpr std::string_view note = "http://ns.adobe.com/xmp/note/";
+constexpr std::string_view gain_map = "http://ns.adobe.com/hdr-gain-map/1.0/";
+constexpr std::string_view camera = "http://ns.google.com/photos/1.0/camera/";
+constexpr std::string_view container = "http://ns.google.com/photos/1.0/container/";
+constexpr std::string_view device = "http://ns.google.com/photos/dd/1.0/device/";
+constexpr std::string_view image = "http://ns.google.com/photos/1.0/image/";
+constexpr std::string_view depth = "http://ns.google.com/photos/1.0/depthmap/";
+} // namespace schema
 
-struct XmpNamespace {
-  std::string_view usual_prefix;
-  std::string_view uri;
-};
+std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
 
-/// A file may bind any prefix to a namespace.
-std::vector<std::string> prefixes_of(std::string_view xmp, XmpNamespace space) {
-  constexpr std::string_view declaration = "xmlns:";
-  std::vector<std::string> prefixes{std::string(space.usual_prefix)};
-  for (auto at = xmp.find(declaration); at != xmp_missing && prefixes.size() < 8;
-       at = xmp.find(declaration, at + 1)) {
-    const std::string_view rest = xmp.substr(at + declaration.size(), 128);
-    const std::size_t quote = rest.find_first_of("\"'");
-    const std::string prefix(rest.substr(0, rest.find_first_of("= \t\r\n")));
-    if (quote != xmp_missing && rest.substr(quote + 1).starts_with(space.uri) &&
-        std::ranges::count(prefixes, prefix) == 0) {
-      prefixes.push_back(prefix);
+/// A file may bind any prefix to a schema.
+using Prefixes = std::map<std::string, std::string, std::less<>>;
+
+Prefixes declared_by(pugi::xml_node element) {
+  Prefixes prefixes;
+  for (const pugi::xml_attribute attribute : element.attributes()) {
+    if (std::string_view(attribute.name()).starts_with("xmlns:")) {
+      prefixes.emplace(local_name(attribute.name()), attribute.value());
     }
   }
   return prefixes;
 }
 
-/// Where the element or attribute ends, if a whole one has its name at `at`.
-std::size_t end_of_property(std::string_view xmp, std::size_t at, std::string_view name) {
-  const std::size_t after = at + name.size();
-  const std::size_t next = xmp.find_first_not_of(xml_blanks, after);
-  if (at == 0 || next == xmp_missing) {
-    return xmp_missing;
+/// XMP may write any simple property either as an attribute or as an element.
+struct XmpProperty {
+  pugi::xml_node parent;
+  pugi::xml_attribute attribute;
+  pugi::xml_node element;
+  std::string schema{};
+
+  std::string_view full_name() const { return attribute ? attribute.name() : element.name(); }
+  std::string_view name() const { return local_name(full_name()); }
+  std::string_view value() const { return attribute ? attribute.value() : element.child_value(); }
+  void set(const std::string& text) {
+    attribute ? attribute.set_value(text.c_str()) : element.text().set(text.c_str());
   }
-  std::size_t last = xmp_missing;
-  if (xmp[at - 1] == '<' && (next > after || xmp[next] == '>' || xmp[next] == '/')) {
-    last = xmp.find('>', next);
-    if (last != xmp_missing && xmp[last - 1] != '/') {
-      last = xmp.find('>', xmp.find(fmt::format("</{}", name), last));
+  void remove() { attribute ? parent.remove_attribute(attribute) : parent.remove_child(element); }
+};
+
+std::vector<XmpProperty> properties_of(pugi::xml_node parent) {
+  std::vector<XmpProperty> properties;
+  for (const pugi::xml_attribute attribute : parent.attributes()) {
+    const std::string_view name = attribute.name();
+    if (!name.starts_with("xmlns") && local_name(name) != "about") {
+      properties.push_back({parent, attribute, {}});
     }
-    return last == xmp_missing ? xmp.size() : last + 1;
   }
-  if (xml_blanks.find(xmp[at - 1]) != xmp_missing && xmp[next] == '=') {
-    const std::size_t quote = xmp.find_first_of("\"'", next);
-    last = quote == xmp_missing ? quote : xmp.find(xmp[quote], quote + 1);
-    return last == xmp_missing ? xmp.size() : last + 1;
+  for (const pugi::xml_node child : parent.children()) {
+    if (child.type() == pugi::node_element) {
+      properties.push_back({parent, {}, child});
+    }
   }
-  return xmp_missing;
+  return properties;
 }
 
-/// Gives a property a new value wherever it occurs, or removes it if there is none.
-void replace_property(std::string& xmp, XmpNamespace space, std::string_view local_name,
-                      std::optional<int> value) {
-  for (const std::string& prefix : prefixes_of(xmp, space)) {
-    const std::string name = fmt::format("{}:{}", prefix, local_name);
-    std::string edited;
-    std::size_t copied = 0;
-    for (auto at = xmp.find(name); at != xmp_missing;
-         at = xmp.find(name, std::max(at + 1, copied))) {
-      const std::size_t end = end_of_property(xmp, at, name);
-      if (end == xmp_missing || at <= copied) {
-        continue;
-      }
-      edited.append(xmp, copied, at - 1 - copied);
-      if (value && xmp[at - 1] == '<') {
-        // The opening tag stays, since it may declare the namespace.
-        const std::size_t tag_end = std::min(xmp.find('>', at), end);
-        const std::size_t kept = tag_end - at - (xmp[tag_end - 1] == '/' ? 1 : 0);
-        edited += fmt::format("<{}>{}</{}>", xmp.substr(at, kept), *value, name);
-      } else if (value) {
-        edited += fmt::format(" {}=\"{}\"", name, *value);
-      }
-      copied = end;
+class XmpPacket {
+public:
+  /// Writers pad it with NULs, which XML forbids.
+  explicit XmpPacket(ByteSpan xmp)
+      : is_parsed_(document_.load_buffer(xmp.data(), text_of(xmp).find_last_not_of('\0') + 1,
+                                         pugi::parse_escapes | pugi::parse_cdata | pugi::parse_pi |
+                                             pugi::parse_comments | pugi::parse_ws_pcdata |
+                                             pugi::parse_fragment)) {}
+
+  bool is_parsed() const { return is_parsed_; }
+
+  /// Those at the top, in every description.
+  std::vector<XmpProperty> properties() const {
+    const pugi::xml_node rdf =
+        document_.find_node([](pugi::xml_node node) { return local_name(node.name()) == "RDF"; });
+    Prefixes outer;
+    for (pugi::xml_node node = rdf; node; node = node.parent()) {
+      outer.merge(declared_by(node));
     }
-    xmp = edited.append(xmp, copied);
+    std::vector<XmpProperty> all;
+    for (const pugi::xml_node description : rdf.children()) {
+      const Prefixes own = declared_by(description);
+      for (XmpProperty& property : properties_of(description)) {
+        const std::string_view prefix =
+            property.full_name().substr(0, property.full_name().find(':'));
+        const Prefixes innermost = declared_by(property.element);
+        for (const Prefixes* scope : std::array<const Prefixes*, 3>{&outer, &own, &innermost}) {
+          const auto found = scope->find(prefix);
+          property.schema = found != scope->end() ? found->second : property.schema;
+        }
+        all.push_back(std::move(property));
+      }
+    }
+    return all;
   }
+
+  std::string text() const {
+    std::ostringstream text;
+    document_.save(text, "", pugi::format_raw | pugi::format_no_declaration);
+    return text.str();
+  }
+
+private:
+  pugi::xml_document document_;
+  bool is_parsed_;
+};
+
+const FilePart* first_part(const Frame& frame, FilePart::Kind kind) {
+  const auto found = std::ranges::find(frame.parts, kind, &FilePart::kind);
+  return found != frame.parts.end() ? &*found : nullptr;
+}
+
+/// A field of a structure, however deeply RDF's forms have wrapped it.
+XmpProperty field_of(pugi::xml_node structure, std::string_view name) {
+  XmpProperty found;
+  const auto holds_it = [&](pugi::xml_node node) {
+    for (const XmpProperty& field : properties_of(node)) {
+      found = field.name() == name ? field : found;
+    }
+    return !found.parent.empty();
+  };
+  if (!holds_it(structure)) {
+    structure.find_node(holds_it);
+  }
+  return found;
+}
+
+/// Google's list of what follows the picture, with the length of each item. Returns whether it
+/// still lists anything.
+bool correct_directory(pugi::xml_node directory, const FilePart* gain_map, bool has_appendix) {
+  bool lists_something = false;
+  for (XmpProperty& item : properties_of(field_of(directory, "Seq").element)) {
+    const std::string_view role = field_of(item.element, "Semantic").value();
+    if (role == "GainMap" && gain_map != nullptr) {
+      field_of(item.element, "Length").set(std::to_string(gain_map->bytes().size()));
+      lists_something = true;
+    } else if (role != "Primary") {
+      lists_something |= has_appendix;
+      if (!has_appendix) {
+        item.remove();
+      }
+    }
+  }
+  return lists_something;
+}
+
+std::optional<int> true_value_of(const XmpProperty& property, Size size) {
+  const auto is = [&](std::string_view schema, std::string_view name) {
+    return property.schema == schema && property.name() == name;
+  };
+  if (is(schema::tiff, "ImageWidth") || is(schema::exif, "PixelXDimension")) {
+    return size.width;
+  }
+  if (is(schema::tiff, "ImageLength") || is(schema::exif, "PixelYDimension")) {
+    return size.height;
+  }
+  return is(schema::tiff, "Orientation") ? std::optional(1) : std::nullopt;
 }
 
 } // namespace
 
-Bytes corrected_xmp(ByteSpan xmp, Size size) {
-  constexpr XmpNamespace tiff{"tiff", "http://ns.adobe.com/tiff/1.0/"};
-  constexpr XmpNamespace exif{"exif", "http://ns.adobe.com/exif/1.0/"};
-  std::string text(text_of(xmp));
-  replace_property(text, tiff, "Orientation", 1);
-  replace_property(text, tiff, "ImageWidth", size.width);
-  replace_property(text, tiff, "ImageLength", size.height);
-  replace_property(text, exif, "PixelXDimension", size.width);
-  replace_property(text, exif, "PixelYDimension", size.height);
-  replace_property(text, {"xmp", "http://ns.adobe.com/xap/1.0/"}, "Thumbnails", {});
-  replace_property(text, {"xmpGImg", "http://ns.adobe.com/xap/1.0/g/img/"}, "image", {});
-  // Phones keep the unedited picture and its depth map here, or in extensions that are not kept.
-  replace_property(text, {"GImage", "http://ns.google.com/photos/1.0/image/"}, "Data", {});
-  replace_property(text, {"GDepth", "http://ns.google.com/photos/1.0/depthmap/"}, "Data", {});
-  replace_property(text, {"xmpNote", "http://ns.adobe.com/xmp/note/"}, "HasExtendedXMP", {});
-  return copy_of(bytes_of(text));
+void survey_xmp(Frame& frame) {
+  if (!XmpPacket(frame.xmp).is_parsed()) {
+    frame.parts.push_back({"damaged XMP", FilePart::Kind::damaged});
+  } else if (contains(frame.xmp, "GDepth:Data") || contains(frame.xmp, "GImage:Data")) {
+    frame.parts.push_back(
+        {"a depth map or picture in XMP", FilePart::Kind::xmp_extension, Change::scaled});
+  }
+}
+
+Bytes corrected_xmp(ByteSpan xmp, const Frame& written, bool keeps_all) {
+  const FilePart* gain_map = first_part(written, FilePart::Kind::gain_map);
+  const XmpPacket packet(keeps_all || gain_map != nullptr ? xmp : ByteSpan{});
+  if (!packet.is_parsed()) {
+    return {};
+  }
+  const bool has_appendix = first_part(written, FilePart::Kind::appendix) != nullptr;
+  const bool has_extension = first_part(written, FilePart::Kind::xmp_extension) != nullptr;
+  const bool is_gain_map = contains(xmp, "GainMapMax");
+  const auto stays = [&](const XmpProperty& property) {
+    const std::string_view uri = property.schema;
+    const std::string_view name = property.name();
+    if (uri == schema::gain_map) {
+      return gain_map != nullptr || has_appendix || is_gain_map;
+    }
+    if (uri == schema::container) {
+      return correct_directory(property.element, gain_map, has_appendix);
+    }
+    if (uri == schema::device || (uri == schema::camera && (name.starts_with("MotionPhoto") ||
+                                                            name.starts_with("MicroVideo")))) {
+      return has_appendix;
+    }
+    if (uri == schema::note || uri == schema::image || uri == schema::depth) {
+      return has_extension;
+    }
+    return keeps_all && !(uri == schema::basic && name == "Thumbnails");
+  };
+  for (XmpProperty& property : packet.properties()) {
+    if (!stays(property)) {
+      property.remove();
+    } else if (const std::optional<int> value = true_value_of(property, written.shape.size)) {
+      property.set(std::to_string(*value));
+    }
+  }
+  return copy_of(bytes_of(packet.text()));
 }
 
 } // namespace texel

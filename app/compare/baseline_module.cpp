@@ -1,6 +1,6 @@
 #include "compare/baseline_module.hpp"
 
-#include "codec/opencv/mat.hpp"
+#include "codec/bmp/mat.hpp"
 
 #include <opencv2/imgproc.hpp>
 

@@ -54,6 +54,7 @@ public:
 
   std::uint64_t offset() const { return buffer_offset_ + used_; }
   bool at_end() const { return offset() >= source_.size(); }
+  std::uint64_t left() const { return at_end() ? 0 : source_.size() - offset(); }
   void seek(std::uint64_t target);
   /// The next 1 to `most` bytes, valid until the next call.
   ByteSpan take(std::size_t most = SIZE_MAX);

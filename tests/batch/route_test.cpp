@@ -11,7 +11,10 @@ namespace {
 using batch::Route;
 
 Route photo_route(std::string_view operations, const batch::Recipe& recipe = {}) {
-  return {Pipeline::parse(operations), Frame{{{4000, 3000}}}, FileFormat::jpeg, recipe};
+  return {Pipeline::parse(operations),
+          Frame{{{4000, 3000}}},
+          {FileFormat::jpeg, recipe.encoding},
+          recipe};
 }
 
 TEST(Route, LeavesTheFilterRoomAfterAReducedDecode) {
@@ -25,7 +28,7 @@ TEST(Route, LeavesTheFilterRoomAfterAReducedDecode) {
 TEST(Route, LeavesMoreRoomWhereThereIsMoreDetail) {
   const auto reduction = [](double detail) {
     const Frame frame{.shape = {{4000, 3000}}, .detail = detail};
-    return Route(Pipeline().resize("256"), frame, FileFormat::jpeg, {}).allowed_reduction();
+    return Route(Pipeline().resize("256"), frame, {FileFormat::jpeg}, {}).allowed_reduction();
   };
   EXPECT_EQ(reduction(1), 8);
   EXPECT_EQ(reduction(2), 4);
@@ -34,7 +37,7 @@ TEST(Route, LeavesMoreRoomWhereThereIsMoreDetail) {
 
 TEST(Route, LeavesMoreRoomInASmallImage) {
   const auto reduction = [](Size size, const char* geometry) {
-    return Route(Pipeline().resize(geometry), Frame{{size}}, FileFormat::png, {})
+    return Route(Pipeline().resize(geometry), Frame{{size}}, {FileFormat::png}, {})
         .allowed_reduction();
   };
   EXPECT_EQ(reduction({1800, 1200}, "32%"), 1);
@@ -46,8 +49,8 @@ TEST(Route, LeavesMoreRoomInASmallImage) {
 TEST(Route, LeavesMoreRoomForChromaThatStaysCoarse) {
   const Frame camera{.shape = {{4000, 3000}}, .reduced_chroma_step = 2};
   const Pipeline thumbnail = Pipeline().resize("256");
-  EXPECT_EQ(Route(thumbnail, camera, FileFormat::png, {}).allowed_reduction(), 4);
-  EXPECT_EQ(Route(thumbnail, camera, FileFormat::jpeg, {}).allowed_reduction(), 8);
+  EXPECT_EQ(Route(thumbnail, camera, {FileFormat::png}, {}).allowed_reduction(), 4);
+  EXPECT_EQ(Route(thumbnail, camera, {FileFormat::jpeg}, {}).allowed_reduction(), 8);
 }
 
 TEST(Route, LeavesMoreRoomForAFinerJpeg) {
@@ -74,11 +77,6 @@ TEST(Route, TakesNoShortcutThatWouldShow) {
   EXPECT_EQ(photo_route("--resize 100", {.exact = true}).allowed_reduction(), 1);
 }
 
-TEST(Route, CountsEveryImageOnTheWayAgainstTheLimit) {
-  EXPECT_THAT([] { photo_route("--resize 1000% --resize 10"); },
-              throws_naming<Error>("1200000000", "1073741824", "--max-pixels"));
-}
-
 TEST(Route, ShrinkingBeforeTurningChangesNothing) {
   const Engine engine;
   std::mt19937 random(5);
@@ -96,7 +94,7 @@ TEST(Route, ShrinkingBeforeTurningChangesNothing) {
     const Image expected =
         engine.run(Pipeline().orient(frame.orientation).then(asked), source.view());
     const Image actual =
-        engine.run(Route(asked, frame, FileFormat::png, {}).pipeline(1), source.view());
+        engine.run(Route(asked, frame, {FileFormat::png}, {}).pipeline(1), source.view());
     ASSERT_EQ(actual.shape(), expected.shape());
     ASSERT_LE(engine.difference(actual.view(), expected.view()).largest_error, 1) << round;
   }

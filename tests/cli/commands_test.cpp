@@ -79,8 +79,8 @@ TEST_F(Commands, DevicesAreListedAsTextAndJson) {
 
 TEST_F(Commands, InfoGivesSizeFormatAndStatistics) {
   save("a.png", tiled({{4, 1}, {.channels = 1}}, {10, 20, 30, 41}));
-  EXPECT_EQ(shell("texel info a.png").out,
-            "a.png: PNG, 4x1, 8-bit grey, sRGB\n  grey   min 10       max 41       mean 25.25\n");
+  EXPECT_EQ(shell("texel info a.png").out, "a.png: PNG, 4x1, 8-bit grey, sRGB, no location\n  grey "
+                                           "  min 10       max 41       mean 25.25\n");
   const Outcome outcome = shell("texel info gone.png a.png --json");
   EXPECT_THAT(outcome, exits(1, "gone.png"));
   const auto lines = outcome.json_lines();

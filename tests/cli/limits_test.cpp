@@ -20,6 +20,8 @@ TEST_F(Limits, AHeaderPastThePixelLimitIsRefused) {
 TEST_F(Limits, SoIsAResultPastIt) {
   save("a.png", scene({10, 10}));
   EXPECT_THAT(shell("texel convert a.png -o out --resize 100000"), exits(1, "--max-pixels"));
+  EXPECT_THAT(shell("texel convert a.png -o out --resize 100000 --resize 10"),
+              exits(1, "10000000000", "--max-pixels"));
   EXPECT_THAT(shell("texel convert a.png -o out --max-pixels 99"), exits(1, "--max-pixels"));
   EXPECT_THAT(shell("texel convert a.png -o out --max-pixels 100"), succeeds());
 }

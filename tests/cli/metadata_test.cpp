@@ -110,7 +110,7 @@ void save_animation(const std::string& path) {
   Encoder encoder(Sink::to_bytes(bytes), *format_of_extension(path), {}, {.frames = 3, .plays = 4});
   for (int index = 0; index < 3; ++index) {
     const Image image = tiled({{8, 6}}, {100 * index});
-    encoder.begin({.shape = image.shape(), .delay_ms = 100 + 50 * index});
+    encoder.begin({.shape = image.shape(), .delay_ms = 100.0 + 50 * index});
     encoder.write(image.view());
   }
   encoder.finish();
@@ -118,11 +118,11 @@ void save_animation(const std::string& path) {
 }
 
 TEST_F(Metadata, EveryFrameIsKept) {
-  for (const char* path : {"in/a.gif", "in/a.webp", "in/a.tif"}) {
+  for (const char* path : {"in/a.gif", "in/a.webp", "in/a.tif", "in/a.png", "in/a.jxl"}) {
     save_animation(path);
   }
   ASSERT_THAT(shell("texel convert in -o out --widths 4,2"), succeeds());
-  ASSERT_EQ(files_below("out").size(), 6U);
+  ASSERT_EQ(files_below("out").size(), 10U);
   for (const std::string& name : files_below("out")) {
     Decoder decoder("out/" + name);
     ASSERT_EQ(decoder.sequence().frames, 3) << name;
@@ -137,7 +137,7 @@ TEST_F(Metadata, EveryFrameIsKept) {
 
 TEST_F(Metadata, OneFrameIsNeverTakenInSilence) {
   save_animation("a.gif");
-  EXPECT_THAT(shell("texel convert a.gif -o a.png"), exits(1, "a.gif", "--frame"));
+  EXPECT_THAT(shell("texel convert a.gif -o a.jpg"), exits(1, "a.gif", "--frame"));
   EXPECT_THAT(shell("texel convert a.gif -o a.png --frame 3"), exits(1, "the file has 3"));
   ASSERT_THAT(shell("texel convert a.gif -o a.png --frame 1"), succeeds());
   EXPECT_EQ(samples_in("a.png").at(0), 100);

@@ -1,3 +1,4 @@
+#include "codec/samples.hpp"
 #include "codec/support.hpp"
 
 namespace texel::codec_test {
@@ -6,11 +7,13 @@ namespace {
 TEST(Animation, FramesDelaysAndPlaysSurvive) {
   const Image left = image_of({{2, 1}, {4}}, {9, 8, 7, 255, 0, 0, 0, 0});
   const Image right = image_of({{2, 1}, {4}}, {0, 0, 0, 0, 1, 2, 3, 255});
-  const std::vector<View> frames = {left.view(), right.view(), right.view(), left.view()};
-  for (const FileFormat format : {FileFormat::gif, FileFormat::webp}) {
+  const Image both = image_of({{2, 1}, {4}}, {9, 8, 7, 255, 1, 2, 3, 255});
+  const std::vector<View> frames = {left.view(), both.view(), right.view(), left.view()};
+  for (const FileFormat format :
+       {FileFormat::gif, FileFormat::webp, FileFormat::png, FileFormat::jxl}) {
     for (const int plays : {0, 1, 3}) {
       SCOPED_TRACE(name_of(format));
-      const EncodeOptions options{.lossless = format == FileFormat::webp};
+      const EncodeOptions options{.lossless = format != FileFormat::gif};
       const Bytes file = encode_frames(frames, format, {.delay_ms = 30}, options, plays);
       Decoder decoder = decoder_of(file);
       ASSERT_EQ(decoder.sequence().frames, 4);
@@ -46,7 +49,91 @@ TEST(Animation, OneFrameIsNeverTakenInSilence) {
   const std::vector<View> frames = {image.view(), image.view()};
   const Source gif = Source::from_bytes(encode_frames(frames, FileFormat::gif));
   EXPECT_THAT(error_of([&] { load_image(gif); }), HasSubstr("--frame"));
-  EXPECT_THAT(error_of([&] { encode_frames(frames, FileFormat::png); }), HasSubstr("--frame"));
+  EXPECT_THAT(error_of([&] { encode_frames(frames, FileFormat::jpeg); }), HasSubstr("--frame"));
+}
+
+TEST(Animation, AnyRunOfChangesComesBackExactly) {
+  std::mt19937 random(12);
+  for (int round = 0; round < 24; ++round) {
+    // Few colours, so that GIF is exact; and alpha that comes and goes in every other round.
+    const auto paint = [&](MutableView area) {
+      for (int y = 0; y < area.shape.size.height; ++y) {
+        for (std::uint32_t& pixel : samples_of<std::uint32_t>(area, y)) {
+          pixel = round % 2 == 0 && random() % 4 == 0 ? 0 : 0xff000000 | (random() % 5) * 0x123456;
+        }
+      }
+    };
+    std::vector<Image> images;
+    std::vector<View> frames;
+    for (int index = 0; index < 6; ++index) {
+      Image& image =
+          images.emplace_back(index == 0 ? Image({{12, 9}, {4}}) : Image::copy_of(frames.back()));
+      const auto below = [&](int most) { return static_cast<int>(random() % most); };
+      paint(index == 0 ? image.view()
+                       : image.view().region({below(6), below(5), below(8), below(6)}));
+      frames.push_back(image.view());
+    }
+    for (const FileFormat format :
+         {FileFormat::gif, FileFormat::webp, FileFormat::png, FileFormat::jxl}) {
+      Decoder decoder = decoder_of(
+          encode_frames(frames, format, {.delay_ms = 20}, {.lossless = format != FileFormat::gif}));
+      // Equal frames may be merged, so they are found by their time.
+      double shown_until = 0;
+      Numbers shown;
+      for (int index = 0, next = 0; index < 6; ++index) {
+        if (shown_until <= 10 * index * (index + 1)) {
+          decoder.seek(next++);
+          shown_until += decoder.frame().delay_ms;
+          Image image({{12, 9}, {4}});
+          const Image decoded = decoder.read_image();
+          std::fill_n(image.view().data, image.shape().bytes(), std::byte{0xff});
+          for (int c = 0; c < decoded.shape().format.channels; ++c) {
+            copy_channel(decoded.view(), c, image.view(), c);
+          }
+          shown = numbers_of(image.view());
+        }
+        ASSERT_EQ(shown, numbers_of(frames[index]))
+            << name_of(format) << " " << round << " " << index;
+      }
+    }
+  }
+}
+
+TEST(Animation, OnlyWhatChangesIsStored) {
+  std::mt19937 random(13);
+  Image still = noise_image({{96, 96}}, random);
+  std::vector<Image> images;
+  std::vector<View> frames;
+  for (int index = 0; index < 10; ++index) {
+    fill_with_zeros(still.view().region({8 * index, 40, 6, 6}));
+    frames.push_back(images.emplace_back(Image::copy_of(still.view())).view());
+  }
+  for (const FileFormat format :
+       {FileFormat::gif, FileFormat::webp, FileFormat::png, FileFormat::jxl}) {
+    EXPECT_LT(encode_frames(frames, format).size(), 1.4 * encode_image(frames[0], format).size())
+        << name_of(format);
+  }
+}
+
+TEST(Animation, AGifLastsAsLongInABrowser) {
+  for (const double delay : {14.0, 33.0, 1000.0 / 24, 0.0}) {
+    Bytes file;
+    Encoder encoder(Sink::to_bytes(file), FileFormat::gif, {}, {30});
+    for (int index = 0; index < 30; ++index) {
+      const Image image = image_of({{2, 2}}, {8.0 * index});
+      encoder.begin({.shape = image.shape(), .delay_ms = delay});
+      encoder.write(image.view());
+    }
+    encoder.finish();
+    Decoder decoder = decoder_of(file);
+    double total = 0;
+    for (int index = 0; index < decoder.sequence().frames; ++index) {
+      decoder.seek(index);
+      total += decoder.frame().delay_ms;
+    }
+    EXPECT_NEAR(total, 30 * (delay > 0 ? delay : 100), 10) << delay;
+    EXPECT_EQ(decoder.sequence().frames == 30, delay != 14);
+  }
 }
 
 /// Covers `width` pixels of the only row, from `left` on.

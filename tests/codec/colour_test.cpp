@@ -20,10 +20,16 @@ Bytes saved_profile(cmsHPROFILE profile) {
   return icc;
 }
 
+void fit_colour(Decoder& decoder, FileFormat target, Format stored) {
+  if (!can_keep(decoder.frame().colour, target, stored)) {
+    decoder.convert_to_srgb();
+  }
+}
+
 /// Converts as the batch does, for pixels that need no other change.
 Bytes transcode(ByteSpan file, FileFormat target) {
   Decoder decoder = decoder_of(file);
-  decoder.fit_colour_to(target, decoder.frame().shape.format);
+  fit_colour(decoder, target, decoder.frame().shape.format);
   const Image image = decoder.read_image();
   return encode_frames({image.view()}, target, decoder.frame(), {.quality = 100});
 }
@@ -40,7 +46,7 @@ TEST(Colour, PixelsAndProfileAgreeInEveryFormat) {
       SCOPED_TRACE(name_of(format));
       const Bytes file = transcode(encode_image(image.view(), FileFormat::png, {}, colour), format);
       Decoder decoder = decoder_of(file);
-      if (!colour.cicp) {
+      if (!colour.cicp && format != FileFormat::jxl) { // It stores a usual profile by its codes.
         EXPECT_EQ(decoder.frame().colour, traits_of(format).has_profile ? colour : ColourSpace{});
       }
       decoder.convert_to_srgb();
@@ -67,9 +73,9 @@ TEST(Colour, AProfileThatNoLongerFitsIsConverted) {
   const ColourSpace linear_grey{.icc = icc_profile_of({.gamma = 1}, 1)};
   const Image grey = image_of({{3, 1}, {2}}, {1, 5, 128, 6, 255, 7});
   Decoder decoder = decoder_of(encode_image(grey.view(), FileFormat::png, {}, linear_grey));
-  decoder.fit_colour_to(FileFormat::jpeg, {1});
+  fit_colour(decoder, FileFormat::jpeg, {1});
   EXPECT_EQ(decoder.frame().colour, linear_grey);
-  decoder.fit_colour_to(FileFormat::jpeg, {3});
+  fit_colour(decoder, FileFormat::jpeg, {3});
   EXPECT_EQ(decoder.frame().colour, ColourSpace{});
   EXPECT_THAT(numbers_of(decoder.read_image().view()), ElementsAre(13, 5, 188, 6, 255, 7));
 
@@ -77,7 +83,7 @@ TEST(Colour, AProfileThatNoLongerFitsIsConverted) {
       encode_image(image_of({{8, 8}}, p3_orange).view(), FileFormat::jpeg, {}, display_p3));
   EXPECT_TRUE(decoder.has_planes());
   EXPECT_THROW(encode_image(grey.view(), FileFormat::png, {}, decoder.frame().colour), Error);
-  decoder.fit_colour_to(FileFormat::png, {1});
+  fit_colour(decoder, FileFormat::png, {1});
   EXPECT_EQ(decoder.frame().colour, ColourSpace{});
   EXPECT_FALSE(decoder.has_planes());
 }

@@ -18,8 +18,9 @@ std::vector<std::pair<std::string, Bytes>> sample_files() {
     const Image image = sample_for(format);
     files.emplace_back(name_of(format), encode_image(image.view(), format));
     if (traits_of(format).has_frames) {
+      const Image other = wave_image(image.shape());
       files.emplace_back("frames of " + std::string(name_of(format)),
-                         encode_frames({image.view(), image.view()}, format, {},
+                         encode_frames({image.view(), other.view()}, format, {},
                                        {.compression = TiffCompression::lzw}));
     }
   }
@@ -30,7 +31,46 @@ std::vector<std::pair<std::string, Bytes>> sample_files() {
   return files;
 }
 
-TEST(Failure, ATruncatedFileIsAlwaysAnError) {
+/// Of every frame, or nothing for an error.
+std::optional<Numbers> all_samples(ByteSpan file) {
+  if (decoding_error(file) != "no error") {
+    return std::nullopt;
+  }
+  Numbers samples;
+  Decoder decoder = decoder_of(file);
+  for (int index = 0; index < decoder.sequence().frames; ++index) {
+    decoder.seek(index);
+    std::ranges::copy(numbers_of(decoder.read_image().view()), std::back_inserter(samples));
+  }
+  return samples;
+}
+
+TEST(Failure, AFileThatLacksOnlyItsEndIsRead) {
+  for (const auto& [name, file] : sample_files()) {
+    const std::size_t ending = name.ends_with("png") ? 12 : (name.ends_with("gif") ? 1 : 2);
+    if (name.ends_with("png") || name.ends_with("gif") || name == "jpeg" || name == "progressive" ||
+        name == "jp2") {
+      EXPECT_EQ(all_samples(ByteSpan(file).first(file.size() - ending)), all_samples(file)) << name;
+    }
+  }
+}
+
+TEST(Failure, AJpegWithoutItsEndNeedsEveryScanAndBlock) {
+  const Image image = sample_for(FileFormat::jpeg);
+  const Bytes scans = encode_image(image.view(), FileFormat::jpeg, {.progressive = true});
+  EXPECT_THAT(decoding_error(ByteSpan(scans).first(text_of(scans).rfind("\xff\xc4"))),
+              HasSubstr("truncated"));
+
+  Bytes file = encode_image(image.view(), FileFormat::jpeg);
+  const std::optional<Numbers> whole = all_samples(file);
+  file.resize(file.size() - 2);
+  EXPECT_EQ(all_samples(joined(text_of(file), bytes_of("a maker's own data \xff\x01"))), whole);
+  file.resize(file.size() - 300);
+  file.resize(20'000);
+  EXPECT_THAT(decoding_error(file), HasSubstr("truncated")) << "zeros are no blocks";
+}
+
+TEST(Failure, AFileThatLacksPixelsIsAlwaysAnError) {
   std::mt19937 random(5);
   for (const auto& [name, file] : sample_files()) {
     ASSERT_EQ(decoding_error(file), "no error") << name;
@@ -39,7 +79,8 @@ TEST(Failure, ATruncatedFileIsAlwaysAnError) {
     for (int round = 0; round < 40; ++round) {
       const std::size_t size =
           round < 12 ? file.size() - 1 - round : random() % (round < 26 ? 200 : file.size());
-      EXPECT_NE(decoding_error({file.data(), size}), "no error") << name << " cut to " << size;
+      const std::optional<Numbers> cut = all_samples({file.data(), size});
+      EXPECT_TRUE(!cut || cut == all_samples(file)) << name << " cut to " << size;
     }
   }
 }
@@ -54,7 +95,8 @@ TEST(Failure, ChangedBytesGiveAnImageOrAnError) {
       const std::string error = decoding_error(changed);
       refused += error != "no error" ? 1 : 0;
       if (name.ends_with("png")) {
-        EXPECT_NE(error, "no error") << "every byte of a PNG is under a checksum";
+        EXPECT_TRUE(error != "no error" || all_samples(changed) == all_samples(file))
+            << "every pixel of a PNG is under a checksum";
       }
     }
   }

@@ -62,16 +62,29 @@ TEST(Jp2, SubsampledSyccBecomesRgb) {
   EXPECT_EQ(decoder_of(file).reduce(8), 1);
 }
 
-TEST(Jp2, TooManyChannelsOrBitsAreRefused) {
+TEST(Jp2, TooManyBitsAreRefused) {
   EXPECT_THAT(decoding_error(flat_jp2({{0, 20}}, OPJ_CLRSPC_GRAY)), HasSubstr("16 bits"));
-  EXPECT_THAT(decoding_error(flat_jp2(std::vector<Jp2Channel>(5), OPJ_CLRSPC_SRGB)),
-              HasSubstr("4 channels"));
 }
 
-TEST(Jp2, ABareStreamIsReadUnlessCutAnywhere) {
+TEST(Jp2, ChannelsThatAreNotCalledAlphaAreBands) {
+  Decoder decoder = decoder_of(flat_jp2({{1}, {2}, {3}, {4}, {5}}, OPJ_CLRSPC_SRGB));
+  decoder.keep_bands();
+  EXPECT_EQ(decoder.read_image().shape().format.channels, 3);
+  const std::vector<Image> bands = decoder.take_bands();
+  ASSERT_EQ(bands.size(), 2U);
+  EXPECT_EQ(numbers_of(bands[1].view()).back(), 5);
+}
+
+TEST(Jp2, ABareStreamWithCoarseChromaIsSycc) {
+  const Bytes file = flat_jp2({{100}, {128, 8, false, 2}, {178, 8, false, 2}},
+                              OPJ_CLRSPC_UNSPECIFIED, OPJ_CODEC_J2K);
+  EXPECT_THAT(last_pixel_of_jp2(file), ElementsAre(170, 64, 100));
+}
+
+TEST(Jp2, ABareStreamIsReadUnlessATileIsCut) {
   const Bytes file = flat_jp2({{7}}, OPJ_CLRSPC_GRAY, OPJ_CODEC_J2K);
   EXPECT_THAT(last_pixel_of_jp2(file), ElementsAre(7));
-  for (std::size_t size = 4; size < file.size(); ++size) {
+  for (std::size_t size = 4; size < file.size() - 2; ++size) {
     EXPECT_THAT(decoding_error({file.data(), size}), HasSubstr("truncated")) << size;
   }
 }

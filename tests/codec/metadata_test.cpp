@@ -1,5 +1,6 @@
-#include "codec/metadata.hpp"
+#include "codec/exif.hpp"
 #include "codec/support.hpp"
+#include "codec/xmp.hpp"
 
 namespace texel::codec_test {
 namespace {
@@ -28,14 +29,20 @@ Bytes camera_exif(std::uint32_t orientation) {
   return exif;
 }
 
-constexpr std::string_view camera_xmp =
-    "<x:xmpmeta><rdf:Description tiff:Orientation='6' exif:GPSLatitude='51,30N'>"
-    "<exif:PixelXDimension>4000</exif:PixelXDimension>"
-    "<xmp:Thumbnails><xmpGImg:image>PREVIEW</xmpGImg:image></xmp:Thumbnails>"
-    "</rdf:Description></x:xmpmeta>";
+std::string xmp_of(const std::string& attributes, const std::string& elements = "") {
+  return "<x:xmpmeta xmlns:x='adobe:ns:meta/'><rdf:RDF "
+         "xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'>"
+         "<rdf:Description xmlns:exif='http://ns.adobe.com/exif/1.0/' " +
+         attributes + ">" + elements + "</rdf:Description></rdf:RDF></x:xmpmeta>";
+}
 
-Bytes with_app1(const Bytes& jpeg, std::string_view prefix, ByteSpan data) {
-  Bytes file = {0xff, 0xd8, 0xff, 0xe1};
+const std::string camera_xmp = xmp_of(
+    "xmlns:tiff='http://ns.adobe.com/tiff/1.0/' xmlns:xmp='http://ns.adobe.com/xap/1.0/' "
+    "tiff:Orientation='6' exif:GPSLatitude='51,30N'",
+    "<exif:PixelXDimension>4000</exif:PixelXDimension><xmp:Thumbnails>PREVIEW</xmp:Thumbnails>");
+
+Bytes with_segment(const Bytes& jpeg, std::uint8_t marker, std::string_view prefix, ByteSpan data) {
+  Bytes file = {0xff, 0xd8, 0xff, marker};
   append_big_endian(file, 2 + prefix.size() + data.size(), 2);
   append(file, joined(prefix, data));
   append(file, ByteSpan(jpeg).subspan(2));
@@ -45,8 +52,8 @@ Bytes with_app1(const Bytes& jpeg, std::string_view prefix, ByteSpan data) {
 /// Its XMP comes before its EXIF.
 Bytes camera_jpeg(int orientation) {
   const Bytes plain = encode_image(wave_image({{8, 8}}).view(), FileFormat::jpeg);
-  return with_app1(with_app1(plain, exif_prefix, camera_exif(orientation)),
-                   {"http://ns.adobe.com/xap/1.0/\0", 29}, bytes_of(camera_xmp));
+  return with_segment(with_segment(plain, 0xe1, exif_prefix, camera_exif(orientation)), 0xe1,
+                      {"http://ns.adobe.com/xap/1.0/\0", 29}, bytes_of(camera_xmp));
 }
 
 TEST(Metadata, EveryOrientationIsReported) {
@@ -86,30 +93,34 @@ TEST(Metadata, KeptMetadataIsCorrectedAndHasNoPreview) {
     EXPECT_THAT(exif, HasSubstr("Atlanti"));
     EXPECT_THAT(exif, HasSubstr(std::string(text_of(exif_entry(0xa002, 4, 1, 40)))));
     EXPECT_THAT(exif, Not(HasSubstr(std::string(text_of(exif_entry(0x112, 3, 1, 6 << 16))))));
-    EXPECT_EQ(text_of(kept.xmp),
-              "<x:xmpmeta><rdf:Description tiff:Orientation=\"1\" exif:GPSLatitude='51,30N'>"
-              "<exif:PixelXDimension>40</exif:PixelXDimension></rdf:Description></x:xmpmeta>");
+    EXPECT_THAT(std::string(text_of(kept.xmp)),
+                testing::AllOf(HasSubstr("Orientation=\"1\""), HasSubstr("51,30N"),
+                               HasSubstr("PixelXDimension>40<")));
   }
 }
 
-TEST(Metadata, DensityIsKeptOnRequestAndTurnsWithTheImage) {
-  const Image image = wave_image({{2, 2}});
-  const Frame frame{.orientation = 6, .density = {{300, 150}}};
-  for (const FileFormat format : {FileFormat::jpeg, FileFormat::png, FileFormat::tiff}) {
-    EXPECT_FALSE(decoder_of(encode_frames({image.view()}, format, frame)).frame().density);
-    const Bytes file = encode_frames({image.view()}, format, frame, {.keep_metadata = true});
-    const Density kept = decoder_of(file).frame().density.value_or(Density{});
-    EXPECT_NEAR(kept.across, 150, 0.02);
-    EXPECT_NEAR(kept.down, 300, 0.02);
+TEST(Metadata, ResolutionIsKeptAndFollowsTurnsAndStretches) {
+  const Image image = wave_image({{32, 32}});
+  for (const auto& [to_source, expected] : {std::pair{Affine{0, 1, 0, 1, 0, 0}, Density{98, 204}},
+                                            {{3, 0, 0, 0, 3, 0}, {204, 98}},
+                                            {{1, 0, 0, 0, 0.5, 0}, {204, 196}}}) {
+    const Frame frame{.density = {{204, 98}}, .placement = {Change::turned, to_source, {96, 96}}};
+    for (const char* name : {"jpg", "png", "tif", "bmp", "jp2", "webp", "avif", "jxl"}) {
+      const Bytes file = encode_frames({image.view()}, parse_file_format(name), frame);
+      const Density kept = decoder_of(file).frame().density.value_or(Density{});
+      EXPECT_NEAR(kept.across, expected.across, 0.02) << name;
+      EXPECT_NEAR(kept.down, expected.down, 0.02) << name;
+    }
   }
 }
 
 TEST(Metadata, TextAndIptcAreKeptOnRequestInTheirOwnFormat) {
   const Image image = wave_image({{1, 1}, {1}});
   const auto rewritten = [&](const Bytes& file, FileFormat format, bool keep) {
-    const Frame frame = decoder_of(file).frame();
+    Decoder decoder = decoder_of(file);
+    decoder.survey();
     return std::string(
-        text_of(encode_frames({image.view()}, format, frame, {.keep_metadata = keep})));
+        text_of(encode_frames({image.view()}, format, decoder.frame(), {.keep_metadata = keep})));
   };
   const Bytes png = png_of({1, 1}, 8, 0,
                            {{"IDAT", deflated(Bytes(2))},
@@ -124,31 +135,29 @@ TEST(Metadata, TextAndIptcAreKeptOnRequestInTheirOwnFormat) {
                               "8BIM\x04\x04\0\0\0\0\0\x04"
                               "Oslo",
                               36);
-  const std::vector<Note> notes = {{FileFormat::jpeg, "IPTC", copy_of(bytes_of(resources))},
-                                   {FileFormat::jpeg, "comment", copy_of(bytes_of("Sunset"))}};
-  const Bytes jpeg =
-      encode_frames({image.view()}, FileFormat::jpeg, {.notes = notes}, {.keep_metadata = true});
+  const Bytes jpeg = with_segment(
+      with_segment(encode_image(image.view(), FileFormat::jpeg), 0xfe, "", bytes_of("Sunset")),
+      0xed, {"Photoshop 3.0\0", 14}, bytes_of(resources));
   EXPECT_THAT(rewritten(jpeg, FileFormat::jpeg, true),
               testing::AllOf(HasSubstr("Oslo"), HasSubstr("Sunset"), Not(HasSubstr("PREVIEW"))));
   EXPECT_THAT(rewritten(jpeg, FileFormat::jpeg, false), Not(HasSubstr("Oslo")));
 }
 
 std::string xmp_for_5x4(std::string_view xmp) {
-  return std::string(text_of(corrected_xmp(bytes_of(xmp), {5, 4})));
+  return std::string(text_of(corrected_xmp(bytes_of(xmp), {{{5, 4}}}, true)));
 }
 
 TEST(Metadata, XmpPropertiesAreFoundUnderAnyPrefixAndNoOtherName) {
-  EXPECT_EQ(xmp_for_5x4("<t:ImageWidth xmlns:t='http://ns.adobe.com/tiff/1.0/'>9</t:ImageWidth>"),
-            "<t:ImageWidth xmlns:t='http://ns.adobe.com/tiff/1.0/'>5</t:ImageWidth>");
-  EXPECT_EQ(xmp_for_5x4("<a GImage:Data = 'secret'/><xmp:Thumbnails/>"), "<a/>");
-  const std::string others = "<a mytiff:Orientation='6' tiff:OrientationX='6'>tiff:Orientation</a>";
-  EXPECT_EQ(xmp_for_5x4(others), others);
+  EXPECT_THAT(xmp_for_5x4(xmp_of("xmlns:t='http://ns.adobe.com/tiff/1.0/' t:ImageWidth='9'")),
+              HasSubstr("ImageWidth=\"5\""));
+  EXPECT_THAT(xmp_for_5x4(xmp_of("xmlns:tiff='http://example.com/' tiff:Orientation='6'")),
+              HasSubstr("Orientation=\"6\""));
 }
 
 TEST(Metadata, CutMetadataNeverKeepsThePreviewOrBreaksTheImage) {
   const Bytes exif = camera_exif(6);
   for (std::size_t size = 0; size <= exif.size(); ++size) {
-    EXPECT_EQ(text_of(corrected_exif({exif.data(), size}, {5, 4})).find("PRE"),
+    EXPECT_EQ(text_of(corrected_exif({exif.data(), size}, {{{5, 4}}})).find("PRE"),
               std::string_view::npos);
   }
   for (std::size_t size = 0; size <= camera_xmp.size(); ++size) {
@@ -159,8 +168,10 @@ TEST(Metadata, CutMetadataNeverKeepsThePreviewOrBreaksTheImage) {
 TEST(Metadata, XmpTooLargeForJpegIsRefused) {
   const Image image = wave_image({{2, 2}});
   const auto encode = [&] {
-    encode_frames({image.view()}, FileFormat::jpeg, {.xmp = Bytes(70000, ' ')},
-                  {.keep_metadata = true});
+    encode_frames(
+        {image.view()}, FileFormat::jpeg,
+        {.xmp = copy_of(bytes_of(xmp_of("exif:UserComment='" + std::string(70000, 'x') + "'")))},
+        {.keep_metadata = true});
   };
   EXPECT_THAT(error_of(encode), HasSubstr("--keep-metadata"));
 }

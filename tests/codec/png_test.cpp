@@ -86,5 +86,16 @@ TEST(Png, MoreEffortGivesFewerBytesAndTheSamePixels) {
   EXPECT_EQ(largest_error(decode(small).view(), image.view()), 0);
 }
 
+TEST(Png, EqualPixelsGiveEqualBytesWhereverTheMemoryLies) {
+  std::mt19937 random(9);
+  const Image image = image_of({{6, 6}}, {0, 0, 0, 0, 9, 9, 0, 0, 0, 0, 0, 7});
+  const Bytes first = encode_image(image.view(), FileFormat::png, {.effort = 1});
+  std::vector<Bytes> spacers;
+  for (int round = 0; round < 300; ++round) {
+    spacers.emplace_back(70'000 + random() % 50'000);
+    ASSERT_EQ(encode_image(image.view(), FileFormat::png, {.effort = 1}), first) << round;
+  }
+}
+
 } // namespace
 } // namespace texel::codec_test

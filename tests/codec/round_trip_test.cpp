@@ -60,6 +60,12 @@ TEST(RoundTrip, LosslessFormatsKeepEverySampleInAnyBands) {
         SCOPED_TRACE(std::string(name_of(format)) + " " + to_string(pixels) + " " +
                      to_string(size));
         const Image image = noise_image({size, pixels}, random);
+        if (format == FileFormat::jxl && pixels.depth == Depth::f32 &&
+            size.pixels() * pixels.channels < 100) {
+          EXPECT_THAT(error_of([&] { encode_image(image.view(), format, options); }),
+                      HasSubstr("100 samples"));
+          continue;
+        }
         const Bytes file = encode_in_bands(image.view(), format, options, random);
         // OpenEXR multiplies by alpha, and reading divides.
         const double allowed = format == FileFormat::exr && pixels.has_alpha() ? 1e-6 : 0;
@@ -80,7 +86,11 @@ TEST(RoundTrip, LossyFormatsStayClose) {
     for (const Format pixels : storable_formats(format)) {
       SCOPED_TRACE(std::string(name_of(format)) + " " + to_string(pixels));
       const Image image = wave_image({{67, 45}, pixels});
-      const Image back = decode_in_bands(encode_in_bands(image.view(), format, {}, random), random);
+      // JPEG XL's default goes by what the eye sees, which in saturated colours is far from this.
+      const EncodeOptions options{.quality =
+                                      format == FileFormat::jxl ? std::optional(99) : std::nullopt};
+      const Image back =
+          decode_in_bands(encode_in_bands(image.view(), format, options, random), random);
       EXPECT_LE(largest_error(back.view(), image.view()) / white_level(pixels.depth), 12 / 255.0);
     }
   }

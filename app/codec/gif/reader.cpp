@@ -1,5 +1,7 @@
 #include "codec/callback.hpp"
 #include "codec/canvas.hpp"
+#include "codec/metadata.hpp"
+#include "codec/parts.hpp"
 #include "codec/samples.hpp"
 
 #include <gif_lib.h>
@@ -22,7 +24,7 @@ Disposal disposal_of_gif(int mode) {
 /// Follows browsers: the background is transparent, and the canvas grows to fit the first frame.
 class GifReader final : public CanvasReader {
 public:
-  explicit GifReader(const Source& source) : input_(source) {
+  explicit GifReader(const Source& source) : source_(source), input_(source) {
     const auto read_bytes = [](GifFileType* gif, GifByteType* target, int count) {
       auto& self = *static_cast<GifReader*>(gif->UserData);
       const std::span bytes(target, count);
@@ -35,11 +37,28 @@ public:
     }
     frame.shape = {{gif_->SWidth, gif_->SHeight}, {3}};
     sequence.plays = 1;
-    survey();
+    if (gif_->AspectByte != 0) {
+      frame.density = density_of(64, gif_->AspectByte + 15, 0);
+    }
+    list_frames();
+  }
+
+  void read(MutableView rows, int first_row) override {
+    if (!frame.is_indexed) {
+      CanvasReader::read(rows, first_row);
+      return;
+    }
+    if (first_row == 0) {
+      indices_ = Image(frame.shape);
+      start_image(0);
+      read_lines([&](int y, ByteSpan line) {
+        std::ranges::copy(line, samples_of(indices_.view(), y).begin());
+      });
+    }
+    copy_pixels(indices_.view().rows(first_row, rows.shape.size.height), rows);
   }
 
 private:
-  using RgbaPalette = std::array<std::array<std::uint8_t, 4>, 256>;
   struct StoredFrame {
     std::uint64_t offset = 0;
     int transparent = NO_TRANSPARENT_COLOR;
@@ -59,10 +78,10 @@ private:
   }
 
   /// Passes over the whole file without decompressing it.
-  void survey() {
+  void list_frames() {
     std::vector<Patch> patches;
     GraphicsControlBlock control = no_control;
-    for (int mark = 0; (mark = input_.take(1)[0]) != ';';) {
+    for (int mark = 0; !input_.at_end() && (mark = input_.take(1)[0]) != ';';) {
       if (mark == '!') {
         read_extension(control);
       } else if (mark == ',') {
@@ -74,17 +93,27 @@ private:
       }
     }
     if (patches.empty()) {
-      throw_damaged("GIF", "it has no frame");
+      input_.at_end() ? throw_truncated() : throw_damaged("GIF", "it has no frame");
     }
+    note_trailing_data(source_, input_.offset(), frame);
+    const Size first = patches.front().area.size();
     set_patches(std::move(patches));
+    if (sequence.frames == 1 && first == frame.shape.size) {
+      frame.coding.palette = start_image(0);
+      frame.coding.index_bits =
+          std::max<int>(std::min<int>(source_.read(input_.offset() - 1, 1)[0], 8), 1);
+      frame.is_indexed = true;
+      frame.shape.format = {1};
+    }
   }
 
   void read_extension(GraphicsControlBlock& control) {
+    const std::uint64_t start = input_.offset() - 1;
     int code = 0;
     GifByteType* block = nullptr;
+    bool counts_loops = false;
     check(DGifGetExtension(gif_.get(), &code, &block));
-    for (bool counts_loops = false; block != nullptr;
-         check(DGifGetExtensionNext(gif_.get(), &block))) {
+    for (; block != nullptr; check(DGifGetExtensionNext(gif_.get(), &block))) {
       const ByteSpan data(block + 1, block[0]);
       if (code == GRAPHICS_EXT_FUNC_CODE) {
         DGifExtensionToGCB(data.size(), data.data(), &control);
@@ -94,6 +123,19 @@ private:
         sequence.plays = repeats == 0 ? 0 : repeats + 1;
       }
       counts_loops |= has_text(data, 0, "NETSCAPE2.0") || has_text(data, 0, "ANIMEXTS1.0");
+    }
+    if (code == GRAPHICS_EXT_FUNC_CODE && input_.at_end()) {
+      throw_truncated(); // The frame that it is for is missing.
+    }
+    if (code == PLAINTEXT_EXT_FUNC_CODE) {
+      frame.parts.push_back({"text to be drawn"});
+    } else if (code != GRAPHICS_EXT_FUNC_CODE && !counts_loops) {
+      const Bytes whole = source_.read(start, input_.offset() - start);
+      const bool is_profile = has_text(whole, 3, "ICCRGBG1");
+      frame.parts.push_back(
+          part_with(code == COMMENT_EXT_FUNC_CODE ? "a comment" : "an application's data",
+                    is_profile ? FilePart::Kind::intrinsic : FilePart::Kind::metadata,
+                    Change::altered, 0, whole));
     }
   }
 
@@ -117,27 +159,33 @@ private:
     if (on_cleared_canvas && (area.size() != canvas || control.TransparentColor >= 0)) {
       frame.shape.format.channels = 4;
     }
-    return {area, disposal_of_gif(control.DisposalMode), 10 * control.DelayTime};
+    return {area, disposal_of_gif(control.DisposalMode), played_delay(10 * control.DelayTime)};
   }
 
-  void draw(int index, MutableView area) override {
-    if (area.shape.size.pixels() == 0) {
-      return;
-    }
+  /// Goes to a frame's pixels, and returns its palette.
+  Palette start_image(int index) {
     input_.seek(stored_.at(index).offset);
     check(DGifGetImageHeader(gif_.get()));
-    const GifImageDesc& image = gif_->Image;
-    const ColorMapObject* map = image.ColorMap != nullptr ? image.ColorMap : gif_->SColorMap;
+    const ColorMapObject* map =
+        gif_->Image.ColorMap != nullptr ? gif_->Image.ColorMap : gif_->SColorMap;
     if (map == nullptr) {
       throw_damaged("GIF", "a frame has no palette");
     }
-    RgbaPalette palette;
-    palette.fill({0, 0, 0, 255});
-    std::transform(map->Colors, map->Colors + map->ColorCount, palette.begin(),
-                   [](GifColorType colour) {
-                     return RgbaPalette::value_type{colour.Red, colour.Green, colour.Blue, 255};
-                   });
+    Palette palette;
+    for (const GifColorType colour : std::span(map->Colors, map->ColorCount)) {
+      palette.push_back({colour.Red, colour.Green, colour.Blue, 255});
+    }
+    if (const int transparent = stored_[index].transparent; transparent >= 0) {
+      palette.resize(std::max<std::size_t>(palette.size(), transparent + 1), {0, 0, 0, 255});
+      palette[transparent][3] = 0;
+    }
+    return palette;
+  }
 
+  /// Calls `take(y, indices)` for each row that lies on the canvas, cut to it.
+  template <typename Take> void read_lines(Take take) {
+    const GifImageDesc& image = gif_->Image;
+    const Size canvas = frame.shape.size;
     using Pass = std::pair<int, int>; // The first row, and the step.
     const std::vector<Pass> passes = image.Interlace
                                          ? std::vector<Pass>{{0, 8}, {4, 8}, {2, 4}, {1, 2}}
@@ -146,23 +194,33 @@ private:
     for (const auto& [first, step] : passes) {
       for (int y = first; y < image.Height; y += step) {
         check(DGifGetLine(gif_.get(), line.data(), image.Width));
-        if (y < area.shape.size.height) {
-          draw_line(line, palette, stored_[index].transparent, samples_of(area, y));
+        if (image.Top + y < canvas.height) {
+          take(y, ByteSpan(line).first(std::min(image.Width, canvas.width - image.Left)));
         }
       }
     }
   }
 
-  static void draw_line(ByteSpan line, const RgbaPalette& palette, int transparent,
-                        std::span<std::uint8_t> rgba) {
-    for (std::size_t x = 0; x < rgba.size() / 4; ++x) {
-      if (line[x] != transparent) {
-        std::memcpy(&rgba[4 * x], palette[line[x]].data(), 4);
-      }
+  void draw(int index, MutableView area) override {
+    if (area.shape.size.pixels() == 0) {
+      return;
     }
+    Palette palette = start_image(index);
+    palette.resize(256, {0, 0, 0, 255});
+    read_lines([&, entries = palette.data()](int y, ByteSpan line) {
+      std::byte* pixel = area.row(y);
+      for (const std::uint8_t entry : line) {
+        if (entries[entry][3] != 0) {
+          std::memcpy(pixel, entries[entry].data(), 4);
+        }
+        pixel += 4;
+      }
+    });
   }
 
+  Source source_;
   SourceCursor input_;
+  Image indices_;
   CallbackError input_error_;
   Owned<GifFileType, close_gif_input> gif_;
   std::vector<StoredFrame> stored_;

@@ -22,9 +22,17 @@ inline void check_heif(heif_error error) {
   }
   const bool lacks_codec = error.subcode == heif_suberror_Unsupported_codec ||
                            error.code == heif_error_Plugin_loading_error;
-  throw Error(
-      fmt::format("libheif: {}{}", error.message,
-                  lacks_codec ? "; install the libheif-plugin package for this format" : ""));
+  if (lacks_codec) {
+    throw Error(fmt::format("libheif: {}; install the libheif-plugin package for this format",
+                            error.message));
+  }
+  constexpr std::uint32_t version_1_19 = 0x01130000;
+  if (heif_get_version_number() < version_1_19 && error.code != heif_error_Encoder_plugin_error) {
+    throw Error(fmt::format("libheif {} is too old for many of today's files, and says: {}; "
+                            "build texel with libheif 1.19 or later",
+                            heif_get_version(), error.message));
+  }
+  throw Error(fmt::format("libheif: {}", error.message));
 }
 
 inline HeifContext new_heif_context() {

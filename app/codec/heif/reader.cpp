@@ -1,6 +1,7 @@
 #include "codec/boxes.hpp"
 #include "codec/colour.hpp"
-#include "codec/heif/context.hpp"
+#include "codec/exif.hpp"
+#include "codec/heif/parts.hpp"
 #include "codec/samples.hpp"
 
 #include <algorithm>
@@ -19,7 +20,8 @@ int heif_track_length(ByteSpan boxes) {
 /// The container's own rotation and crop are applied. EXIF's orientation only repeats them.
 class HeifReader final : public WholeFrameReader {
 public:
-  explicit HeifReader(const Source& source) : file_(source.map()) {
+  HeifReader(const Source& source, FileFormat format) : format_(format), file_(source.map()) {
+    find_box(*file_, "meta"); // libheif would take a cut for a malformed box.
     const int track_length = heif_track_length(*file_);
     check_heif(heif_context_read_from_memory_without_copy(context_.get(), file_->data(),
                                                           file_->size(), nullptr));
@@ -32,9 +34,20 @@ public:
     images_.insert(images_.begin(), primary);
     sequence.frames = std::max(static_cast<int>(images_.size()), track_length);
     open_image(0);
+    frame.delay_ms = track_length > 1 ? played_delay(0) : 0;
   }
 
   void seek(int index) override { open_image(index); }
+
+  /// libheif relabels what it converts, so this decodes the planes as they are.
+  void find_colour() override {
+    const HeifImage planes = decoded_as(heif_colorspace_undefined, heif_chroma_undefined);
+    heif_color_profile_nclx* nclx = nullptr;
+    if (heif_image_get_nclx_color_profile(planes.get(), &nclx).code == heif_error_Ok) {
+      adopt_nclx(HeifNclx(nclx));
+    }
+    hides_colour = false;
+  }
 
 private:
   void open_image(std::size_t index) {
@@ -50,6 +63,8 @@ private:
           heif_image_handle_get_luma_bits_per_pixel(handle) > 8 ? Depth::u16 : Depth::u8}}};
     read_colour();
     read_metadata();
+    read_coding();
+    note_heif_parts(*file_, handle, frame);
     memory_bytes = (std::size_t{16} << 20) + file_->size() + 5 * frame.shape.bytes();
   }
 
@@ -58,15 +73,25 @@ private:
     icc.resize(heif_image_handle_get_raw_color_profile_size(handle_.get()));
     if (!icc.empty()) {
       check_heif(heif_image_handle_get_raw_color_profile(handle_.get(), icc.data()));
-      return;
     }
     heif_color_profile_nclx* nclx = nullptr;
-    const heif_error status = heif_image_handle_get_nclx_color_profile(handle_.get(), &nclx);
-    if (status.code == heif_error_Ok) {
-      const HeifNclx owner(nclx);
-      const ColourSpace colour{.cicp = {{nclx->color_primaries, nclx->transfer_characteristics}}};
-      frame.colour = is_plain_srgb(colour) ? ColourSpace{} : colour;
+    const bool has_codes =
+        heif_image_handle_get_nclx_color_profile(handle_.get(), &nclx).code == heif_error_Ok;
+    if (has_codes) {
+      adopt_nclx(HeifNclx(nclx));
     }
+    // AVIF then goes by its pixel data. HEIC is then sRGB by its rules, but HDR encoders forget.
+    hides_colour = !has_codes && icc.empty() &&
+                   (format_ == FileFormat::avif || frame.shape.format.depth != Depth::u8);
+  }
+
+  void adopt_nclx(const HeifNclx& nclx) {
+    const ColourSpace colour{.cicp = {{nclx->color_primaries, nclx->transfer_characteristics}}};
+    if (frame.colour.icc.empty() && !is_plain_srgb(colour)) {
+      frame.colour = colour;
+    }
+    // Only lossless files store RGB, since it takes far more bytes than YCbCr.
+    frame.coding.lossless = nclx->matrix_coefficients == heif_matrix_coefficients_RGB_GBR;
   }
 
   void read_metadata() {
@@ -86,18 +111,40 @@ private:
       // EXIF comes after a count of the bytes to skip.
       if (const std::size_t start = 4 + big_endian(data, 0, 4);
           type == "Exif" && start < data.size()) {
-        frame.exif = copy_of(ByteSpan(data).subspan(start));
+        adopt_exif_but_orientation(frame, ByteSpan(data).subspan(start));
       } else if (mime == "application/rdf+xml") {
         frame.xmp = std::move(data);
       }
     }
   }
 
-  void decode(MutableView pixels) override {
+  void read_coding() {
+    Coding& coding = frame.coding;
+    const int bits = heif_image_handle_get_luma_bits_per_pixel(handle_.get());
+    coding.maximum = bits > 8 && bits < 16 ? (1U << bits) - 1 : 0;
+    const std::size_t metadata = frame.exif.size() + frame.xmp.size() + frame.colour.icc.size();
+    coding.lossy_bytes =
+        coding.lossless ? 0 : (file_->size() - std::min(metadata, file_->size())) / images_.size();
+#if LIBHEIF_HAVE_VERSION(1, 17, 0)
+    heif_colorspace space{};
+    heif_chroma chroma{};
+    if (heif_image_handle_get_preferred_decoding_colorspace(handle_.get(), &space, &chroma).code ==
+        heif_error_Ok) {
+      coding.chroma_step = {chroma == heif_chroma_444 ? 1 : 2,
+                            chroma == heif_chroma_444 || chroma == heif_chroma_422 ? 1 : 2};
+    }
+#endif
+  }
+
+  HeifImage decoded_as(heif_colorspace space, heif_chroma chroma) const {
     heif_image* image = nullptr;
-    check_heif(heif_decode_image(handle_.get(), &image, heif_colorspace_RGB,
-                                 heif_layout(pixels.shape.format), nullptr));
-    const HeifImage owner(image);
+    check_heif(heif_decode_image(handle_.get(), &image, space, chroma, nullptr));
+    return HeifImage(image);
+  }
+
+  void decode(MutableView pixels) override {
+    const HeifImage owner = decoded_as(heif_colorspace_RGB, heif_layout(pixels.shape.format));
+    heif_image* image = owner.get();
     constexpr heif_channel channel = heif_channel_interleaved;
     int stride = 0;
     std::uint8_t* data = heif_image_get_plane(image, channel, &stride);
@@ -116,6 +163,7 @@ private:
     }
   }
 
+  FileFormat format_;
   std::shared_ptr<const ByteSpan> file_;
   HeifContext context_ = new_heif_context();
   std::vector<heif_item_id> images_;
@@ -124,8 +172,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Reader> open_in_module(const Source& source, FileFormat /*format*/) {
-  return std::make_unique<HeifReader>(source);
+std::unique_ptr<Reader> open_in_module(const Source& source, FileFormat format) {
+  return std::make_unique<HeifReader>(source, format);
 }
 
 } // namespace texel

@@ -12,7 +12,8 @@ public:
   using WholeFrameWriter::WholeFrameWriter;
 
   void begin() override {
-    if (setup.options.lossless && frame.shape.format.depth != Depth::u8) {
+    if (frame.coding.lossless && frame.shape.format.depth != Depth::u8 &&
+        frame.coding.maximum == 0) {
       throw Error(
           fmt::format("{} cannot hold 16 bits under --lossless; use --depth 8 or another --format",
                       traits_of(setup.format).title));
@@ -38,15 +39,28 @@ private:
     check_heif(heif_context_get_encoder_for_format(
         context_.get(), avif ? heif_compression_AV1 : heif_compression_HEVC, &encoder));
     HeifEncoder owner(encoder);
-    check_heif(heif_encoder_set_lossy_quality(encoder, options.lossless ? 100 : options.quality));
-    check_heif(heif_encoder_set_lossless(encoder, options.lossless));
-    const bool halves = options.halves_chroma() && !options.lossless;
-    check_heif(heif_encoder_set_parameter(encoder, "chroma", halves ? "420" : "444"));
+    check_heif(heif_encoder_set_lossy_quality(encoder,
+                                              frame.coding.lossless ? 100 : frame.coding.quality));
+    check_heif(heif_encoder_set_lossless(encoder, frame.coding.lossless));
+    const Size step = frame.coding.lossless ? Size{1, 1} : frame.coding.chroma_step;
+    check_heif(heif_encoder_set_parameter(
+        encoder, "chroma", step.width == 1 ? "444" : (step.height == 1 ? "422" : "420")));
     const int effort = options.effort.value_or(3);
     constexpr std::array presets = {"ultrafast", "veryfast", "fast",     "medium",  "medium",
                                     "slow",      "slower",   "veryslow", "veryslow"};
     check_heif(avif ? heif_encoder_set_parameter_integer(encoder, "speed", 10 - effort)
                     : heif_encoder_set_parameter(encoder, "preset", presets.at(effort - 1)));
+    // Spends the bytes evenly, on colour too, so that a quality means much the same in any picture.
+    // Another encoder than x265 or libaom refuses these, and does without.
+    if (!frame.coding.lossless) {
+      heif_encoder_set_parameter(encoder, "tune", "psnr");
+      if (avif) {
+        heif_encoder_set_parameter(encoder, "aom:enable-cdef", "1");
+      } else {
+        heif_encoder_set_parameter(encoder, "x265:cbqpoffs", "-3");
+        heif_encoder_set_parameter(encoder, "x265:crqpoffs", "-3");
+      }
+    }
     return owner;
   }
 
@@ -58,8 +72,10 @@ private:
     check_heif(heif_nclx_color_profile_set_color_primaries(nclx.get(), codes.primaries));
     check_heif(heif_nclx_color_profile_set_transfer_characteristics(nclx.get(), codes.transfer));
     // YCbCr would round, so lossless files store RGB.
-    nclx->matrix_coefficients = setup.options.lossless ? heif_matrix_coefficients_RGB_GBR
-                                                       : heif_matrix_coefficients_ITU_R_BT_601_6;
+    const auto matrix = codes.primaries == heif_color_primaries_ITU_R_BT_2020_2_and_2100_0
+                            ? heif_matrix_coefficients_ITU_R_BT_2020_2_non_constant_luminance
+                            : heif_matrix_coefficients_ITU_R_BT_601_6;
+    nclx->matrix_coefficients = frame.coding.lossless ? heif_matrix_coefficients_RGB_GBR : matrix;
     nclx->full_range_flag = 1;
     return nclx;
   }
@@ -67,7 +83,9 @@ private:
   HeifImage make_image(View pixels) const {
     const auto [size, format] = pixels.shape;
     // Phones decode HEIC of 10 bits. At that depth, libheif 1.15 makes the AV1 encoder abort.
-    const int deepest = setup.format == FileFormat::avif ? 12 : 10;
+    const int usual = setup.format == FileFormat::avif ? 12 : 10;
+    const int deepest =
+        frame.coding.maximum != 0 ? std::min<int>(std::bit_width(frame.coding.maximum), 12) : usual;
     const int bits = format.depth == Depth::u8 ? 8 : deepest;
     heif_image* image = nullptr;
     check_heif(heif_image_create(size.width, size.height, heif_colorspace_RGB, heif_layout(format),

@@ -35,27 +35,35 @@ void copy_jp2_channel(const opj_image_comp_t& plane, int channel, MutableView pi
 
 } // namespace
 
-Jp2Image jp2_image_of(View pixels) {
+Jp2Image jp2_image_of(View pixels, const std::vector<Image>& bands, const Coding& coding) {
   const Size size = pixels.shape.size;
   const Format format = pixels.shape.format;
+  const auto white = static_cast<std::uint32_t>(white_level(format.depth));
+  const std::uint32_t maximum = coding.maximum != 0 ? coding.maximum : white;
   opj_image_cmptparm_t plane{};
   plane.dx = plane.dy = 1;
   plane.w = size.width;
   plane.h = size.height;
-  plane.prec = format.depth == Depth::u8 ? 8 : 16;
-  std::vector planes(format.channels, plane);
+  plane.prec = std::bit_width(maximum);
+  plane.sgnd = coding.dialect.is_signed ? 1 : 0;
+  std::vector planes(format.channels + bands.size(), plane);
   Jp2Image image(jp2_allocated(opj_image_create(
-      format.channels, planes.data(), format.colours() == 1 ? OPJ_CLRSPC_GRAY : OPJ_CLRSPC_SRGB)));
+      planes.size(), planes.data(), format.colours() == 1 ? OPJ_CLRSPC_GRAY : OPJ_CLRSPC_SRGB)));
   image->x1 = size.width;
   image->y1 = size.height;
   image->comps[format.channels - 1].alpha = format.has_alpha() ? 1 : 0;
+  const int lowest = coding.dialect.is_signed ? -static_cast<int>(maximum / 2 + 1) : 0;
   with_sample_type(format.depth, [&]<typename Sample>(Sample) {
-    for (int c = 0; c < format.channels; ++c) {
+    for (int c = 0; c < std::ssize(planes); ++c) {
+      const View from = c < format.channels ? pixels : bands[c - format.channels].view();
       OPJ_INT32* target = image->comps[c].data;
       for (int y = 0; y < size.height; ++y) {
-        const auto row = samples_of<Sample>(pixels, y);
-        for (std::size_t i = c; i < row.size(); i += format.channels) {
-          *target++ = static_cast<OPJ_INT32>(row[i]);
+        const auto row = samples_of<Sample>(from, y);
+        for (std::size_t i = c < format.channels ? c : 0; i < row.size();
+             i += from.shape.format.channels) {
+          const auto sample = static_cast<std::uint32_t>(row[i]);
+          *target++ = lowest + static_cast<int>(
+                                   maximum == white ? sample : rescaled(sample, white, maximum));
         }
       }
     }
@@ -83,15 +91,29 @@ void soften_jp2_channel(opj_image_comp_t& plane) {
   }
 }
 
-void copy_jp2_pixels(const opj_image_t& image, MutableView pixels) {
+void copy_jp2_pixels(const opj_image_t& image, MutableView pixels, std::vector<Image>& bands) {
   const Format format = pixels.shape.format;
-  const auto copy_channel =
+  const auto copy_plane =
       format.depth == Depth::u8 ? copy_jp2_channel<std::uint8_t> : copy_jp2_channel<std::uint16_t>;
-  for (int c = 0; c < format.channels; ++c) {
-    copy_channel(image.comps[c], c, pixels);
-  }
+  constexpr int opacity = 1;
   constexpr int premultiplied_opacity = 2;
-  if (format.has_alpha() && image.comps[format.colours()].alpha == premultiplied_opacity) {
+  const std::span planes(image.comps, image.numcomps);
+  const auto extras = planes.subspan(format.colours());
+  const auto marked = std::ranges::find_if(extras, [](const opj_image_comp_t& plane) {
+    return plane.alpha == opacity || plane.alpha == premultiplied_opacity;
+  });
+  const opj_image_comp_t* alpha =
+      format.has_alpha() ? &*(marked != extras.end() ? marked : extras.begin()) : nullptr;
+  for (int c = 0; c < format.channels; ++c) {
+    copy_plane(c < format.colours() ? planes[c] : *alpha, c, pixels);
+  }
+  auto band = bands.begin();
+  for (const opj_image_comp_t& plane : extras) {
+    if (&plane != alpha && band != bands.end()) {
+      copy_plane(plane, 0, band++->view());
+    }
+  }
+  if (alpha != nullptr && alpha->alpha == premultiplied_opacity) {
     unpremultiply(pixels);
   }
 }

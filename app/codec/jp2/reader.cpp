@@ -1,12 +1,13 @@
 #include "codec/boxes.hpp"
+#include "codec/jp2/container.hpp"
 #include "codec/jp2/pixels.hpp"
+#include "codec/jp2/stream.hpp"
+#include "codec/parts.hpp"
 
 #include <bit>
 
 namespace texel {
 namespace {
-
-bool is_bare_jp2_stream(ByteSpan file) { return has_text(file, 0, "\xff\x4f"); }
 
 /// One pass of OpenJPEG over a file. Its constructor reads the headers.
 class Jp2Input {
@@ -88,17 +89,9 @@ private:
 class Jp2Reader final : public WholeFrameReader {
 public:
   explicit Jp2Reader(const Source& source) : file_(source.map()) {
-    const bool is_bare = is_bare_jp2_stream(*file_);
-    // OpenJPEG only warns of a stream that ends between tiles.
-    const ByteSpan stream = is_bare ? *file_ : find_box(*file_, "jp2c");
-    if (stream.size() < 2 || !has_text(stream, stream.size() - 2, "\xff\xd9")) {
-      throw_truncated();
-    }
+    check_stream();
     const Jp2Input input(*file_, 0);
     read_shape(input);
-    if (!is_bare) {
-      read_colour(find_box(*file_, "jp2h"));
-    }
     read_wavelets(input);
     set_halvings(0);
   }
@@ -110,40 +103,58 @@ public:
   }
 
 private:
-  void read_shape(const Jp2Input& input) {
-    const opj_image_t& image = input.image();
-    const auto bits = std::ranges::max(input.planes(), {}, &opj_image_comp_t::prec).prec;
-    if (image.numcomps > 4 || bits > 16) {
-      throw Error("JPEG 2000 with more than 4 channels or 16 bits is not supported");
+  /// OpenJPEG only warns of a stream that ends between tiles, yet refuses one that lacks nothing
+  /// but its end marker.
+  void check_stream() {
+    const std::vector<Box> boxes = boxes_of(*file_);
+    const auto box = std::ranges::find(boxes, "jp2c", &Box::type);
+    if (!is_bare_jp2_stream(*file_) && box == boxes.end()) {
+      throw_truncated();
     }
-    full_size_ = checked_size(image.x1 - image.x0, image.y1 - image.y0);
-    frame.shape.format = {static_cast<int>(image.numcomps), bits > 8 ? Depth::u16 : Depth::u8};
+    const ByteSpan stream = is_bare_jp2_stream(*file_) ? *file_ : box->contents;
+    const Jp2StreamLayout layout = walk_jp2_stream(stream);
+    if (!layout.has_every_tile) {
+      throw_truncated();
+    }
+    for (const std::string& comment : layout.comments) {
+      frame.parts.push_back(part_with("a comment", FilePart::Kind::metadata, Change::altered, 0,
+                                      bytes_of(comment + '\n')));
+    }
+    constexpr std::string_view end_marker = "\xff\xd9";
+    if (!is_padding(stream.subspan(std::min(layout.end + end_marker.size(), stream.size())))) {
+      frame.parts.push_back({"data after the picture"});
+    }
+    if (!has_text(stream, layout.end, end_marker)) {
+      const std::size_t length = stream.data() + layout.end - file_->data();
+      file_ = Source::from_bytes(joined(text_of(file_->first(length)), bytes_of(end_marker))).map();
+    }
   }
 
-  /// OpenJPEG 2.5.0 tells these only after decoding.
-  void read_colour(ByteSpan boxes) {
-    if (!find_box(boxes, "pclr").empty()) {
-      throw Error("JPEG 2000 with a palette is not supported");
+  void read_shape(const Jp2Input& input) {
+    const opj_image_t& image = input.image();
+    const auto planes = input.planes();
+    const auto bits = std::ranges::max(planes, {}, &opj_image_comp_t::prec).prec;
+    if (bits > 16) {
+      throw Error("JPEG 2000 with more than 16 bits is not supported");
     }
-    const ByteSpan colour = find_box(boxes, "colr");
-    constexpr int by_number = 1;
-    if (colour.size() > 3 && colour[0] != by_number) {
-      frame.colour.icc = copy_of(colour.subspan(3));
-    } else if (!colour.empty()) {
-      enum : std::uint8_t { srgb = 16, grey = 17, sycc = 18 };
-      const std::uint64_t space = big_endian(colour, 3, 4);
-      if (space != 0 && space != srgb && space != grey && space != sycc) {
-        throw Error("JPEG 2000 that is not grey, RGB or sYCC is not supported");
-      }
-      is_sycc_ = space == sycc && frame.shape.format.colours() == 3;
-    }
+    full_size_ = checked_size(image.x1 - image.x0, image.y1 - image.y0);
+    const Jp2Channels channels = read_jp2_container(*file_, static_cast<int>(planes.size()), frame);
+    frame.shape.format = {channels.colours + (channels.has_alpha ? 1 : 0),
+                          bits > 8 ? Depth::u16 : Depth::u8};
+    frame.bands.resize(planes.size() - frame.shape.format.channels);
+    frame.coding.maximum = bits % 8 != 0 ? (1U << bits) - 1 : 0;
+    frame.coding.dialect.is_signed = planes[0].sgnd != 0;
+    // Only chroma is ever stored coarser than the first channel.
+    is_sycc_ = channels.is_sycc ||
+               (channels.colours == 3 && planes[1].dx * planes[1].dy > planes[0].dx * planes[0].dy);
   }
 
   void read_wavelets(const Jp2Input& input) {
     const opj_image_t& image = input.image();
     // The wavelet does not weight colour by alpha, and its samples lie on the canvas's grid.
-    most_halvings_ =
-        frame.shape.format.has_alpha() ? 0 : std::countr_zero(image.x0 | image.y0 | 8U);
+    most_halvings_ = frame.shape.format.has_alpha() || !frame.bands.empty()
+                         ? 0
+                         : std::countr_zero(image.x0 | image.y0 | 8U);
     for (const opj_image_comp_t& plane : input.planes()) {
       most_halvings_ = plane.dx == 1 && plane.dy == 1 && plane.prec >= 8 ? most_halvings_ : 0;
     }
@@ -154,7 +165,7 @@ private:
     // Its rounding errors add up with each halving.
     most_halvings_ = is_reversible_ ? std::min(most_halvings_, 2) : most_halvings_;
     frame.reducer = Reducer::wavelet;
-    frame.lossless = is_reversible_;
+    frame.coding.lossless = is_reversible_;
   }
 
   void set_halvings(int halvings) {
@@ -162,7 +173,8 @@ private:
     frame.shape.size = {((full_size_.width - 1) >> halvings) + 1,
                         ((full_size_.height - 1) >> halvings) + 1};
     // OpenJPEG copies the file, and holds a tile and the image as 32-bit samples.
-    const std::size_t samples = frame.shape.size.pixels() * frame.shape.format.channels;
+    const std::size_t samples =
+        frame.shape.size.pixels() * (frame.shape.format.channels + frame.bands.size());
     memory_bytes = (std::size_t{2} << 20) + 2 * file_->size() + frame.shape.bytes() + 8 * samples;
   }
 
@@ -172,7 +184,7 @@ private:
     if (is_reversible_ && halvings_ > 0) {
       std::ranges::for_each(input.planes(), soften_jp2_channel);
     }
-    copy_jp2_pixels(input.image(), pixels);
+    copy_jp2_pixels(input.image(), pixels, bands);
     if (is_sycc_) {
       sycc_to_rgb(pixels);
     }

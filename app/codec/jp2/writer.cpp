@@ -1,6 +1,7 @@
-#include "codec/boxes.hpp"
 #include "codec/callback.hpp"
+#include "codec/jp2/container.hpp"
 #include "codec/jp2/pixels.hpp"
+#include "codec/metadata.hpp"
 
 #include <fmt/core.h>
 
@@ -16,7 +17,7 @@ float jp2_target_psnr(int quality) {
   return static_cast<float>(63 - 12 * std::log10(step_percent));
 }
 
-opj_cparameters_t jp2_parameters(Shape shape, const EncodeOptions& options) {
+opj_cparameters_t jp2_parameters(Shape shape, const Coding& coding) {
   opj_cparameters_t parameters;
   opj_set_default_encoder_parameters(&parameters);
   const unsigned shorter_side = std::min(shape.size.width, shape.size.height);
@@ -24,12 +25,12 @@ opj_cparameters_t jp2_parameters(Shape shape, const EncodeOptions& options) {
       std::min(parameters.numresolution, static_cast<int>(std::bit_width(shorter_side)));
   parameters.tcp_mct = shape.format.colours() == 3 ? 1 : 0;
   parameters.tcp_numlayers = 1;
-  if (options.lossless) {
+  if (coding.lossless) {
     parameters.cp_disto_alloc = 1;
   } else {
     parameters.irreversible = 1;
     parameters.cp_fixed_quality = 1;
-    parameters.tcp_distoratio[0] = jp2_target_psnr(options.quality);
+    parameters.tcp_distoratio[0] = jp2_target_psnr(coding.quality);
   }
   return parameters;
 }
@@ -67,23 +68,6 @@ struct Jp2Output {
   CallbackError failure;
 };
 
-/// OpenJPEG 2.5.0 cannot write a profile, so this puts one in its colour box.
-void write_jp2_with_profile(ByteSpan file, ByteSpan icc, const Sink& sink) {
-  constexpr std::size_t box_head = 8;
-  const ByteSpan header = find_box(file, "jp2h");
-  const ByteSpan colour = find_box(header, "colr");
-  const Bytes profiled = joined({"\2\0\0", 3}, icc);
-  Bytes head;
-  for (const ByteSpan box : {header, colour}) {
-    append(head, {file.data() + head.size(), box.data() - box_head});
-    append_big_endian(head, box_head + box.size() + profiled.size() - colour.size(), 4);
-    append(head, {box.data() - 4, 4});
-  }
-  sink.write(head);
-  sink.write(profiled);
-  sink.write(file.subspan(head.size() + colour.size()));
-}
-
 class Jp2Writer final : public WholeFrameWriter {
 public:
   using WholeFrameWriter::WholeFrameWriter;
@@ -92,24 +76,30 @@ private:
   void encode(View pixels) override {
     Jp2Output output;
     const Jp2Stream stream = output.open();
-    const Jp2Image image = jp2_image_of(pixels);
-    const Jp2Codec codec(opj_create_compress(OPJ_CODEC_JP2));
+    const Jp2Image image = jp2_image_of(pixels, bands, frame.coding);
+    const bool is_bare = frame.coding.dialect.is_bare;
+    const Jp2Codec codec(opj_create_compress(is_bare ? OPJ_CODEC_J2K : OPJ_CODEC_JP2));
     const auto check = [&](OPJ_BOOL succeeded) {
       output.failure.rethrow();
       if (succeeded == OPJ_FALSE) {
         throw Error(fmt::format("cannot encode JPEG 2000: {}", codec.error()));
       }
     };
-    opj_cparameters_t parameters = jp2_parameters(pixels.shape, setup.options);
+    opj_cparameters_t parameters = jp2_parameters(pixels.shape, frame.coding);
+    std::string comments(text_of(joined_parts(frame, 0)).substr(0, 0xff00));
+    if (!comments.empty()) {
+      comments.pop_back();
+      parameters.cp_comment = comments.data();
+    }
     check(opj_setup_encoder(codec.get(), &parameters, image.get()));
     codec.use_threads();
     check(opj_start_compress(codec.get(), image.get(), stream.get()));
     check(opj_encode(codec.get(), stream.get()));
     check(opj_end_compress(codec.get(), stream.get()));
-    if (frame.colour.icc.empty()) {
+    if (is_bare) {
       setup.sink.write(output.file);
     } else {
-      write_jp2_with_profile(output.file, frame.colour.icc, setup.sink);
+      write_jp2_container(output.file, frame, setup.sink);
     }
   }
 };

@@ -40,6 +40,13 @@ void judge_jpeg_message(j_common_ptr info, int level) {
   }
 }
 
+/// Each scan is a pass over the whole image, so a small file of thousands could take hours.
+void limit_jpeg_scans(j_common_ptr info) {
+  if (reinterpret_cast<j_decompress_ptr>(info)->input_scan_number > 256) {
+    throw_damaged("JPEG", "it has more than 256 scans");
+  }
+}
+
 } // namespace
 
 jpeg_error_mgr* throwing_jpeg_errors(jpeg_error_mgr& manager) {
@@ -47,6 +54,55 @@ jpeg_error_mgr* throwing_jpeg_errors(jpeg_error_mgr& manager) {
   manager.error_exit = throw_jpeg_error;
   manager.emit_message = judge_jpeg_message;
   return &manager;
+}
+
+JpegInput::JpegInput(const Source& source) : jpeg_source_mgr{}, source_(source), cursor_(source) {
+  init_source = term_source = [](j_decompress_ptr) {};
+  resync_to_restart = jpeg_resync_to_restart;
+  fill_input_buffer = [](j_decompress_ptr reading) -> boolean {
+    auto& self = *static_cast<JpegInput*>(reading->src);
+    // libjpeg warns if it meets this end marker before it has every block of a Huffman scan.
+    const bool may_end = reading->input_scan_number > 0 && !reading->arith_code && !self.ran_out_;
+    self.ran_out_ = self.cursor_.at_end();
+    const ByteSpan piece = self.ran_out_ && may_end ? bytes_of("\xff\xd9") : self.cursor_.take();
+    self.next_input_byte = piece.data();
+    self.bytes_in_buffer = piece.size();
+    return TRUE;
+  };
+  skip_input_data = [](j_decompress_ptr reading, long count) {
+    auto& self = *static_cast<JpegInput*>(reading->src);
+    self.cursor_.seek(self.offset() + std::max(count, 0L));
+    self.bytes_in_buffer = 0;
+  };
+  progress_.progress_monitor = limit_jpeg_scans;
+  jpeg_create_decompress(&info);
+  info.src = this;
+  info.progress = &progress_;
+  save_jpeg_metadata(info);
+  jpeg_read_header(&info, TRUE);
+}
+
+std::uint64_t JpegInput::offset() const {
+  return cursor_.offset() - (ran_out_ ? 0 : bytes_in_buffer);
+}
+
+void JpegInput::check_complete() {
+  // Without an end marker, whole scans may be missing.
+  for (int c = 0; ran_out_ && c < info.num_components; ++c) {
+    const auto is_final = [](int missing_bits) { return missing_bits == 0; };
+    if (info.comp_info[c].quant_table == nullptr ||
+        (info.progressive_mode && !std::ranges::all_of(info.coef_bits[c], is_final))) {
+      throw_truncated();
+    }
+  }
+  // A download that stopped leaves zeros up to the file's length, and zeros decode as blocks.
+  constexpr std::uint64_t look_back = 24;
+  const Bytes last = source_.read(offset() - look_back,
+                                  std::min(2 * look_back, source_.size() - offset() + look_back));
+  if (!contains(last, "\xff\xd9") &&
+      std::ranges::count(ByteSpan(last).first(look_back), 0) == look_back) {
+    throw_damaged("JPEG", "the pixel data is truncated");
+  }
 }
 
 BlockRows::BlockRows(const std::array<Size, 3>& sizes) {

@@ -8,8 +8,6 @@ std::unique_ptr<Reader> open_jpeg(const Source& source, FileFormat format);
 std::unique_ptr<Writer> create_jpeg(WriterSetup setup);
 
 /// Huffman tables made for the image need all its coefficients first, so the rows do not stream.
-inline bool jpeg_holds_coefficients(const EncodeOptions& options) {
-  return options.progressive || options.effort.value_or(1) >= 5;
-}
+bool jpeg_holds_coefficients(const Coding& coding, const EncodeOptions& options);
 
 } // namespace texel

@@ -1,5 +1,7 @@
 #include "codec/metadata.hpp"
-#include "codec/jpeg/common.hpp"
+#include "codec/exif.hpp"
+#include "codec/jpeg/coding.hpp"
+#include "codec/jpeg/parts.hpp"
 
 #include <fmt/core.h>
 
@@ -9,34 +11,12 @@
 namespace texel {
 namespace {
 
-constexpr std::string_view jpeg_xmp_prefix{"http://ns.adobe.com/xap/1.0/\0", 29};
-constexpr std::string_view photoshop_prefix{"Photoshop 3.0\0", 14};
-constexpr int jpeg_exif_marker = JPEG_APP0 + 1; // XMP's too.
-constexpr int jpeg_icc_marker = JPEG_APP0 + 2;
-constexpr int jpeg_photoshop_marker = JPEG_APP0 + 13;
-
-/// Picks IPTC from among Photoshop's resources, which also hold previews.
-ByteSpan iptc_resource(ByteSpan resources) {
-  const auto even = [](std::size_t count) { return count + count % 2; };
-  for (std::size_t start = 0; start + 12 <= resources.size();) {
-    // A signature, a number, a counted name, and counted data.
-    const std::size_t length_at = start + 6 + even(1 + resources[start + 6]);
-    if (length_at + 4 > resources.size()) {
-      break;
-    }
-    const std::size_t end = length_at + 4 + even(big_endian(resources, length_at, 4));
-    if (has_text(resources, start, "8BIM\x04\x04") && end <= resources.size() + 1) {
-      return resources.subspan(start, std::min(end, resources.size()) - start);
-    }
-    start = end;
-  }
-  return {};
-}
+constexpr std::size_t largest_segment = 65533;
 
 void write_jpeg_marker(jpeg_compress_struct& info, int marker, std::string_view what,
                        std::string_view prefix, ByteSpan data) {
   const Bytes contents = joined(prefix, data);
-  if (contents.size() > 65533) {
+  if (contents.size() > largest_segment) {
     throw Error(fmt::format("the {} is larger than the 64 KB that JPEG can hold; leave out "
                             "--keep-metadata or use another --format",
                             what));
@@ -49,45 +29,49 @@ void write_jpeg_marker(jpeg_compress_struct& info, int marker, std::string_view 
 } // namespace
 
 void save_jpeg_metadata(jpeg_decompress_struct& info) {
-  for (const int marker : {jpeg_exif_marker, jpeg_icc_marker, jpeg_photoshop_marker, JPEG_COM}) {
-    jpeg_save_markers(&info, marker, 0xffff);
-  }
+  jpeg_save_markers(&info, marker::app1, 0xffff);
+  jpeg_save_markers(&info, marker::app2, 0xffff);
 }
 
 void read_jpeg_metadata(jpeg_decompress_struct& info, Frame& frame) {
-  for (auto* marker = info.marker_list; marker != nullptr; marker = marker->next) {
-    const ByteSpan data(marker->data, marker->data_length);
-    if (marker->marker == JPEG_COM) {
-      frame.notes.push_back({FileFormat::jpeg, "comment", copy_of(data)});
-    } else if (has_text(data, 0, exif_prefix) && frame.exif.empty()) {
+  constexpr std::array units_per_inch = {0.0, 1.0, 2.54};
+  frame.density =
+      density_of(info.X_density, info.Y_density, units_per_inch.at(info.density_unit % 3));
+  bool has_profile = false;
+  for (auto* saved = info.marker_list; saved != nullptr; saved = saved->next) {
+    const ByteSpan data(saved->data, saved->data_length);
+    if (has_text(data, 0, exif_prefix) && frame.exif.empty()) {
       adopt_exif(frame, data);
     } else if (has_text(data, 0, jpeg_xmp_prefix) && frame.xmp.empty()) {
       frame.xmp = copy_of(data.subspan(jpeg_xmp_prefix.size()));
-    } else if (has_text(data, 0, photoshop_prefix)) {
-      const ByteSpan iptc = iptc_resource(data.subspan(photoshop_prefix.size()));
-      frame.notes.push_back({FileFormat::jpeg, "IPTC", copy_of(iptc)});
     }
-  }
-  if (info.density_unit != 0) {
-    frame.density = density_of(info.X_density, info.Y_density, info.density_unit == 1 ? 1 : 2.54);
+    has_profile |= has_text(data, 0, "ICC_PROFILE");
   }
   JOCTET* icc = nullptr;
   unsigned int size = 0;
   if (jpeg_read_icc_profile(&info, &icc, &size)) {
     const Owned<void, std::free> owner(icc);
     frame.colour.icc.assign(icc, icc + size);
+  } else if (has_profile) {
+    frame.parts.push_back({"a damaged colour profile", FilePart::Kind::damaged});
   }
 }
 
-void start_jpeg_with_metadata(jpeg_compress_struct& info, const Frame& frame) {
-  if (frame.density) {
-    info.density_unit = 1;
-    info.X_density = std::lround(frame.density->across);
-    info.Y_density = std::lround(frame.density->down);
+void set_jpeg_headers(jpeg_compress_struct& info, const Frame& frame) {
+  if (const JpegCoding* own = frame.coding.jpeg.get()) {
+    // Cameras put EXIF first. And Adobe's marker, which RGB needs, also inverts CMYK.
+    info.write_JFIF_header &= own->has_jfif || frame.exif.empty();
+    info.write_Adobe_marker = own->has_adobe_marker || info.jpeg_color_space == JCS_RGB;
   }
-  jpeg_start_compress(&info, TRUE);
-  write_jpeg_marker(info, jpeg_exif_marker, "EXIF", exif_prefix, frame.exif);
-  write_jpeg_marker(info, jpeg_exif_marker, "XMP", jpeg_xmp_prefix, frame.xmp);
+  const Density density = frame.density.value_or(Density{1, 1, false});
+  info.density_unit = density.has_unit ? 1 : 0;
+  info.X_density = std::lround(density.across);
+  info.Y_density = std::lround(density.down);
+}
+
+void write_jpeg_metadata(jpeg_compress_struct& info, const Frame& frame) {
+  write_jpeg_marker(info, marker::app1, "EXIF", exif_prefix, frame.exif);
+  write_jpeg_marker(info, marker::app1, "XMP", jpeg_xmp_prefix, frame.xmp);
   const Bytes& icc = frame.colour.icc;
   if (icc.size() > std::size_t{255} * 65519) {
     throw Error("the colour profile is too large for JPEG; use another --format");
@@ -95,10 +79,17 @@ void start_jpeg_with_metadata(jpeg_compress_struct& info, const Frame& frame) {
   if (!icc.empty()) {
     jpeg_write_icc_profile(&info, icc.data(), icc.size());
   }
-  for (const Note& note : frame.notes) {
-    const bool is_iptc = note.type == "IPTC";
-    write_jpeg_marker(info, is_iptc ? jpeg_photoshop_marker : JPEG_COM, note.type,
-                      is_iptc ? photoshop_prefix : "", note.data);
+  const Bytes resources = joined_parts(frame, jpeg_photoshop_resource);
+  for (ByteSpan rest = resources; !rest.empty();) {
+    const ByteSpan piece =
+        rest.first(std::min(rest.size(), largest_segment - photoshop_prefix.size()));
+    write_jpeg_marker(info, marker::photoshop, "IPTC", photoshop_prefix, piece);
+    rest = rest.subspan(piece.size());
+  }
+  for (const FilePart& part : frame.parts) {
+    if (part.code < jpeg_photoshop_resource) {
+      write_jpeg_marker(info, static_cast<int>(part.code), part.name, "", part.bytes());
+    }
   }
 }
 

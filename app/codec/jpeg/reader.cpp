@@ -1,6 +1,8 @@
 #include "codec/colour.hpp"
-#include "codec/jpeg/common.hpp"
+#include "codec/jpeg/coding.hpp"
 #include "codec/jpeg/jpeg.hpp"
+#include "codec/jpeg/parts.hpp"
+#include "codec/jpeg/transcode.hpp"
 #include "codec/samples.hpp"
 
 #include <algorithm>
@@ -9,34 +11,6 @@
 
 namespace texel {
 namespace {
-
-/// Feeds libjpeg, and throws at the end of the file where its own sources would pad with grey.
-struct JpegInput : jpeg_source_mgr {
-  explicit JpegInput(const Source& source) : jpeg_source_mgr{}, cursor(source) {
-    init_source = term_source = [](j_decompress_ptr) {};
-    resync_to_restart = jpeg_resync_to_restart;
-    fill_input_buffer = [](j_decompress_ptr info) -> boolean {
-      const ByteSpan piece = static_cast<JpegInput*>(info->src)->cursor.take();
-      info->src->next_input_byte = piece.data();
-      info->src->bytes_in_buffer = piece.size();
-      return TRUE;
-    };
-    skip_input_data = [](j_decompress_ptr info, long count) {
-      auto& self = *static_cast<JpegInput*>(info->src);
-      self.cursor.seek(self.cursor.offset() - self.bytes_in_buffer + std::max(count, 0L));
-      self.bytes_in_buffer = 0;
-    };
-  }
-
-  SourceCursor cursor;
-};
-
-/// Each scan is a pass over the whole image, so a small file of thousands could take hours.
-void limit_jpeg_scans(j_common_ptr info) {
-  if (reinterpret_cast<j_decompress_ptr>(info)->input_scan_number > 256) {
-    throw_damaged("JPEG", "it has more than 256 scans");
-  }
-}
 
 /// The side of a block once decoded: 8 at full size.
 int decoded_block_side(const jpeg_component_info& component) {
@@ -73,12 +47,7 @@ void halve_plane(View source, MutableView target) {
 
 class JpegReader final : public Reader {
 public:
-  explicit JpegReader(const Source& source) : input_(source) {
-    jpeg_create_decompress(&info_);
-    info_.src = &input_;
-    info_.progress = &progress_;
-    save_jpeg_metadata(info_);
-    jpeg_read_header(&info_, TRUE);
+  explicit JpegReader(const Source& source) : source_(source), input_(source) {
     if (info_.out_color_space == JCS_UNKNOWN) {
       throw Error("a JPEG that is not grey, colour or CMYK is not supported");
     }
@@ -93,6 +62,7 @@ public:
     frame.reduced_chroma_step = coarser / finer;
     if (info_.out_color_space == JCS_CMYK) {
       cmyk_profile_.swap(frame.colour.icc);
+      frame.parts.push_back({"its CMYK inks", FilePart::Kind::colour_model});
     }
 
     memory_bytes = (std::size_t{1} << 20) + 48 * frame.shape.row_bytes();
@@ -101,6 +71,20 @@ public:
         memory_bytes += sizeof(JBLOCK) * component.width_in_blocks * component.height_in_blocks;
       }
     }
+  }
+
+  void survey() override {
+    const auto file = source_.map();
+    JpegLayout layout = walk_jpeg(*file);
+    if (!layout.is_closed && !jpeg_has_multiple_scans(&info_)) {
+      layout.end = std::min(layout.end, end_of_scan(source_));
+    }
+    adopt_jpeg_coding(info_, layout, frame.coding);
+    adopt_jpeg_parts(*file, layout, frame);
+  }
+
+  bool can_transcode(int orientation) const override {
+    return blocks_allow(info_, orientation_of(orientation));
   }
 
   int reduce(int most) override {
@@ -125,7 +109,7 @@ public:
       y += to_rgb_ ? read_cmyk_row(rows.rows(y, 1)) : read_some_rows(rows.rows(y, count - y));
     }
     if (ends_frame(rows, first_row)) {
-      jpeg_finish_decompress(&info_);
+      input_.check_complete();
     }
   }
 
@@ -158,18 +142,31 @@ public:
         store_band(band.plane(c), index, shrinks[c], planes[c].samples.view());
       }
     }
-    jpeg_finish_decompress(&info_);
+    input_.check_complete();
     return planes;
   }
 
 private:
+  /// With no marker after it, only decoding tells, and it may overshoot by a few bytes.
+  static std::size_t end_of_scan(const Source& source) {
+    JpegReader again(source);
+    again.reduce(8);
+    Image row({{again.frame.shape.size.width, 1}, again.frame.shape.format});
+    for (int y = 0; y < again.frame.shape.size.height; ++y) {
+      again.read(row.view(), y);
+    }
+    constexpr std::uint64_t most_read_ahead = 16;
+    const std::uint64_t offset = again.input_.offset();
+    return offset < source.size() ? offset - most_read_ahead : offset;
+  }
+
   double estimate_detail(std::uint64_t file_bytes) const {
     constexpr double steps_at_quality_85 = 1109;
     constexpr double size_exponent = 0.6; // How files shrink as their quantisation steps grow.
     const JQUANT_TBL* luma = info_.quant_tbl_ptrs[info_.comp_info[0].quant_tbl_no % NUM_QUANT_TBLS];
     const double steps =
         luma != nullptr ? std::accumulate(luma->quantval, luma->quantval + DCTSIZE2, 0.0) : 0;
-    const std::uint64_t header_bytes = input_.cursor.offset() - input_.bytes_in_buffer;
+    const std::uint64_t header_bytes = input_.offset();
     return 8.0 * (file_bytes - header_bytes) / frame.shape.size.pixels() *
            std::pow(steps / steps_at_quality_85, size_exponent);
   }
@@ -194,9 +191,7 @@ private:
     JSAMPROW pointer = inks_.data();
     jpeg_read_scanlines(&info_, &pointer, 1);
     if (info_.saw_Adobe_marker) { // Adobe stores 255 for no ink.
-      for (std::uint8_t& ink : inks_) {
-        ink = ~ink;
-      }
+      invert_bytes(inks_);
     }
     to_rgb_->convert(inks_.data(), row);
     return 1;
@@ -224,9 +219,9 @@ private:
     }
   }
 
+  Source source_;
   JpegInput input_;
-  jpeg_progress_mgr progress_{.progress_monitor = limit_jpeg_scans};
-  JpegState<jpeg_decompress_struct> info_;
+  jpeg_decompress_struct& info_ = input_.info;
   Bytes cmyk_profile_;
   std::unique_ptr<CmykConverter> to_rgb_;
   Bytes inks_;

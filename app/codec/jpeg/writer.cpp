@@ -1,5 +1,7 @@
-#include "codec/jpeg/common.hpp"
+#include "codec/jpeg/coding.hpp"
 #include "codec/jpeg/jpeg.hpp"
+#include "codec/jpeg/parts.hpp"
+#include "codec/jpeg/transcode.hpp"
 #include "codec/samples.hpp"
 
 #include <algorithm>
@@ -8,7 +10,7 @@ namespace texel {
 namespace {
 
 struct JpegOutput : jpeg_destination_mgr {
-  explicit JpegOutput(const Sink& target) : jpeg_destination_mgr{}, sink(target) {
+  JpegOutput() : jpeg_destination_mgr{} {
     init_destination = [](j_compress_ptr info) { of(info).flush(0); };
     empty_output_buffer = [](j_compress_ptr info) -> boolean {
       of(info).flush(of(info).buffer.size());
@@ -29,7 +31,7 @@ struct JpegOutput : jpeg_destination_mgr {
     free_in_buffer = buffer.size();
   }
 
-  const Sink& sink;
+  Sink sink;
   Bytes buffer = Bytes(64 << 10);
 };
 
@@ -45,6 +47,13 @@ void fill_block_rows(View plane, int top, MutableView band) {
 class JpegWriter final : public Writer {
 public:
   using Writer::Writer;
+
+  void begin() override {
+    // An index gives the length of the picture that it is in, so that is held until it is whole.
+    output_.sink = has_indexed_pictures(frame) ? Sink::to_bytes(held_) : setup.sink;
+    jpeg_create_compress(&info_);
+    info_.dest = &output_;
+  }
 
   void write(View rows, int first_row) override {
     if (first_row == 0) {
@@ -73,30 +82,49 @@ public:
     }
   }
 
-  void finish() override { jpeg_finish_compress(&info_); }
+  void transcode(const Source& source) override {
+    JpegInput& input = copied_.emplace(source);
+    if (input.info.num_components == 4) { // The frame is sRGB, but the inks keep their profile.
+      Frame stored;
+      read_jpeg_metadata(input.info, stored);
+      frame.colour = stored.colour;
+    }
+    blocks_ = turned_blocks(input, orientation_of(frame.placement.orientation()), info_);
+    set_jpeg_scans(info_, frame.coding, setup.options);
+    set_jpeg_headers(info_, frame);
+    jpeg_write_coefficients(&info_, blocks_.data());
+    write_jpeg_metadata(info_, frame);
+  }
+
+  void finish() override {
+    jpeg_finish_compress(&info_);
+    if (!held_.empty()) {
+      insert_picture_index(held_, frame);
+      setup.sink.write(held_);
+    }
+    write_jpeg_appendices(frame, setup.sink);
+  }
 
 private:
   void start(bool as_planes) {
     const auto [size, format] = frame.shape;
-    jpeg_create_compress(&info_);
-    info_.dest = &output_;
     info_.image_width = size.width;
     info_.image_height = size.height;
     info_.input_components = format.channels;
     info_.in_color_space = format.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     jpeg_set_defaults(&info_);
-    jpeg_set_quality(&info_, setup.options.quality, TRUE);
-    const int luma_sampling = format.channels == 3 && setup.options.halves_chroma() ? 2 : 1;
-    info_.comp_info[0].h_samp_factor = info_.comp_info[0].v_samp_factor = luma_sampling;
-    info_.optimize_coding = jpeg_holds_coefficients(setup.options);
+    set_jpeg_quantisation(info_, frame.coding, setup.options);
+    set_jpeg_scans(info_, frame.coding, setup.options);
+    set_jpeg_headers(info_, frame);
     info_.raw_data_in = as_planes;
-    if (setup.options.progressive) {
-      jpeg_simple_progression(&info_);
-    }
-    start_jpeg_with_metadata(info_, frame);
+    jpeg_start_compress(&info_, TRUE);
+    write_jpeg_metadata(info_, frame);
   }
 
-  JpegOutput output_{setup.sink};
+  Bytes held_;
+  JpegOutput output_;
+  std::optional<JpegInput> copied_;
+  std::vector<jvirt_barray_ptr> blocks_;
   JpegState<jpeg_compress_struct> info_;
 };
 

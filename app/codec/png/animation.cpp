@@ -38,17 +38,28 @@ public:
   ApngReader(const Source& source, const std::vector<PngChunk>& chunks) : source_(source) {
     frame.shape = open_png_pixels(source, true)->frame.shape;
     std::vector<Patch> patches;
+    std::uint64_t announced_frames = 0;
     for (const PngChunk& chunk : chunks) {
       if (chunk.type == "IHDR") {
         header_ = read_chunk(source, chunk);
       } else if (chunk.type == "PLTE" || chunk.type == "tRNS") {
         append_chunk(palette_chunks_, chunk.type, read_chunk(source, chunk));
       } else if (chunk.type == "acTL") {
-        sequence.plays = static_cast<int>(big_endian(read_chunk(source, chunk), 4, 4) & 0x7fffffff);
+        const Bytes control = read_chunk(source, chunk);
+        announced_frames = big_endian(control, 0, 4);
+        sequence.plays = static_cast<int>(big_endian(control, 4, 4) & 0x7fffffff);
       } else if (chunk.type == "fcTL") {
         const Bytes control = read_chunk(source, chunk);
         patches.push_back(parse_control(control));
         stored_.push_back({chunk.end(), big_endian(control, 25, 1) != 0});
+      }
+    }
+    is_truncated = chunks.back().type != "IEND" && patches.size() < announced_frames;
+    for (PngChunk chunk = chunks.front(); chunk.type != "fcTL";
+         chunk = chunk_at(source, chunk.end())) {
+      if (chunk.type == "IDAT") {
+        frame.parts.push_back({"a still picture for viewers that do not animate"});
+        break;
       }
     }
     set_patches(std::move(patches));
@@ -73,7 +84,7 @@ private:
     return {
         {static_cast<int>(field(12, 4)), static_cast<int>(field(16, 4)), size.width, size.height},
         static_cast<Disposal>(field(24, 1)),
-        static_cast<int>((field(20, 2) * 1000 + per_second / 2) / per_second)};
+        played_delay(1000.0 * field(20, 2) / per_second)};
   }
 
   Bytes rewrap(const StoredFrame& stored, Size size) const {
@@ -84,9 +95,12 @@ private:
     Bytes file = copy_of(bytes_of(png_signature));
     append_chunk(file, "IHDR", header);
     append(file, palette_chunks_);
-    for (PngChunk chunk = chunk_at(source_, stored.offset);
-         chunk.type != "fcTL" && chunk.type != "IEND"; chunk = chunk_at(source_, chunk.end())) {
-      if (chunk.type == "IDAT" || chunk.type == "fdAT") {
+    PngChunk chunk;
+    for (std::uint64_t offset = stored.offset;
+         offset + 8 <= source_.size() && chunk.type != "fcTL" && chunk.type != "IEND";
+         offset = chunk.end()) {
+      chunk = chunk_at(source_, offset);
+      if (chunk.holds_pixels()) {
         const Bytes data = read_chunk(source_, chunk);
         const std::size_t sequence_number = chunk.type == "fdAT" ? 4 : 0;
         append_chunk(file, "IDAT", slice(data, sequence_number, data.size() - sequence_number));

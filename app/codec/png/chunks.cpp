@@ -21,10 +21,7 @@ std::vector<PngChunk> list_png_chunks(const Source& source) {
   for (std::uint64_t offset = png_signature.size();
        chunk.type != "IEND" && offset + 8 <= source.size(); offset = chunk.end()) {
     chunk = chunk_at(source, offset);
-    if (chunk.end() > source.size()) {
-      break;
-    }
-    if (chunk.type != "IDAT" && chunk.type != "fdAT") {
+    if (!chunk.holds_pixels() || chunk.end() > source.size()) {
       chunks.push_back(chunk);
     }
     if (chunks.size() > 1'000'000) {

@@ -1,12 +1,20 @@
 // libpng 1.6.39 knows no cICP, and sees what follows the pixels only after decoding them.
 
 #include "codec/metadata.hpp"
+#include "codec/exif.hpp"
+#include "codec/parts.hpp"
 #include "codec/png/chunks.hpp"
+#include "platform/text.hpp"
+
+#include <fmt/core.h>
 
 #include <zlib.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <set>
+#include <sstream>
 
 namespace texel {
 namespace {
@@ -14,7 +22,6 @@ namespace {
 constexpr std::string_view png_xmp_keyword{"XML:com.adobe.xmp\0", 18};
 constexpr std::size_t largest_png_metadata = 32 << 20;
 constexpr double png_fixed_one = 100000;
-constexpr double metres_per_inch = 0.0254;
 
 Bytes inflate_metadata(ByteSpan packed) {
   for (std::size_t room = 64 << 10; room <= largest_png_metadata; room *= 8) {
@@ -45,15 +52,64 @@ Bytes parse_xmp_chunk(ByteSpan data) {
   return flags[0] != 0 ? inflate_metadata(text) : copy_of(text);
 }
 
-void parse_text_chunk(const std::string& type, ByteSpan data, Frame& frame) {
-  if (has_text(data, 0, png_xmp_keyword)) {
-    if (type == "iTXt" && frame.xmp.empty()) {
-      frame.xmp = parse_xmp_chunk(data);
-    }
-  } else if (!has_text(data, 0, "Raw profile type") && !has_text(data, 0, "exif:")) {
-    // Those are ImageMagick's copies of the EXIF, whose orientation and preview would be stale.
-    frame.notes.push_back({FileFormat::png, type, copy_of(data)});
+/// ImageMagick, GIMP and Exiv2 store EXIF and XMP as text: a name, a length and hexadecimal digits.
+Bytes parse_raw_profile(const std::string& type, ByteSpan data) {
+  const ByteSpan rest = after_terminator(data);
+  const Bytes text =
+      type == "zTXt" ? inflate_metadata(slice(rest, 1, rest.size() - 1)) : copy_of(rest);
+  std::istringstream words{std::string(text_of(text))};
+  std::string name;
+  std::size_t length = 0;
+  words >> name >> length;
+  Bytes profile;
+  for (std::array<char, 2> digits{}; profile.size() < length && words >> digits[0] >> digits[1];) {
+    std::from_chars(digits.begin(), digits.end(), profile.emplace_back(), 16);
   }
+  return profile;
+}
+
+void parse_text_chunk(const std::string& type, ByteSpan data, Frame& frame) {
+  const std::string_view keyword = text_of(data).substr(0, text_of(data).find('\0'));
+  // ImageMagick also copies each tag of the EXIF, and these would be stale.
+  const bool is_stale = keyword == "exif:Orientation" || keyword.starts_with("exif:Pixel") ||
+                        keyword.starts_with("exif:thumbnail:");
+  if (has_text(data, 0, png_xmp_keyword)) {
+    frame.xmp = type == "iTXt" ? parse_xmp_chunk(data) : copy_of(after_terminator(data));
+  } else if (keyword == "Raw profile type exif" || keyword == "Raw profile type APP1") {
+    if (frame.exif.empty()) {
+      adopt_exif_but_orientation(frame, parse_raw_profile(type, data));
+    }
+  } else if (keyword == "Raw profile type xmp") {
+    frame.xmp = frame.xmp.empty() ? parse_raw_profile(type, data) : frame.xmp;
+  } else if (!is_stale) {
+    const Change survives =
+        keyword == "Raw profile type 8bim" ? survival_of_unknown(data.size()) : Change::altered;
+    frame.parts.push_back(
+        part_with("text", FilePart::Kind::metadata, survives, code_of(type), data));
+  }
+}
+
+/// The depth and the colour type, in whose terms some chunks are written.
+ByteSpan sample_layout(ByteSpan header) { return slice(header, 8, 2); }
+bool depends_on_layout(std::string_view type) { return type == "sBIT" || type == "bKGD"; }
+
+FilePart part_of_chunk(const std::string& type, ByteSpan data, ByteSpan header) {
+  const std::string name = fmt::format("a {} chunk", printable(type));
+  if (type == "caBX") {
+    return {"content credentials", FilePart::Kind::metadata};
+  }
+  if (depends_on_layout(type)) {
+    return part_with(name, FilePart::Kind::metadata, Change::altered, code_of(type),
+                     joined(text_of(sample_layout(header)), data));
+  }
+  constexpr std::array<std::string_view, 6> lasting = {"tIME", "sPLT", "mDCV",
+                                                       "mDCv", "cLLI", "cLLi"};
+  constexpr std::array<std::string_view, 3> in_pixels = {"sCAL", "oFFs", "npTc"};
+  // A capital at the end says that the chunk depends on the pixels.
+  const bool lasts = std::ranges::count(lasting, type) > 0 ||
+                     (type[3] >= 'a' && std::ranges::count(in_pixels, type) == 0);
+  return part_with(name, FilePart::Kind::metadata,
+                   lasts ? survival_of_unknown(data.size()) : Change::none, code_of(type), data);
 }
 
 void parse_colour_chunk(std::string_view type, ByteSpan data, ColourSpace& colour) {
@@ -82,36 +138,85 @@ void append_fixed_chunk(Bytes& file, std::string_view type, std::span<const doub
   append_chunk(file, type, data);
 }
 
-} // namespace
-
-void read_png_metadata(const Source& source, const std::vector<PngChunk>& chunks, Frame& frame) {
-  // Only the first of each of these counts.
-  std::vector<std::string_view> singles = {"iCCP", "cICP", "sRGB", "gAMA", "cHRM", "eXIf", "pHYs"};
-  std::size_t total = 0;
-  for (const PngChunk& chunk : chunks) {
-    const bool is_text = chunk.type == "tEXt" || chunk.type == "zTXt" || chunk.type == "iTXt";
-    if (!is_text && std::erase(singles, chunk.type) == 0) {
-      continue;
-    }
-    total += chunk.length;
-    if (total > 4 * largest_png_metadata) {
-      throw_damaged("PNG", "it has more than 128 MB of metadata");
-    }
-    const Bytes data = read_chunk(source, chunk);
-    if (is_text) {
-      parse_text_chunk(chunk.type, data, frame);
-    } else if (chunk.type == "eXIf") {
-      adopt_exif(frame, data);
-    } else if (chunk.type == "pHYs" && data.size() == 9 && data[8] == 1) {
-      const auto per_metre = [&](int at) { return static_cast<double>(big_endian(data, at, 4)); };
-      frame.density = density_of(per_metre(0), per_metre(4), metres_per_inch);
-    } else {
-      parse_colour_chunk(chunk.type, data, frame.colour);
-    }
+void append_palette(Bytes& file, const Palette& palette) {
+  Bytes colours;
+  Bytes alphas;
+  for (const auto& entry : palette) {
+    append(colours, ByteSpan(entry).first(3));
+    alphas.push_back(entry[3]);
+  }
+  alphas.resize(text_of(alphas).find_last_not_of('\xff') + 1);
+  if (!colours.empty()) {
+    append_chunk(file, "PLTE", colours);
+  }
+  if (!alphas.empty()) {
+    append_chunk(file, "tRNS", alphas);
   }
 }
 
-void append_png_metadata(Bytes& file, const Frame& frame) {
+} // namespace
+
+void read_png_metadata(const Source& source, const std::vector<PngChunk>& chunks, Reader& reader) {
+  Frame& frame = reader.frame;
+  // Only the first of each of these counts.
+  constexpr std::array<std::string_view, 7> singles = {"iCCP", "cICP", "sRGB", "gAMA",
+                                                       "cHRM", "eXIf", "pHYs"};
+  // The pixels' own, then what is worked out from them: a histogram, Apple's index, and
+  // ImageMagick's copy of EXIF's orientation.
+  constexpr std::array<std::string_view, 11> passed = {
+      "IHDR", "PLTE", "IDAT", "IEND", "tRNS", "acTL", "fcTL", "fdAT", "hIST", "iDOT", "orNT"};
+  const Bytes header = read_chunk(source, chunks.front());
+  const bool has_frames = std::ranges::count(chunks, "fcTL", &PngChunk::type) > 0;
+  std::set<std::string> seen;
+  std::optional<Density> own_density;
+  std::size_t total = 0;
+  for (const PngChunk& chunk : chunks) {
+    const bool is_single = std::ranges::count(singles, chunk.type) > 0;
+    const bool is_text = chunk.type == "tEXt" || chunk.type == "zTXt" || chunk.type == "iTXt";
+    if (chunk.type == "tRNS") {
+      read_chunk(source, chunk); // The pixels would be wrong without it.
+    }
+    if (std::ranges::count(passed, chunk.type) > 0 ||
+        (is_single && !seen.insert(chunk.type).second)) {
+      continue;
+    }
+    total += chunk.end() <= source.size() ? chunk.length : 0;
+    if (total > 4 * largest_png_metadata) {
+      throw_damaged("PNG", "it has more than 128 MB of metadata");
+    }
+    try {
+      const Bytes data = read_chunk(source, chunk);
+      if (is_text) {
+        parse_text_chunk(chunk.type, data, frame);
+      } else if (chunk.type == "eXIf") {
+        adopt_exif(frame, data);
+      } else if (chunk.type == "pHYs") {
+        const auto count = [&](int at) { return static_cast<double>(big_endian(data, at, 4)); };
+        own_density =
+            density_of(count(0), count(4), big_endian(data, 8, 1) == 1 ? metres_per_inch : 0);
+      } else if (is_single) {
+        parse_colour_chunk(chunk.type, data, frame.colour);
+        reader.is_narrow_range |= chunk.type == "cICP" && data.size() == 4 && data[3] == 0;
+      } else {
+        frame.parts.push_back(part_of_chunk(chunk.type, data, header));
+      }
+    } catch (const Error&) {
+      // The damage may be to the very name of a chunk that holds a frame.
+      if (!is_single && !is_text && chunk.end() <= source.size() && has_frames) {
+        throw;
+      }
+      frame.parts.push_back({chunk.type == "iCCP"
+                                 ? "a damaged colour profile"
+                                 : fmt::format("a damaged {} chunk", printable(chunk.type)),
+                             FilePart::Kind::damaged});
+    }
+  }
+  frame.density = own_density ? own_density : frame.density;
+  note_trailing_data(source, chunks.back().type == "IEND" ? chunks.back().end() : source.size(),
+                     frame);
+}
+
+void append_png_metadata(Bytes& file, const Frame& frame, ByteSpan header) {
   const ColourSpace& colour = frame.colour;
   if (colour.cicp) {
     append_chunk(file, "cICP",
@@ -138,12 +243,21 @@ void append_png_metadata(Bytes& file, const Frame& frame) {
     Bytes density;
     append_big_endian(density, std::llround(frame.density->across / metres_per_inch), 4);
     append_big_endian(density, std::llround(frame.density->down / metres_per_inch), 4);
-    density.push_back(1); // Per metre.
+    density.push_back(frame.density->has_unit ? 1 : 0);
     append_chunk(file, "pHYs", density);
   }
-  for (const Note& note : frame.notes) {
-    append_chunk(file, note.type, note.data);
-  }
+  const auto append_parts = [&](bool after_palette) {
+    for (const FilePart& part : frame.parts) {
+      const std::string type = type_of(part.code);
+      const std::string_view layout = depends_on_layout(type) ? text_of(sample_layout(header)) : "";
+      if ((type == "bKGD") == after_palette && has_text(part.bytes(), 0, layout)) {
+        append_chunk(file, type, part.bytes().subspan(layout.size()));
+      }
+    }
+  };
+  append_parts(false);
+  append_palette(file, frame.coding.palette);
+  append_parts(true);
   if (!frame.exif.empty()) {
     append_chunk(file, "eXIf", frame.exif);
   }

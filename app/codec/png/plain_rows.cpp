@@ -103,7 +103,9 @@ void PlainPngRows::gather_input() {
 
 void PlainPngRows::start_chunk() {
   std::array<std::uint8_t, 8> head{};
-  file_.read(head);
+  if (file_.left() >= head.size()) { // The pixels may be the last thing in the file.
+    file_.read(head);
+  }
   const PngChunk chunk = parse_chunk_head(head, 0);
   in_idat_ = chunk.type == "IDAT";
   chunk_left_ = chunk.length;

@@ -6,7 +6,7 @@ struct inflate_state;
 
 namespace texel {
 
-/// Decodes the commonest PNGs, whose stored rows are already texel's: 8-bit, with no palette,
+/// Decodes the commonest PNGs, whose stored rows are already texel's: 8-bit, with no
 /// colour key or interlacing. With ISA-L's inflate this takes half of libpng's time.
 class PlainPngRows {
 public:

@@ -40,7 +40,7 @@ public:
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     // All but tRNS: `read_png_metadata` has the ones that matter.
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
-    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_QUIET_USE);
     png_read_info(png, info);
 
     const int type = png_get_color_type(png, info);
@@ -50,9 +50,15 @@ public:
     frame.shape = {checked_size(png_get_image_width(png, info), png_get_image_height(png, info)),
                    {((type & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1) + (alpha ? 1 : 0),
                     bits == 16 ? Depth::u16 : Depth::u8}};
+    if (type == PNG_COLOR_TYPE_PALETTE && !with_alpha) {
+      read_palette();
+      frame.coding.index_bits = bits;
+    } else if (bits < 8 && !alpha) {
+      frame.coding.maximum = (1U << bits) - 1;
+    }
     interlaced_ = png_get_interlace_type(png, info) != PNG_INTERLACE_NONE;
-    is_plain_ =
-        bits == 8 && type != PNG_COLOR_TYPE_PALETTE && alpha == stores_alpha && !interlaced_;
+    is_plain_ = bits == 8 && !interlaced_ &&
+                (frame.is_indexed || (type != PNG_COLOR_TYPE_PALETTE && alpha == stores_alpha));
     memory_bytes = (std::size_t{1} << 20) + 3 * frame.shape.row_bytes() +
                    (interlaced_ ? frame.shape.bytes() : 0);
   }
@@ -72,13 +78,30 @@ public:
   }
 
 private:
+  void read_palette() {
+    png_colorp colours = nullptr;
+    png_bytep alphas = nullptr;
+    int count = 0;
+    int alpha_count = 0;
+    if (png_get_PLTE(state_.png, state_.info, &colours, &count) == 0 || count == 0) {
+      throw_damaged("PNG", "its palette is missing");
+    }
+    png_get_tRNS(state_.png, state_.info, &alphas, &alpha_count, nullptr);
+    for (int i = 0; i < count; ++i) {
+      frame.coding.palette.push_back({colours[i].red, colours[i].green, colours[i].blue,
+                                      i < alpha_count ? alphas[i] : png_byte{255}});
+    }
+    frame.is_indexed = true;
+    frame.shape.format = {1};
+  }
+
   void decode(MutableView pixels) override { read_through_libpng(pixels, 0); }
 
   void read_through_libpng(MutableView rows, int first_row) {
     auto& [png, info] = state_;
     int passes = 1;
     if (first_row == 0) {
-      png_set_expand(png);
+      frame.is_indexed ? png_set_packing(png) : png_set_expand(png);
       png_set_swap(png);
       if (frame.shape.format.has_alpha()) {
         png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
@@ -93,9 +116,6 @@ private:
       for (int y = 0; y < rows.shape.size.height; ++y) {
         png_read_row(png, samples_of(rows, y).data(), nullptr);
       }
-    }
-    if (ends_frame(rows, first_row)) {
-      png_read_end(png, nullptr);
     }
   }
 
@@ -117,9 +137,12 @@ std::unique_ptr<Reader> open_png(const Source& source, FileFormat /*format*/) {
   const std::vector<PngChunk> chunks = list_png_chunks(source);
   const bool animated = std::ranges::count(chunks, "acTL", &PngChunk::type) > 0 &&
                         std::ranges::count(chunks, "fcTL", &PngChunk::type) > 1;
+  if (chunks.empty()) {
+    throw_truncated();
+  }
   auto reader = animated ? open_png_animation(source, chunks) : open_png_pixels(source, false);
-  read_png_metadata(source, chunks, reader->frame);
-  reader->is_truncated = chunks.empty() || chunks.back().type != "IEND";
+  reader->is_truncated |= chunks.back().holds_pixels();
+  read_png_metadata(source, chunks, *reader);
   return reader;
 }
 

@@ -2,7 +2,9 @@
 // there instead, and its memory comes from a pool that outlives the exception.
 
 #include "codec/backend.hpp"
+#include "codec/parts.hpp"
 #include "codec/samples.hpp"
+#include "codec/stb/radiance.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -78,7 +80,7 @@ public:
   StbReader(const Source& source, FileFormat format)
       : source_(source), title_(traits_of(format).title) {
     if (format == FileFormat::hdr) {
-      read_hdr_header();
+      gains_ = read_radiance_header(source, frame);
     } else {
       read_tga_header();
     }
@@ -86,23 +88,6 @@ public:
   }
 
 private:
-  /// stb_image's own probe cannot go back past its first 128 bytes, and allows any size.
-  void read_hdr_header() {
-    const std::string head(text_of(source_.head(64 << 10)));
-    const std::size_t blank_line = head.find("\n\n");
-    if (blank_line == std::string::npos) {
-      throw_truncated();
-    }
-    const char* text = head.c_str() + blank_line + 2;
-    char* rest = nullptr;
-    const bool top_down = std::string_view(text).starts_with("-Y ");
-    const long long height = top_down ? std::strtoll(text + 3, &rest, 10) : 0;
-    if (!top_down || !std::string_view(rest).starts_with(" +X ")) {
-      throw Error("a Radiance HDR whose rows do not run from the top left is not supported");
-    }
-    frame.shape = {checked_size(std::strtoll(rest + 4, nullptr, 10), height), {3, Depth::f32}};
-  }
-
   void read_tga_header() {
     StbPass pass(source_);
     int width = 0;
@@ -114,6 +99,23 @@ private:
     frame.shape.size = checked_size(width, height);
     const bool right_to_left = (source_.read(17, 1)[0] & 0x10) != 0;
     frame.orientation = right_to_left ? 2 : 1;
+
+    const Bytes start = source_.read(0, 2);
+    if (start[0] > 0) {
+      frame.parts.push_back(part_with("a comment", FilePart::Kind::metadata, Change::altered, 0,
+                                      source_.read(18, start[0])));
+    }
+    if (start[1] != 0) {
+      frame.parts.push_back({"its palette"});
+    }
+    // A footer starts with the offsets of two areas of metadata.
+    constexpr std::size_t footer_bytes = 26;
+    const Bytes footer = source_.size() > footer_bytes
+                             ? source_.read(source_.size() - footer_bytes, footer_bytes)
+                             : Bytes{};
+    if (has_text(footer, 8, "TRUEVISION-XFILE") && little_endian(footer, 0, 8) != 0) {
+      frame.parts.push_back({"an extension area", FilePart::Kind::metadata});
+    }
   }
 
   void decode(MutableView pixels) override {
@@ -131,10 +133,18 @@ private:
       throw_damaged(title_, data == nullptr ? stbi_failure_reason() : "its size is ambiguous");
     }
     copy_pixels(view_of(data, pixels.shape, pixels.shape.row_bytes()), pixels);
+    for (int y = 0; y < size.height && gains_ != no_gains; ++y) {
+      const auto row = samples_of<float>(pixels, y);
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        row[i] /= gains_[i % 3];
+      }
+    }
   }
 
+  static constexpr std::array<float, 3> no_gains = {1, 1, 1};
   Source source_;
   std::string_view title_;
+  std::array<float, 3> gains_ = no_gains;
 };
 
 } // namespace

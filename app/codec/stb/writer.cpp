@@ -1,6 +1,8 @@
 #include "codec/backend.hpp"
 #include "codec/callback.hpp"
+#include "codec/metadata.hpp"
 #include "codec/samples.hpp"
+#include "codec/stb/radiance.hpp"
 
 #include <fmt/core.h>
 
@@ -52,7 +54,17 @@ private:
       stbi_write_tga_to_func(collect, this, width, height, channels, pixels.data);
     }
     output_error_.rethrow();
-    setup.sink.write(output_);
+    const bool is_hdr = setup.format == FileFormat::hdr;
+    constexpr std::size_t tga_header_bytes = 18;
+    const std::size_t rest = is_hdr ? text_of(output_).find("\n\n") + 2 : tga_header_bytes;
+    if (is_hdr) {
+      setup.sink.write(bytes_of(radiance_header_of(frame)));
+    } else {
+      const Bytes comment = joined_parts(frame, 0);
+      output_[0] = comment.size();
+      setup.sink.write(joined(text_of(output_).substr(0, rest), comment));
+    }
+    setup.sink.write(ByteSpan(output_).subspan(rest));
   }
 
   Bytes output_;

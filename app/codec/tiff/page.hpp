@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codec/colour.hpp"
+#include "codec/tags.hpp"
 #include "codec/tiff/file.hpp"
 
 namespace texel {
@@ -8,34 +9,47 @@ namespace texel {
 /// How the current page stores its samples, and how they become texel's pixels.
 class TiffPage {
 public:
-  explicit TiffPage(TiffFile& file);
+  TiffPage(TiffFile& file, const TagDirectory& tags);
 
-  Shape shape() const { return shape_; }
-  /// YCbCr, Lab and LogLuv, which libtiff's own 8-bit conversion reads.
+  /// Its shape, coding and bands, and the parts that decoding loses.
+  const Frame& frame() const { return frame_; }
+  /// YCbCr, which libtiff's own 8-bit conversion reads.
   bool needs_rgba_interface() const { return needs_rgba_interface_; }
   /// The stored samples of one pixel, in all planes.
   int samples() const { return samples_; }
-  std::size_t unpacked_pixel_bytes() const { return samples_ * sample_bytes(shape_.format.depth); }
+  std::size_t unpacked_pixel_bytes() const {
+    return samples_ * sample_bytes(frame_.shape.format.depth);
+  }
 
   /// Widens `count` stored samples to the result's depth, and puts them `step` samples apart.
-  void unpack(const std::uint8_t* stored, std::size_t count, std::byte* target, int step) const;
-  /// Makes a row of pixels from a row of unpacked samples.
+  /// Returns whether that rounded an integer.
+  bool unpack(const std::uint8_t* stored, std::size_t count, std::byte* target, int step) const;
+  /// Makes a row of pixels from a row of unpacked samples, which it may change.
   void finish_row(std::byte* unpacked, MutableView row) const;
+  /// Copies one band's samples out of such a row, before that.
+  void copy_band(std::byte* unpacked, std::size_t band, MutableView row) const;
 
 private:
-  void check_sample_type() const;
+  void find_extra_samples(const TiffFile& file, const TagDirectory& tags);
+  void find_sample_type();
   void read_palette(const TiffFile& file);
   double stored_float(const std::uint8_t* stored, std::size_t index) const;
+  void convert_colours(MutableView stored, MutableView row) const;
+  bool is_lab() const;
 
-  Shape shape_;
+  Frame frame_;
   int photometric_;
-  int bits_;
-  int sample_format_;
-  int samples_;
+  int bits_ = 0;
+  int sample_format_ = 0;
+  int samples_ = 0;
+  int colours_ = 0; ///< As stored.
+  int alpha_ = -1;  ///< Which sample it is.
+  std::vector<int> band_samples_;
   bool premultiplied_ = false;
   bool needs_rgba_interface_ = false;
-  std::array<std::array<std::uint8_t, 3>, 256> palette_{};
+  Palette palette_;
   std::optional<CmykConverter> cmyk_;
+  std::optional<LabConverter> lab_;
 };
 
 } // namespace texel

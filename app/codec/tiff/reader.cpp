@@ -1,17 +1,19 @@
-#include "codec/metadata.hpp"
+#include "codec/exif.hpp"
 #include "codec/samples.hpp"
-#include "codec/tiff/exif.hpp"
+#include "codec/tiff/metadata.hpp"
 #include "codec/tiff/page.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace texel {
 namespace {
 
-/// Reads a band of rows at a time: one scanline, or a row of tiles, or a strip of each plane.
+/// Reads a row of blocks at a time: one scanline, or a row of tiles, or a strip of each plane.
 class TiffReader final : public WholeFrameReader {
 public:
-  explicit TiffReader(const Source& source) : source_(source), file_(source) {
+  explicit TiffReader(const Source& source)
+      : source_(source), file_(source), mapped_(source.map()) {
     if (const std::uint8_t* version = nullptr; TIFFGetField(tiff(), TIFFTAG_DNGVERSION, &version)) {
       throw Error("raw camera files are not supported");
     }
@@ -28,11 +30,15 @@ public:
       return;
     }
     for (int y = 0; y < rows.shape.size.height; ++y) {
-      const int row_in_band = (first_row + y) % block_size_.height;
-      if (row_in_band == 0) {
-        read_band(first_row + y);
+      const int row_in_block = (first_row + y) % block_size_.height;
+      if (row_in_block == 0) {
+        read_blocks(first_row + y);
       }
-      page_->finish_row(&band_[row_in_band * band_row_bytes()], rows.rows(y, 1));
+      std::byte* unpacked = &unpacked_[row_in_block * unpacked_row_bytes()];
+      for (std::size_t band = 0; band < bands.size(); ++band) {
+        page_->copy_band(unpacked, band, bands[band].view().rows(first_row + y, 1));
+      }
+      page_->finish_row(unpacked, rows.rows(y, 1));
     }
   }
 
@@ -40,18 +46,30 @@ private:
   enum class Blocks : std::uint8_t { scanlines, strips, tiles };
 
   TIFF* tiff() const { return file_.get(); }
-  std::size_t band_row_bytes() const {
+  std::size_t unpacked_row_bytes() const {
     return frame.shape.size.width * page_->unpacked_pixel_bytes();
   }
 
   void list_pages() {
+    constexpr std::uint32_t widest_preview = 320;
+    std::size_t reduced = 0;
+    const TagFile tags(*mapped_);
+    std::set<std::uint64_t> links;
     while (true) {
       // Thumbnails, the levels of a pyramid and masks are not pages.
       const auto kind = file_.field<std::uint32_t>(TIFFTAG_SUBFILETYPE);
       if ((kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
         pages_.push_back(TIFFCurrentDirOffset(tiff()));
+      } else if ((kind & FILETYPE_MASK) != 0) {
+        between_pages_.push_back({"a mask"});
+      } else if (TIFFIsTiled(tiff()) || ++reduced > std::max<std::size_t>(pages_.size(), 1) ||
+                 file_.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH) > widest_preview) {
+        between_pages_.push_back({"the levels of a pyramid"});
       }
-      if (TIFFLastDirectory(tiff())) {
+      // Some writers link the last page back to an earlier one.
+      const std::uint64_t link = *links.insert(tags.at(TIFFCurrentDirOffset(tiff())).link).first;
+      const std::uint64_t next_link = tags.linked(link).link;
+      if (TIFFLastDirectory(tiff()) || (next_link != 0 && links.contains(next_link))) {
         break;
       }
       file_.check(TIFFReadDirectory(tiff()) != 0);
@@ -65,21 +83,24 @@ private:
     if (TIFFCurrentDirOffset(tiff()) != pages_.at(index)) {
       file_.check(TIFFSetSubDirectory(tiff(), pages_[index]) != 0);
     }
-    page_ = std::make_unique<TiffPage>(file_);
-    frame = {.shape = page_->shape(),
-             .orientation = file_.field<std::uint16_t>(TIFFTAG_ORIENTATION),
-             .colour = {.icc = copy_of(file_.blob(TIFFTAG_ICCPROFILE))},
-             .exif = extract_tiff_exif(source_, file_),
-             .xmp = copy_of(file_.blob(TIFFTAG_XMLPACKET))};
-    if (const auto unit = file_.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
-        unit != RESUNIT_NONE) {
-      frame.density =
-          density_of(file_.field<float>(TIFFTAG_XRESOLUTION),
-                     file_.field<float>(TIFFTAG_YRESOLUTION), unit == RESUNIT_INCH ? 1 : 2.54);
+    const TagFile tags(*mapped_);
+    const TagDirectory directory = tags.at(pages_[index]);
+    page_ = std::make_unique<TiffPage>(file_, directory);
+    frame = page_->frame();
+    frame.orientation = file_.field<std::uint16_t>(TIFFTAG_ORIENTATION);
+    frame.xmp = copy_of(file_.blob(TIFFTAG_XMLPACKET));
+    frame.density = density_in(directory);
+    adopt_tiff_tags(tags, directory, frame);
+    if (directory.find(TIFFTAG_SUBIFD) != nullptr) {
+      frame.parts.push_back({"the levels of a pyramid"});
+    }
+    if (index == 0) {
+      frame.parts.insert(frame.parts.end(), between_pages_.begin(), between_pages_.end());
     }
     choose_blocks();
     // libtiff holds a whole strip or tile as stored, however little of it is asked for.
-    memory_bytes = survey_stored_blocks() + block_bytes_ + block_size_.height * band_row_bytes();
+    memory_bytes =
+        survey_stored_blocks() + block_bytes_ + block_size_.height * unpacked_row_bytes();
     if (page_->needs_rgba_interface()) {
       memory_bytes += 4 * frame.shape.bytes();
     }
@@ -118,6 +139,7 @@ private:
       if (bytes > source_.size() || TIFFGetStrileOffset(tiff(), block) > source_.size() - bytes) {
         is_truncated = true;
       }
+      frame.coding.lossy_bytes += frame.coding.dialect.compression == COMPRESSION_JPEG ? bytes : 0;
       largest = std::max(largest, std::min(bytes, source_.size()));
     }
     return largest;
@@ -138,11 +160,11 @@ private:
     file_.check(result > 0);
   }
 
-  void read_band(int top) {
+  void read_blocks(int top) {
     const auto [size, format] = frame.shape;
     file_.check(block_row_bytes_ > 0 && block_bytes_ > 0);
     block_.resize(block_bytes_);
-    band_.resize(block_size_.height * band_row_bytes());
+    unpacked_.resize(block_size_.height * unpacked_row_bytes());
     const int height = std::min(block_size_.height, size.height - top);
     for (int plane = 0; plane < planes_; ++plane) {
       for (int left = 0; left < size.width; left += block_size_.width) {
@@ -151,8 +173,9 @@ private:
         const std::size_t start =
             left * page_->unpacked_pixel_bytes() + plane * sample_bytes(format.depth);
         for (int y = 0; y < height; ++y) {
-          page_->unpack(&block_[y * block_row_bytes_], width * page_->samples() / planes_,
-                        &band_[y * band_row_bytes() + start], planes_);
+          has_rounded |=
+              page_->unpack(&block_[y * block_row_bytes_], width * page_->samples() / planes_,
+                            &unpacked_[y * unpacked_row_bytes() + start], planes_);
         }
       }
     }
@@ -170,7 +193,9 @@ private:
 
   Source source_;
   TiffFile file_;
+  std::shared_ptr<const ByteSpan> mapped_; ///< Only its tags are touched.
   std::vector<toff_t> pages_;
+  std::vector<FilePart> between_pages_;
   std::unique_ptr<TiffPage> page_;
   Blocks blocks_ = Blocks::scanlines;
   int planes_ = 1;
@@ -178,7 +203,7 @@ private:
   std::size_t block_bytes_ = 0;
   std::size_t block_row_bytes_ = 0;
   Bytes block_;
-  std::vector<std::byte> band_;
+  std::vector<std::byte> unpacked_;
 };
 
 } // namespace

@@ -1,6 +1,10 @@
 #include "codec/backend.hpp"
-#include "codec/metadata.hpp"
+#include "codec/exif.hpp"
+#include "codec/parts.hpp"
 #include "codec/samples.hpp"
+#include "platform/text.hpp"
+
+#include <algorithm>
 
 #include <webp/decode.h>
 #include <webp/demux.h>
@@ -12,17 +16,25 @@ class WebpReader final : public WholeFrameReader {
 public:
   explicit WebpReader(const Source& source) : file_(source.map()) {
     // The RIFF header counts the bytes after its first eight.
-    const ByteSpan riff = slice(*file_, 0, little_endian(*file_, 4, 4) + 8);
+    const std::uint64_t length = little_endian(*file_, 4, 4) + 8;
+    const ByteSpan riff = file_->first(std::min<std::uint64_t>(length, file_->size()));
     data_ = {riff.data(), riff.size()};
-    demuxer_.reset(WebPDemux(&data_));
-    if (!demuxer_) {
-      throw_damaged("WebP", "its chunks cannot be parsed");
+    WebPDemuxState state{};
+    demuxer_.reset(WebPDemuxPartial(&data_, &state));
+    const bool is_cut = riff.size() < length;
+    if (!demuxer_ || (state != WEBP_DEMUX_DONE && (!is_cut || !has_whole_still()))) {
+      is_cut ? throw_truncated() : throw_damaged("WebP", "its chunks cannot be parsed");
     }
+    if (is_cut) {
+      frame.parts.push_back({"metadata that is cut short", FilePart::Kind::damaged});
+    }
+    note_unknown_chunks(riff);
+    note_trailing_data(source, length, frame);
     const Size size = checked_size(feature(WEBP_FF_CANVAS_WIDTH), feature(WEBP_FF_CANVAS_HEIGHT));
     animated_ = (feature(WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG) != 0;
     sequence = {feature(WEBP_FF_FRAME_COUNT), animated_ ? feature(WEBP_FF_LOOP_COUNT) : 0};
     frame.shape = {size, {survey_frames(size) ? 4 : 3}};
-    frame.delay_ms = delays_.at(0);
+    frame.delay_ms = animated_ ? delays_.at(0) : 0;
     frame.colour.icc = copy_of(chunk("ICCP"));
     frame.xmp = copy_of(chunk("XMP "));
     if (const ByteSpan exif = chunk("EXIF"); !exif.empty()) {
@@ -37,7 +49,31 @@ public:
     frame.delay_ms = delays_.at(index);
   }
 
+  bool can_transcode(int orientation) const override { return orientation == 1; }
+
 private:
+  bool has_whole_still() const {
+    WebPIterator still{};
+    return (feature(WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG) == 0 &&
+           WebPDemuxGetFrame(demuxer_.get(), 1, &still) && still.complete;
+  }
+
+  /// libwebp finds a chunk only by its name.
+  void note_unknown_chunks(ByteSpan riff) {
+    constexpr std::array<std::string_view, 9> known = {"VP8 ", "VP8L", "VP8X", "ALPH", "ANIM",
+                                                       "ANMF", "ICCP", "EXIF", "XMP "};
+    for (std::size_t at = 12, length = 0; at + 8 <= riff.size(); at += 8 + length + length % 2) {
+      length = little_endian(riff, at + 4, 4);
+      const std::string_view type = text_of(riff.subspan(at, 4));
+      if (std::ranges::count(known, type) == 0 && length <= riff.size() - at - 8) {
+        const auto survives =
+            type == "C2PA" ? std::nullopt : std::optional(survival_of_unknown(length));
+        frame.parts.push_back(part_with("a " + printable(type) + " chunk", FilePart::Kind::metadata,
+                                        survives, code_of(type), riff.subspan(at + 8, length)));
+      }
+    }
+  }
+
   int feature(WebPFormatFeature which) const {
     return static_cast<int>(WebPDemuxGetI(demuxer_.get(), which));
   }
@@ -61,12 +97,14 @@ private:
       const bool replaces = patch.blend_method == WEBP_MUX_NO_BLEND;
       shows_through |= (cleared && !hides_all) || (patch.has_alpha && replaces);
       cleared = patch.dispose_method == WEBP_MUX_DISPOSE_BACKGROUND;
-      delays_.push_back(patch.duration);
+      delays_.push_back(played_delay(patch.duration));
       constexpr int lossless_coding = 2;
       WebPBitstreamFeatures coding{};
       WebPGetFeatures(patch.fragment.bytes, patch.fragment.size, &coding);
-      frame.lossless |= coding.format == lossless_coding;
+      frame.coding.lossless |= coding.format == lossless_coding;
+      first_ = patch.frame_num == 1 ? patch.fragment : first_;
     } while (WebPDemuxNextFrame(&patch));
+    frame.coding.lossy_bytes = frame.coding.lossless ? 0 : first_.size;
     return shows_through;
   }
 
@@ -80,7 +118,7 @@ private:
     const auto into = pixels.shape.format.has_alpha() ? WebPDecodeRGBAInto : WebPDecodeRGBInto;
     const std::size_t extent =
         (pixels.shape.size.height - 1) * pixels.stride + pixels.shape.row_bytes();
-    return into(data_.bytes, data_.size, samples_of(pixels, 0).data(), extent,
+    return into(first_.bytes, first_.size, samples_of(pixels, 0).data(), extent,
                 static_cast<int>(pixels.stride)) != nullptr;
   }
 
@@ -101,10 +139,11 @@ private:
 
   std::shared_ptr<const ByteSpan> file_;
   WebPData data_{};
+  WebPData first_{}; ///< The pixel data of the first frame.
   Owned<WebPDemuxer, WebPDemuxDelete> demuxer_;
   Owned<WebPAnimDecoder, WebPAnimDecoderDelete> animation_;
   bool animated_ = false;
-  std::vector<int> delays_;
+  std::vector<double> delays_;
   int wanted_ = 0;
   int decoded_ = 0;
 };

@@ -1,0 +1,137 @@
+#include "batch/reading.hpp"
+
+#include "codec/colour.hpp"
+#include "codec/samples.hpp"
+#include "ops/effect.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace texel::batch {
+namespace {
+
+void check_pixels(std::string_view what, std::int64_t pixels, std::int64_t limit) {
+  if (pixels > limit) {
+    throw Error(fmt::format("{} {} pixels, and the limit is {}; raise it with --max-pixels", what,
+                            pixels, limit));
+  }
+}
+
+Recoding prepare_colour(Decoder& decoder, FileFormat format, Format stored, bool to_srgb) {
+  const ColourSpace& colour = decoder.frame().colour;
+  const Depth depth = decoder.frame().shape.format.depth;
+  const bool must_convert = to_srgb || !can_keep(colour, format, stored);
+  if (traits_of(format).is_linear) {
+    // Floats that say nothing of themselves are as often linear light as not, and so stay.
+    if (is_plain_linear(colour) ||
+        (!must_convert && (depth == Depth::f32 || colour != ColourSpace{}))) {
+      return Recoding::none;
+    }
+    decoder.convert_to_srgb(true);
+    return Recoding::linearise;
+  }
+  // In fewer bits, linear light would lose its shadows.
+  if (!must_convert && !(stored.depth < depth && curve_of(colour).is_linear())) {
+    return Recoding::none;
+  }
+  if (depth == Depth::f32 && is_plain_linear(colour)) {
+    return Recoding::delinearise;
+  }
+  decoder.convert_to_srgb();
+  return Recoding::none;
+}
+
+bool can_keep_indices(const Frame& frame, const Target& target, const Recipe& recipe,
+                      Format stored) {
+  const auto suits = [&](const Pipeline& pipeline) {
+    return for_indices(pipeline, upright_shape(frame)).has_value();
+  };
+  return !frame.coding.palette.empty() && !recipe.depth && stored.colours() == 3 &&
+         !coding_to_write(frame.coding, target.format, stored, target.encoding, target.frames)
+              .palette.empty() &&
+         std::ranges::all_of(recipe.pipelines, suits);
+}
+
+/// Writers pad RGB to four samples with one that is the same everywhere.
+bool has_only_padding_band(Decoder decoder, MemoryBudget& memory) {
+  const Shape shape = decoder.frame().shape;
+  const MemoryBudget::Claim claim(memory,
+                                  decoder.memory_bytes() + shape.bytes() / shape.format.channels);
+  decoder.keep_bands();
+  Image row({{shape.size.width, 1}, shape.format});
+  for (int y = 0; y < shape.size.height; ++y) {
+    decoder.read(row.view());
+  }
+  const Image band = std::move(decoder.take_bands().front());
+  const std::span bytes(band.view().data, band.shape().bytes());
+  return std::ranges::count(bytes, std::byte{0}) == std::ssize(bytes) ||
+         std::ranges::count(bytes, std::byte{0xff}) == std::ssize(bytes);
+}
+
+} // namespace
+
+Recoding prepare_reading(Decoder& decoder, const Target& target, const Context& context) {
+  const Recipe& recipe = context.request.recipe;
+  const Frame& frame = decoder.frame();
+  check_pixels(fmt::format("at {} it has", to_string(frame.shape.size)), frame.shape.size.pixels(),
+               recipe.max_pixels);
+  const Shape upright = upright_shape(frame);
+  for (const Pipeline& pipeline : recipe.pipelines) {
+    check_pixels("the operations would make", pipeline.most_pixels(upright), recipe.max_pixels);
+  }
+  if (decoder.hides_colour() && !context.request.dry_run) {
+    const MemoryBudget::Claim claim(context.memory, decoder.memory_bytes());
+    decoder.find_colour();
+  }
+
+  const Pipeline& asked = recipe.pipelines.front();
+  const Format stored = stored_format(asked.result_shape(upright).format, target.format, recipe);
+  if (holds_numbers(frame.coding.type) && !recipe.allows_loss &&
+      !effect_of(asked, upright).measures) {
+    const bool keeps_type = target.format == FileFormat::tiff && !recipe.depth;
+    decoder.keep_values(keeps_type ? std::nullopt : std::optional(stored.depth));
+  }
+  const Recoding recoding = prepare_colour(decoder, target.format, stored, recipe.to_srgb);
+  if (can_keep_indices(frame, target, recipe, stored)) {
+    decoder.keep_indices();
+  }
+  return recoding;
+}
+
+void check_bands_fit(const Job& job, int frame, const Decoder& decoder, const Target& target,
+                     const Context& context) {
+  const std::size_t bands = decoder.frame().bands.size();
+  if (bands == 0 || traits_of(target.format).has_bands || context.request.recipe.allows_loss) {
+    return;
+  }
+  if (bands == 1) {
+    Decoder again = open_decoder(job, context.request.recipe);
+    again.seek(frame);
+    if (has_only_padding_band(std::move(again), context.memory)) {
+      return;
+    }
+  }
+  throw Error(fmt::format("it has {} channel{} besides colour and alpha, which {} cannot hold; use "
+                          "--format tiff, or --allow-loss to drop {}",
+                          bands, bands == 1 ? "" : "s", traits_of(target.format).title,
+                          bands == 1 ? "it" : "them"));
+}
+
+std::optional<IndexedPipeline> for_indices(const Pipeline& pipeline, Shape upright) {
+  IndexedPipeline split;
+  for (const Pipeline& single : pipeline.one_by_one()) {
+    const Effect effect = effect_of(single, upright);
+    if (!effect.only_moves && !effect.per_pixel) {
+      return std::nullopt;
+    }
+    // One that does nothing here, such as --pad at the image's own size, may not suit a palette.
+    if (effect.placement.change != Change::none) {
+      (effect.only_moves ? split.moves : split.recolours).then(single);
+    }
+    upright = single.result_shape(upright);
+  }
+  return split;
+}
+
+} // namespace texel::batch

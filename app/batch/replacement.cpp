@@ -1,0 +1,103 @@
+#include "batch/replacement.hpp"
+
+#include "codec/colour.hpp"
+#include "codec/parts.hpp"
+#include "ops/effect.hpp"
+
+#include <algorithm>
+
+namespace texel::batch {
+namespace {
+
+bool has_other_colour_model(const Frame& frame) {
+  return std::ranges::count(frame.parts, FilePart::Kind::colour_model, &FilePart::kind) > 0;
+}
+
+/// Apart from the operations.
+bool options_change_samples(const Frame& frame, const Target& target, const Recipe& recipe) {
+  const Coding& coding = frame.coding;
+  const bool changes_depth =
+      recipe.depth &&
+      (recipe.depth != frame.shape.format.depth || coding.type != SampleType::plain ||
+       coding.maximum != (recipe.is_black_and_white ? 1 : 0) ||
+       (recipe.is_black_and_white && frame.shape.format.channels > 1));
+  const auto is_srgb = [&] {
+    return is_plain_srgb(frame.colour) ||
+           (traits_of(target.format).is_linear && is_plain_linear(frame.colour)) ||
+           SrgbConverter(frame.colour, frame.shape.format).changes_nothing();
+  };
+  return coding.format != target.format || changes_depth ||
+         asks_to_requantise(coding, target.encoding) ||
+         (recipe.to_srgb && (has_other_colour_model(frame) || !is_srgb()));
+}
+
+void judge_frame(const Decoder& decoder, const Pipeline& asked, const Target& target,
+                 const Recipe& recipe, Verdict& verdict) {
+  decoder.check_whole();
+  Frame frame = decoder.frame();
+  verdict.changes_file |= effect_of(asked, upright_shape(frame)).placement.change != Change::none ||
+                          options_change_samples(frame, target, recipe) ||
+                          asks_to_repack(frame.coding, target.encoding) ||
+                          (!target.encoding.keep_metadata && has_metadata(frame));
+
+  frame.placement = effect_of(turning(frame.orientation).then(asked), frame.shape).placement;
+  if (recipe.to_srgb || can_transcode(decoder, asked, target, recipe)) {
+    std::erase_if(frame.parts,
+                  [](const FilePart& part) { return part.kind == FilePart::Kind::colour_model; });
+  }
+  std::vector<std::string> lost = lost_parts(frame, target.format, target.encoding);
+  const Format result = asked.result_shape(upright_shape(frame)).format;
+  const Format stored = stored_format(result, target.format, recipe);
+  if (!recipe.depth && frame.shape.format.has_alpha() && result.has_alpha() &&
+      !stored.has_alpha()) {
+    lost.emplace_back("its transparency");
+  }
+  if (!recipe.depth && stored.depth < result.depth) {
+    lost.emplace_back("its depth");
+  }
+  for (std::string& name : lost) {
+    if (std::ranges::count(verdict.lost_parts, name) == 0) {
+      verdict.lost_parts.push_back(std::move(name));
+    }
+  }
+}
+
+} // namespace
+
+Verdict judge_replacement(const Job& job, const Decoder& first, const Pipeline& asked,
+                          const Target& target, const Recipe& recipe) {
+  Verdict verdict{.changes_file = target.frames < first.sequence().frames};
+  judge_frame(first, asked, target, recipe, verdict);
+  const bool has_pages = target.frames > 1 && first.frame().delay_ms == 0;
+  if (has_pages) {
+    Decoder pages = open_decoder(job, recipe);
+    pages.survey();
+    for (int page = 1; page < target.frames; ++page) {
+      pages.seek(page);
+      judge_frame(pages, asked, target, recipe, verdict);
+    }
+  }
+  return verdict;
+}
+
+bool can_transcode(const Decoder& decoder, const Pipeline& asked, const Target& target,
+                   const Recipe& recipe) {
+  const Frame& frame = decoder.frame();
+  if (!target.encoding.replaces_source) {
+    return false;
+  }
+  const Effect effect = effect_of(turning(frame.orientation).then(asked), frame.shape);
+  return effect.only_turns && !options_change_samples(frame, target, recipe) &&
+         (target.format == FileFormat::jpeg || !asks_to_repack(frame.coding, target.encoding)) &&
+         decoder.can_transcode(effect.placement.orientation());
+}
+
+std::string listed(const std::vector<std::string>& names) {
+  std::string text;
+  for (const std::string& name : names) {
+    text += (text.empty() ? "" : (&name == &names.back() ? " and " : ", ")) + name;
+  }
+  return text;
+}
+
+} // namespace texel::batch

@@ -1,0 +1,69 @@
+#pragma once
+
+// How an output is stored: as the options say, else as its source was, else by default.
+
+#include "codec/frame.hpp"
+
+namespace texel {
+
+enum class Chroma : std::uint8_t {
+  automatic, ///< 4:2:0 below quality 90, else 4:4:4.
+  half,      ///< 4:2:0
+  full,      ///< 4:4:4
+};
+template <> struct Names<Chroma> {
+  static constexpr std::string_view what = "chroma subsampling";
+  static constexpr std::array<std::string_view, 3> names = {"auto", "420", "444"};
+};
+
+enum class TiffCompression : std::uint8_t { none, deflate, lzw, group4, jpeg, zstd, packbits };
+template <> struct Names<TiffCompression> {
+  static constexpr std::string_view what = "TIFF compression";
+  static constexpr std::array<std::string_view, 7> names = {"none", "deflate", "lzw",     "group4",
+                                                            "jpeg", "zstd",    "packbits"};
+};
+
+/// A format ignores the options that are not for it.
+struct EncodeOptions {
+  std::optional<int> quality; ///< 1 to 100.
+  bool lossless = false;      ///< JPEG, GIF, PBM and HDR refuse it.
+  bool progressive = false;   ///< JPEG.
+  std::optional<Chroma> chroma;
+  std::optional<int> effort; ///< 1 (fastest) to 9 (smallest).
+  std::optional<TiffCompression> compression;
+  bool keep_metadata = false;   ///< With orientation and size corrected, and no preview.
+  bool replaces_source = false; ///< It then takes its source's quality, chroma and other parts.
+};
+
+/// Throws a UsageError if an option is out of range or the format cannot honour it.
+void check_options(FileFormat format, const EncodeOptions& options);
+
+/// The coding of `pixels` from a source of this coding. It holds only what the format can store.
+Coding coding_to_write(const Coding& source, FileFormat format, Format pixels,
+                       const EncodeOptions& options, int frames = 1);
+
+/// Whether the options ask for other pixel data than a file of this coding has.
+bool asks_to_requantise(const Coding& source, const EncodeOptions& options);
+/// Whether they ask for the same samples to be packed in another way.
+bool asks_to_repack(const Coding& source, const EncodeOptions& options);
+
+/// The samples of a chroma plane.
+constexpr Size chroma_size(Size pixels, Size step) {
+  return {(pixels.width + step.width - 1) / step.width,
+          (pixels.height + step.height - 1) / step.height};
+}
+
+/// Signed and 32-bit integers are measurements or labels, not shades.
+constexpr bool holds_numbers(SampleType type) { return type >= SampleType::int8; }
+/// The stored value that a decoder gives as 1.0. For 32 bits it is a power of two, so that dividing
+/// by it rounds nothing.
+constexpr double unit_of(SampleType type) {
+  return std::array{1.0, 1.0, 127.0, 32767.0, 0x1p31, 0x1p32}.at(static_cast<std::size_t>(type));
+}
+
+/// TIFF's own number for it.
+constexpr int tiff_number_of(TiffCompression compression) {
+  return std::array{1, 8, 5, 4, 7, 50000, 32773}.at(static_cast<std::size_t>(compression));
+}
+
+} // namespace texel
