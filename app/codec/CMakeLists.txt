@@ -61,7 +61,7 @@ function(texel_add_codec_module name)
 endfunction()
 
 texel_add_codec_module(webp SOURCES reader.cpp writer.cpp PACKAGES libwebp libwebpdemux libwebpmux)
-texel_add_codec_module(heif SOURCES ../boxes.cpp parts.cpp reader.cpp writer.cpp PACKAGES libheif)
+texel_add_codec_module(heif SOURCES ../boxes.cpp parts.cpp reader.cpp writer.cpp PACKAGES libheif dav1d)
 texel_add_codec_module(jp2 SOURCES ../boxes.cpp container.cpp pixels.cpp reader.cpp stream.cpp writer.cpp
                        PACKAGES libopenjp2>=2.5)
 texel_add_codec_module(tiff SOURCES file.cpp metadata.cpp page.cpp position.cpp reader.cpp writer.cpp

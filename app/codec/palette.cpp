@@ -4,9 +4,19 @@
 
 #include <algorithm>
 #include <bit>
+#include <climits>
 #include <cstring>
 
 namespace texel {
+namespace {
+
+/// Colour counts as far as it shows.
+std::array<int, 4> weighted(PaletteSearch::Colour colour) {
+  const auto shown = [&](int c) { return (colour[c] * colour[3] + 127) / 255; };
+  return {shown(0), shown(1), shown(2), colour[3]};
+}
+
+} // namespace
 
 Format format_of(const Palette& palette) {
   return {std::ranges::all_of(palette, [](const auto& entry) { return entry[3] == 255; }) ? 3 : 4};
@@ -36,24 +46,28 @@ void expand_indices(View indices, const Palette& palette, MutableView pixels) {
   }
 }
 
-int PaletteSearch::nearest(Colour colour) const {
-  // Colour counts as far as it shows.
-  const auto distance = [&](const Colour& entry) {
-    const auto square = [](std::int64_t difference) { return difference * difference; };
-    std::int64_t sum = 3 * square(255 * (entry[3] - colour[3]));
-    for (int c = 0; c < 3; ++c) {
-      sum += square(entry[c] * entry[3] - colour[c] * colour[3]);
+PaletteSearch::PaletteSearch(const Palette& palette) {
+  for (const Colour& entry : palette) {
+    for (int c = 0; c < 4; ++c) {
+      channels_[c].push_back(weighted(entry)[c]);
     }
-    return sum;
-  };
-  std::pair best{distance(palette_.front()), 0};
-  for (int index = 1; index < std::ssize(palette_); ++index) {
-    best = std::min(best, {distance(palette_[index]), index});
   }
-  return best.second;
+}
+
+int PaletteSearch::nearest(Colour colour) const {
+  const std::array<int, 4> wanted = weighted(colour);
+  int best = INT_MAX; // The squared distance, with the index in its low byte.
+  for (int index = 0; index < std::ssize(channels_[0]); ++index) {
+    const auto square = [&](int c) {
+      return (channels_[c][index] - wanted[c]) * (channels_[c][index] - wanted[c]);
+    };
+    best = std::min(best, (square(0) + square(1) + square(2) + 3 * square(3)) << 8 | index);
+  }
+  return best & 0xff;
 }
 
 void PaletteSearch::to_indices(View pixels, MutableView indices) {
+  recent_.resize(1 << 16);
   const int channels = pixels.shape.format.channels;
   for (int y = 0; y < pixels.shape.size.height; ++y) {
     const std::uint8_t* pixel = samples_of(pixels, y).data();

@@ -17,21 +17,22 @@ void expand_indices(View indices, const Palette& palette, MutableView pixels);
 /// Finds each colour's nearest entry.
 class PaletteSearch {
 public:
-  explicit PaletteSearch(Palette palette) : palette_(std::move(palette)) {}
+  using Colour = Palette::value_type;
 
+  explicit PaletteSearch(const Palette& palette);
+
+  int nearest(Colour colour) const;
   /// Takes 8-bit RGB or RGBA.
   void to_indices(View pixels, MutableView indices);
 
 private:
-  using Colour = Palette::value_type;
   struct Found {
     Colour colour{};
     int index = -1;
   };
-  int nearest(Colour colour) const;
 
-  Palette palette_;
-  std::vector<Found> recent_ = std::vector<Found>(1 << 16);
+  std::array<std::vector<int>, 4> channels_; ///< Of the entries, with colour weighted by alpha.
+  std::vector<Found> recent_;
 };
 
 } // namespace texel

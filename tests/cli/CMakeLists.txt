@@ -1,19 +1,28 @@
 find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cli_test_libraries REQUIRED IMPORTED_TARGET OpenEXR libheif)
 
 texel_add_tests(cli
   SOURCES
     batch_test.cpp
     cluster_test.cpp
     commands_test.cpp
+    forged.cpp
+    in_place_test.cpp
     limits_test.cpp
+    meaning_test.cpp
     metadata_test.cpp
+    nothing_lost_test.cpp
+    parts_test.cpp
     pixels_test.cpp
     program.cpp
     safety_test.cpp
     samples.cpp
     surroundings_test.cpp
-  LIBRARIES texel_codec nlohmann_json::nlohmann_json)
+    ${PROJECT_SOURCE_DIR}/app/codec/boxes.cpp
+  LIBRARIES texel_codec nlohmann_json::nlohmann_json PkgConfig::cli_test_libraries)
 add_dependencies(test_cli texel_cli)
 target_compile_definitions(test_cli PRIVATE TEXEL_PROGRAM_FOLDER="$<TARGET_FILE_DIR:texel_cli>")
 target_compile_definitions(test_cli PRIVATE
+  TEXEL_SAMPLE_PHOTO="${PROJECT_SOURCE_DIR}/images/scene.jpg"
   TEXEL_MPIEXEC="$<$<TARGET_EXISTS:texel_mpi>:${MPIEXEC_EXECUTABLE}>")

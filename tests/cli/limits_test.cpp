@@ -33,6 +33,26 @@ TEST_F(Limits, WhatCannotStreamIsCountedAgainstTheMemoryLimit) {
               exits(1, "in/large.ppm", "200.0 MiB", "--memory", "1 converted"));
 }
 
+TEST_F(Limits, EveryCommandKeepsToTheMemoryLimit) {
+  write_file("canvas.gif",
+             {"GIF89a\x30\x75\x30\x75\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\1\0\1\0\0\2\2D\1\0;", 35});
+  for (const std::string command :
+       {"info", "convert -o a.png", "diff canvas.gif", "view --benchmark"}) {
+    EXPECT_THAT(shell("texel " + command + " canvas.gif --memory 1G"), exits(1, "--memory"))
+        << command;
+  }
+}
+
+TEST_F(Limits, AnAnimationsMemoryDoesNotGrowWithItsFrames) {
+  save("a.gif", scene({64, 48}));
+  std::string gif = file_text("a.gif");
+  for (int frame = 1; frame < 6500; ++frame) {
+    gif.insert(gif.size() - 1, ",\0\0\0\0\1\0\1\0\0\2\2D\1\0", 15);
+  }
+  write_file("a.gif", gif);
+  EXPECT_THAT(shell("texel convert a.gif -o a.webp --memory 8M"), succeeds());
+}
+
 TEST_F(Limits, RowsStreamToTheSamePixelsWhenTheImageDoesNotFit) {
   save("band.ppm", scene({2000, 125}));
   ASSERT_THAT(shell("echo P6 2000 12000 255 >tall.ppm; for i in $(seq 96); do "

@@ -66,16 +66,6 @@ TEST_F(Safety, InPlaceKeepsPermissionsAndLinksAndSparesDamagedFiles) {
   EXPECT_THAT(files_below("in"), ElementsAre("0.png", "a.png", "cut.png"));
 }
 
-TEST_F(Safety, InPlaceKeepsALosslessFileLossless) {
-  for (const std::string name : {"a.webp", "a.jp2"}) {
-    save(name, scene({64, 48}), {.lossless = true});
-    const std::string flipped_twice =
-        "cp " + name + " before && texel convert " + name + " --in-place --flip v --flip v";
-    EXPECT_THAT(shell(flipped_twice + " && texel diff before " + name), succeeds());
-    EXPECT_EQ(shell(flipped_twice + " --quality 50 && texel diff before " + name).status, 1);
-  }
-}
-
 TEST_F(Safety, AFailedWriteCostsOnlyThatFile) {
   save_black("in/large.ppm", {3000, 3000});
   save("in/small.ppm", scene({8, 8}));

@@ -14,7 +14,7 @@ struct IndexedImage {
 /// Nothing if there are more than 256 colours.
 std::optional<IndexedImage> index_exactly(View pixels);
 /// Chooses so many colours, and dithers.
-IndexedImage quantise(View pixels, int colours, int effort);
+IndexedImage quantise(View pixels, int colours);
 
 /// The mean squared error of the opaque pixels.
 double error_of(const IndexedImage& image, View pixels);

@@ -180,7 +180,7 @@ private:
     const bool is_shared = !gif_ && setup.sequence.frames > 1;
     std::optional<IndexedImage> whole = index_exactly(pixels);
     if (!whole) {
-      whole = quantise(pixels, is_shared ? 255 : 256, effort());
+      whole = quantise(pixels, is_shared ? 255 : 256);
     }
     if (is_shared && transparent_index(whole->palette) < 0 && whole->palette.size() < 256) {
       Palette with_transparency = whole->palette;
@@ -212,7 +212,7 @@ private:
       if (index_exactly(pixels)) {
         return false; // Its colours leave no room for a transparent one.
       }
-      patch = quantise(changes->view(), 256, effort());
+      patch = quantise(changes->view(), 256);
     }
     Image indices({size, {1}});
     std::memset(indices.view().data, transparent_index(patch->palette), indices.shape().bytes());
@@ -220,8 +220,6 @@ private:
     add(patch->palette, indices.view(), delay, true);
     return true;
   }
-
-  int effort() const { return setup.options.effort.value_or(2); }
 
   void encode(View pixels) override {
     const int delay = next_delay();

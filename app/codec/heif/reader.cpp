@@ -4,6 +4,11 @@
 #include "codec/heif/parts.hpp"
 #include "codec/samples.hpp"
 
+#if LIBHEIF_HAVE_VERSION(1, 18, 0)
+#include <dav1d/dav1d.h>
+#include <libheif/heif_items.h>
+#endif
+
 #include <algorithm>
 
 namespace texel {
@@ -61,6 +66,7 @@ private:
         {checked_size(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle)),
          {heif_image_handle_has_alpha_channel(handle) != 0 ? 4 : 3,
           heif_image_handle_get_luma_bits_per_pixel(handle) > 8 ? Depth::u16 : Depth::u8}}};
+    hides_colour = false;
     read_colour();
     read_metadata();
     read_coding();
@@ -80,18 +86,46 @@ private:
     if (has_codes) {
       adopt_nclx(HeifNclx(nclx));
     }
-    // AVIF then goes by its pixel data. HEIC is then sRGB by its rules, but HDR encoders forget.
+    // Without that box, AVIF goes by its pixel data. HEIC is then sRGB, but HDR encoders forget.
+    if (!has_codes && icc.empty() && format_ == FileFormat::avif && read_sequence_header()) {
+      return;
+    }
     hides_colour = !has_codes && icc.empty() &&
                    (format_ == FileFormat::avif || frame.shape.format.depth != Depth::u8);
   }
 
+  /// Returns whether the image's own bytes start with one, as all but grids do.
+  bool read_sequence_header() {
+    bool found = false;
+#if LIBHEIF_HAVE_VERSION(1, 18, 0)
+    std::uint8_t* data = nullptr;
+    std::size_t size = 0;
+    const heif_item_id item = heif_image_handle_get_item_id(handle_.get());
+    if (heif_item_get_item_type(context_.get(), item) == code_of("av01") &&
+        heif_item_get_item_data(context_.get(), item, nullptr, &data, &size).code ==
+            heif_error_Ok) {
+      Dav1dSequenceHeader header;
+      found = size > 0 && dav1d_parse_sequence_header(&header, data, size) == 0;
+      heif_release_item_data(context_.get(), &data);
+      if (found) {
+        adopt_codes({header.pri, header.trc}, header.mtrx);
+      }
+    }
+#endif
+    return found;
+  }
+
   void adopt_nclx(const HeifNclx& nclx) {
-    const ColourSpace colour{.cicp = {{nclx->color_primaries, nclx->transfer_characteristics}}};
+    adopt_codes({nclx->color_primaries, nclx->transfer_characteristics}, nclx->matrix_coefficients);
+  }
+
+  void adopt_codes(ColourSpace::Cicp codes, int matrix) {
+    const ColourSpace colour{.cicp = codes};
     if (frame.colour.icc.empty() && !is_plain_srgb(colour)) {
       frame.colour = colour;
     }
     // Only lossless files store RGB, since it takes far more bytes than YCbCr.
-    frame.coding.lossless = nclx->matrix_coefficients == heif_matrix_coefficients_RGB_GBR;
+    frame.coding.lossless = matrix == heif_matrix_coefficients_RGB_GBR;
   }
 
   void read_metadata() {

@@ -5,6 +5,7 @@
 #include "codec/png/png.hpp"
 #include "codec/samples.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace texel {
@@ -44,6 +45,7 @@ public:
         header_ = read_chunk(source, chunk);
       } else if (chunk.type == "PLTE" || chunk.type == "tRNS") {
         append_chunk(palette_chunks_, chunk.type, read_chunk(source, chunk));
+        has_transparent_colours_ |= chunk.type == "tRNS";
       } else if (chunk.type == "acTL") {
         const Bytes control = read_chunk(source, chunk);
         announced_frames = big_endian(control, 0, 4);
@@ -62,6 +64,9 @@ public:
         break;
       }
     }
+    if (!may_show_transparency(patches)) {
+      frame.shape.format.channels = frame.shape.format.colours();
+    }
     set_patches(std::move(patches));
   }
 
@@ -70,6 +75,13 @@ private:
     std::uint64_t offset = 0;
     bool blends = false;
   };
+
+  bool may_show_transparency(std::span<const Patch> patches) const {
+    const bool stores_alpha = (big_endian(header_, 9, 1) & 4) != 0;
+    return stores_alpha || has_transparent_colours_ || patches[0].area.size() != frame.shape.size ||
+           patches[0].disposal == Disposal::restore ||
+           std::ranges::count(patches, Disposal::clear, &Patch::disposal) > 0;
+  }
 
   Patch parse_control(ByteSpan control) const {
     const auto field = [&](std::size_t offset, int count) {
@@ -126,6 +138,7 @@ private:
   Source source_;
   Bytes header_;
   Bytes palette_chunks_;
+  bool has_transparent_colours_ = false;
   std::vector<StoredFrame> stored_;
 };
 

@@ -93,6 +93,26 @@ void parse_text_chunk(const std::string& type, ByteSpan data, Frame& frame) {
 ByteSpan sample_layout(ByteSpan header) { return slice(header, 8, 2); }
 bool depends_on_layout(std::string_view type) { return type == "sBIT" || type == "bKGD"; }
 
+/// The contents of a chunk that `part_of_chunk` took, in the terms of another header. Empty if it
+/// cannot be put in them.
+Bytes in_layout_of(ByteSpan header, std::string_view type, ByteSpan part) {
+  const ByteSpan was = part.first(2);
+  const ByteSpan now = sample_layout(header);
+  if (std::ranges::equal(was, now)) {
+    return copy_of(part.subspan(2));
+  }
+  constexpr int palette_and_colour = 3;
+  Bytes background;
+  if (type == "bKGD" && (was[1] & palette_and_colour) == (now[1] & palette_and_colour) &&
+      now[1] != palette_and_colour) {
+    const double scale = (std::exp2(now[0]) - 1) / (std::exp2(was[0]) - 1);
+    for (std::size_t at = 2; at + 2 <= part.size(); at += 2) {
+      append_big_endian(background, std::llround(big_endian(part, at, 2) * scale), 2);
+    }
+  }
+  return background;
+}
+
 FilePart part_of_chunk(const std::string& type, ByteSpan data, ByteSpan header) {
   const std::string name = fmt::format("a {} chunk", printable(type));
   if (type == "caBX") {
@@ -249,9 +269,13 @@ void append_png_metadata(Bytes& file, const Frame& frame, ByteSpan header) {
   const auto append_parts = [&](bool after_palette) {
     for (const FilePart& part : frame.parts) {
       const std::string type = type_of(part.code);
-      const std::string_view layout = depends_on_layout(type) ? text_of(sample_layout(header)) : "";
-      if ((type == "bKGD") == after_palette && has_text(part.bytes(), 0, layout)) {
-        append_chunk(file, type, part.bytes().subspan(layout.size()));
+      if ((type == "bKGD") != after_palette) {
+        continue;
+      }
+      if (!depends_on_layout(type)) {
+        append_chunk(file, type, part.bytes());
+      } else if (const Bytes data = in_layout_of(header, type, part.bytes()); !data.empty()) {
+        append_chunk(file, type, data);
       }
     }
   };

@@ -104,6 +104,7 @@ TiffPage::TiffPage(TiffFile& file, const TagDirectory& tags)
   } else if (photometric_ == PHOTOMETRIC_LOGLUV || photometric_ == PHOTOMETRIC_LOGL) {
     file.set(TIFFTAG_SGILOGDATAFMT, SGILOGDATAFMT_FLOAT);
     frame_.colour.gamma = 1;
+    frame_.parts.push_back({"its LogLuv coding"});
   }
   bits_ = file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
   sample_format_ = file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
