@@ -133,8 +133,8 @@ void refuse_collisions(std::vector<Job>& jobs) {
       if (other.id != job.id) {
         clashes +=
             fmt::format("{} and {} would both be written to {}\n", other.input, job.input, output);
-        using Path = std::filesystem::path;
-        extensions_differ &= Path(other.input).extension() != Path(job.input).extension();
+        extensions_differ &= std::filesystem::path(other.input).extension() !=
+                             std::filesystem::path(job.input).extension();
       }
       job.outputs.clear();
       break;

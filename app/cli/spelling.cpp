@@ -48,7 +48,7 @@ const Option* option_named(const Options& options, std::string_view name) {
 /// Empty if texel has no word for it.
 std::string own_spelling(const Options& options, const std::string& word) {
   const std::string name = word.substr(std::min(word.find_first_not_of('-'), word.size()));
-  if (const std::string own = "--" + lower_case(name); option_named(options, own) != nullptr) {
+  if (std::string own = "--" + lower_case(name); option_named(options, own) != nullptr) {
     return own;
   }
   for (const auto& [foreign_names, own, remark] : translations) {

@@ -86,9 +86,9 @@ TransferCurve curve_of_profile(const ColourSpace& colour) {
       std::log(std::clamp(cmsEvalToneCurveFloat(stored, 0.5F), 0.01F, 0.9F)) / std::log(0.5);
   constexpr TransferCurve rec_709{TransferCurve::Law::power, 1 / 0.45, 0.099, 0.081, 4.5};
   constexpr TransferCurve lightness{TransferCurve::Law::power, 3, 0.16, 0.08, 9.033};
-  return std::ranges::min(
-      {TransferCurve{}, TransferCurve::gamma(std::round(exponent * 100) / 100), rec_709, lightness},
-      {}, error_of);
+  const std::array curves = {
+      TransferCurve{}, TransferCurve::gamma(std::round(exponent * 100) / 100), rec_709, lightness};
+  return std::ranges::min(curves, {}, error_of);
 }
 
 cmsToneCurve* build_tone_curve(const TransferCurve& curve, bool clips) {

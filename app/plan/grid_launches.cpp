@@ -9,14 +9,16 @@ namespace {
 
 using argument::constants;
 
-bool is_tiled(const Placement& placement) { return placement.variant.schedule == Schedule::tile; }
+bool is_tiled(const PassPlacement& placement) {
+  return placement.variant.schedule == Schedule::tile;
+}
 
-std::string schedule_file(const Placement& placement, std::string_view name) {
+std::string schedule_file(const PassPlacement& placement, std::string_view name) {
   return fmt::format("schedules/{}/{}.cl", name_of(placement.variant.schedule), name);
 }
 
-ProgramText grid_program(const Job& job, const Placement& placement, bool source_decoded = false,
-                         bool target_decoded = false) {
+ProgramText grid_program(const Job& job, const PassPlacement& placement,
+                         bool source_decoded = false, bool target_decoded = false) {
   ProgramText program(placement.pass, placement.variant.schedule);
   program.reads({job[placement.source].storage, source_decoded});
   program.writes({job[placement.target].storage, target_decoded});
@@ -26,12 +28,12 @@ ProgramText grid_program(const Job& job, const Placement& placement, bool source
 
 argument::LocalMemory local_tile(Size size) { return {size.pixels() * 4 * sizeof(float)}; }
 
-argument::LocalMemory local_tile(const Placement& placement) {
+argument::LocalMemory local_tile(const PassPlacement& placement) {
   return local_tile(tile_size(placement.pass, placement.variant.work_group));
 }
 
 /// A surface like the source's, for a filter's own floats. Passes share those of one size.
-SurfaceId floats_between(Job& job, const Placement& placement, Size size) {
+SurfaceId floats_between(Job& job, const PassPlacement& placement, Size size) {
   Surface surface{job[placement.source].storage, size};
   surface.storage.sample = Storage::Sample::f32;
   const auto found =
@@ -39,7 +41,7 @@ SurfaceId floats_between(Job& job, const Placement& placement, Size size) {
   return found != job.between.end() ? *found : job.between.emplace_back(job.add_surface(surface));
 }
 
-void add_grid_remap(Job& job, const Placement& placement) {
+void add_grid_remap(Job& job, const PassPlacement& placement) {
   ProgramText program = grid_program(job, placement);
   program.flag("TRANSPOSES", placement.pass.step.transposes).add(schedule_file(placement, "remap"));
   Launch launch = begin_launch(job, placement, program);
@@ -51,7 +53,7 @@ void add_grid_remap(Job& job, const Placement& placement) {
   job.launches.push_back(std::move(launch));
 }
 
-void append_line(Launch& launch, const Placement& placement, int axis) {
+void append_line(Launch& launch, const PassPlacement& placement, int axis) {
   const Taps& taps = placement.pass.taps.at(axis);
   const std::vector<int> first = first_taps(placement, axis);
   const std::size_t start = axis == 0 ? placement.part.result.x : placement.part.result.y;
@@ -71,7 +73,8 @@ void append_line(Launch& launch, const Placement& placement, int axis) {
 }
 
 /// `original` is the pass's source, which only the second launch is given.
-void add_line(Job& job, const Placement& placement, int axis, std::optional<SurfaceId> original) {
+void add_line(Job& job, const PassPlacement& placement, int axis,
+              std::optional<SurfaceId> original) {
   const Step& step = placement.pass.step;
   const bool slides = step.family == Family::slide;
   const bool concludes = original && !slides && !step.kernel.empty();
@@ -97,15 +100,15 @@ void add_line(Job& job, const Placement& placement, int axis, std::optional<Surf
   job.launches.push_back(std::move(launch));
 }
 
-void add_two_lines(Job& job, const Placement& placement) {
+void add_two_lines(Job& job, const PassPlacement& placement) {
   // The order that keeps less between the launches. Every part of an image must take the same.
   const Size from = placement.pass.source.size;
   const Size to = placement.pass.result.size;
   const bool across_first =
       Size{to.width, from.height}.pixels() < Size{from.width, to.height}.pixels();
   const auto& [source, result] = placement.part;
-  Placement first = placement;
-  Placement second = placement;
+  PassPlacement first = placement;
+  PassPlacement second = placement;
   first.target = second.source = floats_between(job, placement,
                                                 across_first ? Size{result.width, source.height}
                                                              : Size{source.width, result.height});
@@ -114,7 +117,7 @@ void add_two_lines(Job& job, const Placement& placement) {
 }
 
 /// Where each pixel along an axis lies in the part's source.
-std::vector<float> sampler_positions(const Placement& placement, int axis) {
+std::vector<float> sampler_positions(const PassPlacement& placement, int axis) {
   const Taps& taps = placement.pass.taps.at(axis);
   std::size_t pixel = axis == 0 ? placement.part.result.x : placement.part.result.y;
   std::vector<float> positions;
@@ -124,12 +127,12 @@ std::vector<float> sampler_positions(const Placement& placement, int axis) {
   return positions;
 }
 
-void add_sampled(Job& job, const Placement& given) {
+void add_sampled(Job& job, const PassPlacement& given) {
   const bool warps = given.pass.step.family == Family::warp;
   const bool decodes = given.pass.step.weighted || given.pass.step.linear;
-  Placement placement = given;
+  PassPlacement placement = given;
   if (decodes) {
-    Placement decoding = given;
+    PassPlacement decoding = given;
     decoding.target = placement.source = floats_between(job, given, given.part.source.size());
     ProgramText program = grid_program(job, decoding, false, true);
     job.launches.push_back(begin_launch(job, decoding, program.add("schedules/pixel/convert.cl")));
@@ -151,7 +154,7 @@ void add_sampled(Job& job, const Placement& given) {
   job.launches.push_back(std::move(launch));
 }
 
-void add_grid_window(Job& job, const Placement& placement) {
+void add_grid_window(Job& job, const PassPlacement& placement) {
   const Step& step = placement.pass.step;
   ProgramText program = grid_program(job, placement);
   add_window_maths(program.add(schedule_file(placement, "window_access")), step);
@@ -170,7 +173,7 @@ void add_grid_window(Job& job, const Placement& placement) {
   job.launches.push_back(std::move(launch));
 }
 
-void add_grid_warp(Job& job, const Placement& placement) {
+void add_grid_warp(Job& job, const PassPlacement& placement) {
   ProgramText program = grid_program(job, placement);
   add_warp_maths(program, placement.pass.step, schedule_file(placement, "warp_access"));
   Launch launch = begin_launch(job, placement, program.add(schedule_file(placement, "warp")));
@@ -184,7 +187,7 @@ void add_grid_warp(Job& job, const Placement& placement) {
 
 } // namespace
 
-void add_grid_launches(Job& job, const Placement& placement) {
+void add_grid_launches(Job& job, const PassPlacement& placement) {
   const Family family = placement.pass.step.family;
   if (family == Family::remap) {
     add_grid_remap(job, placement);

@@ -35,7 +35,7 @@ public:
   void apply(const Pass& pass, Part part, bool is_last) {
     shape_ = {part.result.size(), pass.result.format};
     const SurfaceId target = next({storage_of(layout_, shape_.format), shape_.size}, is_last);
-    const Placement placement = place(pass, part, target);
+    const PassPlacement placement = place(pass, part, target);
     if (placement.variant.schedule == Schedule::strip) {
       add_strip_launch(job_, placement);
     } else {
@@ -55,7 +55,7 @@ public:
   }
 
 private:
-  Placement place(const Pass& pass, Part part, SurfaceId target) const {
+  PassPlacement place(const Pass& pass, Part part, SurfaceId target) const {
     return {pass, part, request_.device, choose_variant(pass, request_), current_, target};
   }
 
@@ -89,7 +89,8 @@ private:
     const Variant variant = choose_variant(
         pass, {.layout = layout_, .schedule = has_image ? Schedule::pixel : Schedule::automatic},
         request_.device);
-    const Placement placement{pass, whole_part(pass), request_.device, variant, current_, target};
+    const PassPlacement placement{pass,    whole_part(pass), request_.device,
+                                  variant, current_,         target};
     if (variant.schedule == Schedule::strip) {
       add_strip_launch(job_, placement);
     } else {

@@ -9,7 +9,7 @@ namespace texel {
 
 using argument::value;
 
-Launch begin_launch(const Job& job, const Placement& placement, const ProgramText& program) {
+Launch begin_launch(const Job& job, const PassPlacement& placement, const ProgramText& program) {
   const Surface& target = job[placement.target];
   const Size group = placement.variant.work_group;
   return {.label = placement.pass.label(),
@@ -44,7 +44,7 @@ void add_workers(Launch& launch, const Device& device, std::size_t patch_bytes,
                   value(tile.width, tile.height)});
 }
 
-std::vector<int> first_taps(const Placement& placement, int axis) {
+std::vector<int> first_taps(const PassPlacement& placement, int axis) {
   const auto& [source, result] = placement.part;
   const int start = axis == 0 ? result.x : result.y;
   const int origin = (axis == 0) != placement.pass.step.transposes ? source.x : source.y;
@@ -84,7 +84,7 @@ void add_warp_maths(ProgramText& program, const Step& step, std::string_view acc
   program.add("sampling/positions.cl").add(access).add("sampling/interpolate.cl");
 }
 
-void append_warp(Launch& launch, const Placement& placement) {
+void append_warp(Launch& launch, const PassPlacement& placement) {
   const Part& part = placement.part;
   const auto map = [&part](const WarpAxis& axis, std::int64_t source_start) {
     return value(axis.per_column, axis.per_row,

@@ -6,7 +6,7 @@
 namespace texel {
 
 /// One pass on its way into a job.
-struct Placement {
+struct PassPlacement {
   const Pass& pass;
   Part part;
   const Device& device;
@@ -15,22 +15,22 @@ struct Placement {
   SurfaceId target;
 };
 
-void add_grid_launches(Job& job, const Placement& placement); ///< The pixel and tile schedules.
-void add_strip_launch(Job& job, const Placement& placement);
+void add_grid_launches(Job& job, const PassPlacement& placement); ///< The pixel and tile schedules.
+void add_strip_launch(Job& job, const PassPlacement& placement);
 /// Measures `placement.source`; the target is unused.
-void add_measuring(Job& job, const Placement& placement, Measure measure, bool sums);
+void add_measuring(Job& job, const PassPlacement& placement, Measure measure, bool sums);
 
 // Shared by the schedules.
 
 /// A launch whose arguments so far are SOURCE, TARGET and PARAMETERS. Its range covers the target.
-Launch begin_launch(const Job& job, const Placement& placement, const ProgramText& program);
+Launch begin_launch(const Job& job, const PassPlacement& placement, const ProgramText& program);
 void append(Launch& launch, std::initializer_list<Argument> arguments);
 /// Appends WORKERS, and makes the range one work-item per core.
 void add_workers(Launch& launch, const Device& device, std::size_t patch_bytes,
                  std::size_t own_bytes, Size tile);
 
 /// The first tap of each pixel of the part along an axis, counted from the part's source.
-std::vector<int> first_taps(const Placement& placement, int axis);
+std::vector<int> first_taps(const PassPlacement& placement, int axis);
 /// From a pixel of the part's result to the pixel under it in the part's source.
 argument::Value shift_of(const Part& part);
 /// In the image's own levels and order.
@@ -38,7 +38,7 @@ argument::Value background_of(const Pass& pass);
 
 void add_window_maths(ProgramText& program, const Step& step);
 void add_warp_maths(ProgramText& program, const Step& step, std::string_view access);
-void append_warp(Launch& launch, const Placement& placement);
+void append_warp(Launch& launch, const PassPlacement& placement);
 
 constexpr int round_up(int value, int multiple) {
   return (value + multiple - 1) / multiple * multiple;

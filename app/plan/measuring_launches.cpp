@@ -18,14 +18,14 @@ int joining_items(const Device& device) {
   return static_cast<int>(std::bit_floor(std::min<std::size_t>(limit, 256)));
 }
 
-int histogram_turns(const Placement& placement) {
+int histogram_turns(const PassPlacement& placement) {
   return placement.variant.schedule == Schedule::strip &&
                  placement.pass.source.format.depth == Depth::u8
              ? 4
              : 1;
 }
 
-Launch walking_launch(const Job& job, const Placement& placement, std::string_view name,
+Launch walking_launch(const Job& job, const PassPlacement& placement, std::string_view name,
                       bool sums) {
   const bool in_spans = placement.variant.schedule == Schedule::strip;
   Pass reading = copying_pass({{1, 1}, placement.pass.source.format});
@@ -60,7 +60,7 @@ void add_walk(Job& job, Launch launch, const Device& device) {
   job.launches.push_back(std::move(launch));
 }
 
-Launch joining_launch(const Placement& placement, std::string_view name, int groups) {
+Launch joining_launch(const PassPlacement& placement, std::string_view name, int groups) {
   const int items = joining_items(placement.device);
   Launch launch{.label = std::string(name),
                 .variant = placement.variant,
@@ -71,7 +71,7 @@ Launch joining_launch(const Placement& placement, std::string_view name, int gro
   return launch;
 }
 
-void add_histogram(Job& job, const Placement& placement) {
+void add_histogram(Job& job, const PassPlacement& placement) {
   const Shape shape = placement.pass.source;
   if (shape.size.pixels() > std::numeric_limits<std::uint32_t>::max()) {
     throw Error("--equalize takes images of fewer than 2^32 pixels");
@@ -93,7 +93,7 @@ void add_histogram(Job& job, const Placement& placement) {
   job.findings_bytes = std::max(job.findings_bytes, sizeof(float) * (1 + copies) * colours * bins);
 }
 
-void add_range(Job& job, const Placement& placement, bool sums) {
+void add_range(Job& job, const PassPlacement& placement, bool sums) {
   constexpr std::size_t partial_bytes = 12 * sizeof(float);
   Launch walk = walking_launch(job, placement, "range", sums);
   const int partials = walk.range.width * (placement.variant.schedule == Schedule::strip ? 16 : 1);
@@ -108,7 +108,7 @@ void add_range(Job& job, const Placement& placement, bool sums) {
 
 } // namespace
 
-void add_measuring(Job& job, const Placement& placement, Measure measure, bool sums) {
+void add_measuring(Job& job, const PassPlacement& placement, Measure measure, bool sums) {
   if (measure == Measure::histogram) {
     add_histogram(job, placement);
   } else if (measure == Measure::range) {

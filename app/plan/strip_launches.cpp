@@ -17,7 +17,7 @@ constexpr int tiles_per_core = 16;
 bool turns(const Step& step) { return step.transposes || step.window.width < 0; }
 
 /// Whether the pass gives each byte a new value that depends only on its old one and its channel.
-bool goes_level_by_level(const Job& job, const Placement& placement) {
+bool goes_level_by_level(const Job& job, const PassPlacement& placement) {
   const Pass& pass = placement.pass;
   const Storage stored = job[placement.source].storage;
   const auto takes_one_sample = [](const Step& point) {
@@ -28,7 +28,7 @@ bool goes_level_by_level(const Job& job, const Placement& placement) {
          !pass.finish.empty() && std::ranges::all_of(pass.finish, takes_one_sample);
 }
 
-void add_remap(Job& job, const Placement& placement) {
+void add_remap(Job& job, const PassPlacement& placement) {
   const Step& step = placement.pass.step;
   ProgramText program = begin_program(job, placement);
   program.flag("LEVEL_BY_LEVEL", goes_level_by_level(job, placement));
@@ -44,7 +44,7 @@ void add_remap(Job& job, const Placement& placement) {
   job.launches.push_back(std::move(launch));
 }
 
-void add_turn(Job& job, const Placement& placement) {
+void add_turn(Job& job, const PassPlacement& placement) {
   const Step& step = placement.pass.step;
   ProgramText program = begin_program(job, placement);
   program.flag("TRANSPOSES", step.transposes).define("AHEAD", pixels_ahead);
@@ -61,7 +61,7 @@ void add_turn(Job& job, const Placement& placement) {
   job.launches.push_back(std::move(launch));
 }
 
-void add_warp(Job& job, const Placement& placement) {
+void add_warp(Job& job, const PassPlacement& placement) {
   constexpr int block = 128;
   ProgramText program = begin_program(job, placement);
   add_warp_maths(program.define("BLOCK", block), placement.pass.step,
@@ -97,13 +97,13 @@ auto kernel_for(const Step& step, Storage source) {
 
 } // namespace
 
-bool is_flat(const Job& job, const Placement& placement) {
+bool is_flat(const Job& job, const PassPlacement& placement) {
   const Pass& pass = placement.pass;
   return job[placement.source].storage.step() == 3 && job[placement.target].storage.step() == 3 &&
          !pass.mixes_channels() && pass.step.family != Family::warp && !turns(pass.step);
 }
 
-ProgramText begin_program(const Job& job, const Placement& placement) {
+ProgramText begin_program(const Job& job, const PassPlacement& placement) {
   const Storage source = job[placement.source].storage;
   const Storage target = job[placement.target].storage;
   ProgramText program(placement.pass, Schedule::strip);
@@ -116,11 +116,11 @@ ProgramText begin_program(const Job& job, const Placement& placement) {
   return program;
 }
 
-std::size_t span_bytes(const Job& job, const Placement& placement) {
+std::size_t span_bytes(const Job& job, const PassPlacement& placement) {
   return span * job[placement.source].storage.pixel_size();
 }
 
-Size even_tiles(const Placement& placement, int widest, int lowest) {
+Size even_tiles(const PassPlacement& placement, int widest, int lowest) {
   const auto [width, height] = placement.part.result.size();
   const auto parts = [](int total, int each) { return (total + each - 1) / each; };
   const int cores = placement.device.compute_units;
@@ -132,6 +132,6 @@ Size even_tiles(const Placement& placement, int widest, int lowest) {
 
 } // namespace texel::strips
 
-void texel::add_strip_launch(Job& job, const Placement& placement) {
+void texel::add_strip_launch(Job& job, const PassPlacement& placement) {
   strips::kernel_for(placement.pass.step, job[placement.source].storage)(job, placement);
 }

@@ -16,7 +16,7 @@ struct OwnRows {
 };
 
 /// Rows of about `target_bytes`, unless a wide halo needs more, with `margin` pixels on each side.
-OwnRows own_rows(const Job& job, const Placement& placement, int target_bytes, int margin) {
+OwnRows own_rows(const Job& job, const PassPlacement& placement, int target_bytes, int margin) {
   const Step& step = placement.pass.step;
   const Storage storage = job[placement.source].storage;
   const int channels = step.ranks ? storage.channels : placement.pass.source.format.channels;
@@ -42,7 +42,7 @@ int rows_at_once(const Step& step) {
 
 } // namespace
 
-void add_window(Job& job, const Placement& placement) {
+void add_window(Job& job, const PassPlacement& placement) {
   const Step& step = placement.pass.step;
   const int margin = round_up(step.radius.width, span);
   const OwnRows rows = own_rows(job, placement, step.radius.height <= 1 ? 16384 : 8192, margin);
@@ -56,7 +56,7 @@ void add_window(Job& job, const Placement& placement) {
   job.launches.push_back(std::move(launch));
 }
 
-void add_counted_median(Job& job, const Placement& placement) {
+void add_counted_median(Job& job, const PassPlacement& placement) {
   const int radius = placement.pass.step.radius.width;
   const OwnRows rows = own_rows(job, placement, 1024, radius);
   const std::size_t counts =
@@ -69,7 +69,7 @@ void add_counted_median(Job& job, const Placement& placement) {
   job.launches.push_back(std::move(launch));
 }
 
-void add_slide(Job& job, const Placement& placement) {
+void add_slide(Job& job, const PassPlacement& placement) {
   const Step& step = placement.pass.step;
   const int radius = step.radius.width;
   const OwnRows rows = own_rows(job, placement, 16384, radius);

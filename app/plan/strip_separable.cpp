@@ -18,7 +18,7 @@ struct GroupedTaps {
   int block_reach = 0; ///< The most source pixels that a span reads.
 };
 
-GroupedTaps grouped_taps(const Placement& placement, int axis, int group, int least_taps = 0) {
+GroupedTaps grouped_taps(const PassPlacement& placement, int axis, int group, int least_taps = 0) {
   const Taps& taps = placement.pass.taps.at(axis);
   const std::vector<int> first = first_taps(placement, axis);
   const auto& [source, result] = placement.part;
@@ -59,7 +59,7 @@ struct Blocks {
   std::size_t work_vectors; ///< For each channel, after the columns.
 };
 
-void add_blocks(Job& job, const Placement& placement, const ProgramText& program,
+void add_blocks(Job& job, const PassPlacement& placement, const ProgramText& program,
                 const Blocks& blocks, const std::vector<Argument>& axes) {
   const std::size_t vectors = blocks.work_vectors + blocks.capacity + 2 * span;
   Launch launch = begin_launch(job, placement, program);
@@ -71,18 +71,18 @@ void add_blocks(Job& job, const Placement& placement, const ProgramText& program
   job.launches.push_back(std::move(launch));
 }
 
-ProgramText block_program(const Job& job, const Placement& placement) {
+ProgramText block_program(const Job& job, const PassPlacement& placement) {
   ProgramText program = begin_program(job, placement);
   program.define("AHEAD", pixels_ahead).add("schedules/strip/transpose.cl");
   return program;
 }
 
 /// For strip/separable.cl, which has no use for narrow tiles.
-Blocks along_rows(const Placement& placement, Size reach, std::size_t work_vectors) {
+Blocks along_rows(const PassPlacement& placement, Size reach, std::size_t work_vectors) {
   return {even_tiles(placement, 8192, span), reach, reach.width * 3 / 2 + 2 * span, work_vectors};
 }
 
-void add_enlarge(Job& job, const Placement& placement, const GroupedTaps& x) {
+void add_enlarge(Job& job, const PassPlacement& placement, const GroupedTaps& x) {
   const Step& step = placement.pass.step;
   const GroupedTaps y =
       grouped_taps(placement, 1, 2, static_cast<int>(2 * support_of(step.filter)) + 1);
@@ -107,7 +107,7 @@ bool sums_exactly(const Step& step) {
          white_level(depth) * side * side <= 0x1p24;
 }
 
-void add_resample(Job& job, const Placement& placement) {
+void add_resample(Job& job, const PassPlacement& placement) {
   const Step& step = placement.pass.step;
   const GroupedTaps x = grouped_taps(placement, 0, 4);
   if (step.result.size.height > least_enlargement * step.window.height) {
@@ -120,7 +120,7 @@ void add_resample(Job& job, const Placement& placement) {
              along_rows(placement, {x.block_reach, y.block_reach}, 0), table_axes(x, y));
 }
 
-void add_symmetric(Job& job, const Placement& placement) {
+void add_symmetric(Job& job, const PassPlacement& placement) {
   const Step& step = placement.pass.step;
   ProgramText program = block_program(job, placement);
   program.add(sums_exactly(step) ? "schedules/strip/running_line.cl"

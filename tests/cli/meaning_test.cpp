@@ -35,7 +35,7 @@ Numbers converted(const std::string& input, const std::string& output,
 
 void save_exr(const std::string& path, const Imf::Header& header, Imf::Rgba pixel,
               Imf::RgbaChannels channels = Imf::WRITE_RGBA) {
-  const Imath::Box2i data = header.dataWindow();
+  const Imath::Box2i& data = header.dataWindow();
   const std::vector row(data.max.x + 1, pixel);
   Imf::RgbaOutputFile file(path.c_str(), header, channels);
   file.setFrameBuffer(row.data(), 1, 0);

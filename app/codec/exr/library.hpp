@@ -29,7 +29,7 @@ inline std::vector<std::string> exr_channel_names(Format format) {
 }
 
 /// One channel of floats, whose first pixel lies at `origin` in the file.
-inline Imf::Slice exr_slice(View pixels, int channel, Imath::V2i origin) {
+inline Imf::Slice exr_slice(View pixels, int channel, const Imath::V2i& origin) {
   const auto [width, height] = pixels.shape.size;
   return Imf::Slice::Make(Imf::FLOAT, pixels.data + channel * sizeof(float), origin, width, height,
                           pixels.shape.format.pixel_bytes(), pixels.stride);

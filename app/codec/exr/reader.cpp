@@ -101,7 +101,7 @@ private:
     const double across = Imf::hasXDensity(header) ? Imf::xDensity(header) : 1;
     frame.density =
         density_of(across, across * header.pixelAspectRatio(), Imf::hasXDensity(header) ? 1 : 0);
-    const Imath::Box2i shown = header.displayWindow();
+    const Imath::Box2i& shown = header.displayWindow();
     if (!shown.intersects(header.dataWindow().min) || !shown.intersects(header.dataWindow().max)) {
       frame.parts.push_back({"pixels outside its display window"});
     }
@@ -127,7 +127,8 @@ private:
   }
 
   /// Only this interface rebuilds colour from luminance and chroma.
-  static void read_through_rgba(Imf::RgbaInputFile& file, Imath::V2i origin, MutableView rows) {
+  static void read_through_rgba(Imf::RgbaInputFile& file, const Imath::V2i& origin,
+                                MutableView rows) {
     const auto [width, height] = rows.shape.size;
     std::vector<Imf::Rgba> halves(rows.shape.size.pixels());
     file.setFrameBuffer(Imf::ComputeBasePointer(halves.data(), origin, width), 1, width);
