@@ -48,8 +48,9 @@ void spread_driver_threads(const cl::Context& context, const cl::Device& device)
     static Meeting meeting{threads}; // It outlives the commands even if one is refused.
     Meeting* argument = &meeting;
     const cl::CommandQueue queue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    const std::vector<cl::Memory> no_memory; // Some releases of opencl.hpp crash on a null list.
     for (std::size_t i = 0; i < threads; ++i) {
-      queue.enqueueNativeKernel(take_a_core, {&argument, sizeof(void*)});
+      queue.enqueueNativeKernel(take_a_core, {&argument, sizeof(void*)}, &no_memory);
     }
     queue.finish();
   });

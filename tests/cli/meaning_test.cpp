@@ -128,23 +128,26 @@ TEST_F(Meaning, LabAndCmykBecomeSrgb) {
   EXPECT_THAT(converted("cyan.tif", "a.png"), ElementsAre(0, 255, 255, 128));
 }
 
-/// libvips gives every OpenEXR file an alpha, and counts it to 255.
-constexpr double opaque = 255;
+/// libvips gives every OpenEXR file an alpha, on a scale that differs between its releases.
+Numbers rgb(Numbers pixel) {
+  pixel.resize(3);
+  return pixel;
+}
 
 TEST_F(Meaning, LinearLightIsEncodedAndDecoded) {
   save_exr("a.exr", Imf::Header(4, 4), {0.18F, 0.18F, 0.18F}, Imf::WRITE_RGB);
   const Numbers middle_grey = {118, 118, 118};
   EXPECT_EQ(converted("a.exr", "a.png", "--depth 8 --resize 50%"), middle_grey);
-  EXPECT_THAT(converted("a.png", "back.exr"), near(0.002, {0.18, 0.18, 0.18, opaque}));
+  EXPECT_THAT(rgb(converted("a.png", "back.exr")), near(0.002, {0.18, 0.18, 0.18}));
   converted("a.exr", "a.hdr");
   EXPECT_THAT(converted("a.hdr", "a.jpg"), near(1, middle_grey));
   write_file("exposed.hdr",
              replaced(file_text("a.hdr"), "FORMAT", "EXPOSURE=4\nEXPOSURE=0.5\nFORMAT"));
-  EXPECT_THAT(converted("exposed.hdr", "b.exr"), near(0.001, {0.09, 0.09, 0.09, opaque}));
+  EXPECT_THAT(rgb(converted("exposed.hdr", "b.exr")), near(0.001, {0.09, 0.09, 0.09}));
 
   save_tiff<float>("linear.tif", {2, 2}, 3, rgb_tiff, {0.18F, 1, 4},
                    {{34675, TagType::opaque, icc_profile_of({.gamma = 1}, 3)}});
-  EXPECT_THAT(converted("linear.tif", "b.exr"), near(0.002, {0.18, 1, 4, opaque}));
+  EXPECT_THAT(rgb(converted("linear.tif", "b.exr")), near(0.002, {0.18, 1, 4}));
   EXPECT_THAT(converted("linear.tif", "b.png", "--depth 8"), ElementsAre(118, 255, 255));
 }
 
@@ -167,12 +170,12 @@ TEST_F(Meaning, OpenExrKeepsItsWindowGlowAndColours) {
   save_exr("window.exr", Imf::Header(200, 100, {{50, 20}, {89, 59}}), {0.5F, 0.25F, 0, 1});
   EXPECT_THAT(converted("window.exr", "a.exr"), ElementsAre(0, 0, 0, 0));
   EXPECT_EQ(size_in("a.exr"), (Size{200, 100}));
-  EXPECT_THAT(vips_pixel("a.exr", 50, 20), ElementsAre(0.5, 0.25, 0, opaque));
+  EXPECT_THAT(rgb(vips_pixel("a.exr", 50, 20)), ElementsAre(0.5, 0.25, 0));
 
   save_exr("glow.exr", Imf::Header(8, 8), {2, 1, 0.5F, 0});
   EXPECT_THAT(converted("glow.exr", "a.exr", "--resize 50%"), ElementsAre(2, 1, 0.5, 0));
   save_exr("chroma.exr", Imf::Header(32, 32), {0.5F, 0.2F, 0.1F}, Imf::WRITE_YC);
-  EXPECT_THAT(converted("chroma.exr", "a.exr"), near(0.002, {0.5, 0.2, 0.1, opaque}));
+  EXPECT_THAT(rgb(converted("chroma.exr", "a.exr")), near(0.002, {0.5, 0.2, 0.1}));
 
   Imf::Header p3(4, 4);
   Imf::addChromaticities(p3, {{0.68F, 0.32F}, {0.265F, 0.69F}, {0.15F, 0.06F}, {0.3127F, 0.329F}});

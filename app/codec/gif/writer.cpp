@@ -104,6 +104,9 @@ private:
                            std::clamp(plays - 1, 0, 65535)), // GIF counts the repeats.
                        .pWriteFn = collect,
                        .pContext = this};
+#ifdef CGIF_GEN_KEEP_IDENT_FRAMES // Earlier releases always keep them.
+    config.genFlags = CGIF_GEN_KEEP_IDENT_FRAMES;
+#endif
     gif_.reset(cgif_newgif(&config));
     check(gif_ ? CGIF_OK : CGIF_EALLOC);
     if (frame.density && frame.density->across != frame.density->down) {
