@@ -171,8 +171,13 @@ private:
   }
 
   HeifImage decoded_as(heif_colorspace space, heif_chroma chroma) const {
+    const Owned<heif_decoding_options, heif_decoding_options_free> options(
+        heif_decoding_options_alloc());
+#if LIBHEIF_HAVE_VERSION(1, 23, 0)
+    options->output_image_nclx_profile_passthrough = 1; // Or else it labels everything sRGB.
+#endif
     heif_image* image = nullptr;
-    check_heif(heif_decode_image(handle_.get(), &image, space, chroma, nullptr));
+    check_heif(heif_decode_image(handle_.get(), &image, space, chroma, options.get()));
     return HeifImage(image);
   }
 
