@@ -72,6 +72,11 @@ private:
     read_coding();
     note_heif_parts(*file_, handle, frame);
     memory_bytes = (std::size_t{16} << 20) + file_->size() + 5 * frame.shape.bytes();
+#if LIBHEIF_HAVE_VERSION(1, 19, 0)
+    // libheif's own limit is less than a phone's 200 megapixels take. Ours apply before decoding.
+    std::uint64_t& limit = heif_context_get_security_limits(context_.get())->max_memory_block_size;
+    limit = std::max<std::uint64_t>(limit, memory_bytes);
+#endif
   }
 
   void read_colour() {
