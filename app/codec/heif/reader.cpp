@@ -194,7 +194,9 @@ private:
     std::uint8_t* data = heif_image_get_plane(image, channel, &stride);
     const Size size{heif_image_get_width(image, channel), heif_image_get_height(image, channel)};
     if (data == nullptr || size != pixels.shape.size) {
-      throw_damaged("HEIF", "the image is not of the size that its header gives");
+      // libheif 1.15 gives the wrong size for a file that lists its turn first.
+      check_heif({heif_error_Invalid_input, heif_suberror_Invalid_image_size,
+                  "the image is not of the size that its header gives"});
     }
     copy_pixels(view_of(data, pixels.shape, stride), pixels);
     if (pixels.shape.format.depth == Depth::u16) {
