@@ -76,7 +76,7 @@ target_link_libraries(texel_codec_gif PRIVATE GIF::GIF)
 texel_add_codec_module(stb SOURCES radiance.cpp reader.cpp writer.cpp)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 # At -O2, GCC makes a call for every byte that stb_image reads.
-target_compile_options(texel_codec_stb PRIVATE -O3)
+set_source_files_properties(stb/reader.cpp PROPERTIES COMPILE_OPTIONS -O3)
 target_include_directories(texel_codec_stb SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 
 # OpenCV's own CMake package comes only with all of OpenCV.
