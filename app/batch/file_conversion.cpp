@@ -133,9 +133,8 @@ private:
 
   FrameConversion conversion_of_frame(int index) {
     for (const FilePart& part : decoder_.frame().parts) {
-      if (part.kind == FilePart::Kind::damaged &&
-          std::ranges::count(result_.left_out, part.name) == 0) {
-        result_.left_out.push_back(part.name);
+      if (part.kind == FilePart::Kind::damaged) {
+        add_once(result_.left_out, part.name);
       }
     }
     FrameConversion conversion(context_, decoder_, target_, wanted_);

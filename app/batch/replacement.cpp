@@ -55,10 +55,8 @@ void judge_frame(const Decoder& decoder, const Pipeline& asked, const Target& ta
   if (!recipe.depth && stored.depth < result.depth) {
     lost.emplace_back("its depth");
   }
-  for (std::string& name : lost) {
-    if (std::ranges::count(verdict.lost_parts, name) == 0) {
-      verdict.lost_parts.push_back(std::move(name));
-    }
+  for (const std::string& name : lost) {
+    add_once(verdict.lost_parts, name);
   }
 }
 
@@ -90,6 +88,12 @@ bool can_transcode(const Decoder& decoder, const Pipeline& asked, const Target& 
   return effect.only_turns && !options_change_samples(frame, target, recipe) &&
          (target.format == FileFormat::jpeg || !asks_to_repack(frame.coding, target.encoding)) &&
          decoder.can_transcode(effect.placement.orientation());
+}
+
+void add_once(std::vector<std::string>& names, const std::string& name) {
+  if (std::ranges::count(names, name) == 0) {
+    names.push_back(name);
+  }
 }
 
 std::string listed(const std::vector<std::string>& names) {

@@ -19,6 +19,8 @@ Verdict judge_replacement(const Job& job, const Decoder& first, const Pipeline& 
 bool can_transcode(const Decoder& decoder, const Pipeline& asked, const Target& target,
                    const Recipe& recipe);
 
+void add_once(std::vector<std::string>& names, const std::string& name);
+
 /// "a gain map, a video and IPTC"
 std::string listed(const std::vector<std::string>& names);
 

@@ -96,8 +96,8 @@ FileFacts examine(const std::string& path, const Engine& engine, const LoadOptio
   facts.statistics = statistics_of(decoder, engine, load);
   facts.frame = decoder.frame();
   for (const FilePart& part : facts.frame.parts) {
-    if (part.kind != FilePart::Kind::intrinsic && std::ranges::count(facts.parts, part.name) == 0) {
-      facts.parts.push_back(part.name);
+    if (part.kind != FilePart::Kind::intrinsic) {
+      batch::add_once(facts.parts, part.name);
     }
   }
   return facts;

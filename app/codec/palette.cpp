@@ -1,5 +1,6 @@
 #include "codec/palette.hpp"
 
+#include "codec/bytes.hpp"
 #include "codec/samples.hpp"
 
 #include <algorithm>
@@ -24,6 +25,14 @@ Format format_of(const Palette& palette) {
 
 MutableView row_of(Palette& palette) {
   return view_of(palette.data(), {{static_cast<int>(palette.size()), 1}, {4}}, 4 * palette.size());
+}
+
+Bytes colours_of(const Palette& palette) {
+  Bytes colours;
+  for (const auto& entry : palette) {
+    append(colours, ByteSpan(entry).first(3));
+  }
+  return colours;
 }
 
 void expand_indices(View indices, const Palette& palette, MutableView pixels) {

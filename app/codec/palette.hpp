@@ -10,6 +10,9 @@ Format format_of(const Palette& palette);
 /// The entries as a row of RGBA pixels.
 MutableView row_of(Palette& palette);
 
+/// Each entry's red, green and blue, as PNG and GIF store them.
+Bytes colours_of(const Palette& palette);
+
 /// Gives each RGB or RGBA pixel its entry; an index past the end is black. The indices may
 /// lie at the end of the very rows that are filled.
 void expand_indices(View indices, const Palette& palette, MutableView pixels);

@@ -30,6 +30,12 @@ bool is_padding(ByteSpan bytes) {
   return text_of(bytes).find_first_not_of("\0\xff\x1a \t\r\n"sv) == std::string_view::npos;
 }
 
+void note_trailing_data(ByteSpan rest, Frame& frame) {
+  if (!is_padding(rest)) {
+    frame.parts.push_back({"data after the picture"});
+  }
+}
+
 void note_trailing_data(const Source& source, std::uint64_t end, Frame& frame) {
   for (SourceCursor rest(source, end); !rest.at_end();) {
     if (!is_padding(rest.take())) {

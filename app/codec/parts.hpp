@@ -18,6 +18,7 @@ Change survival_of_unknown(std::size_t bytes);
 
 /// Names what follows a file's last chunk or row, unless that is only padding.
 void note_trailing_data(const Source& source, std::uint64_t end, Frame& frame);
+void note_trailing_data(ByteSpan rest, Frame& frame);
 bool is_padding(ByteSpan bytes);
 
 /// `frame` is a result's, with its placement.

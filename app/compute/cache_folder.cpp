@@ -1,20 +1,14 @@
 #include "compute/cache_folder.hpp"
 
-#include <fmt/core.h>
+#include "core/environment.hpp"
 
-#include <cstdlib>
+#include <fmt/core.h>
 
 namespace texel {
 
 std::string cache_folder() {
-  for (const auto& [variable, below] : {std::pair{"TEXEL_CACHE_DIR", ""},
-                                        {"XDG_CACHE_HOME", "/texel"},
-                                        {"HOME", "/.cache/texel"}}) {
-    if (const char* value = std::getenv(variable); value != nullptr && *value != '\0') {
-      return std::string(value) + below;
-    }
-  }
-  return "";
+  return folder_from_environment(
+      {{"TEXEL_CACHE_DIR"}, {"XDG_CACHE_HOME", "/texel"}, {"HOME", "/.cache/texel"}}, "");
 }
 
 std::string fingerprint(const std::string& text) {

@@ -1,19 +1,13 @@
 #include "core/pocl_cache.hpp"
 
-#include <cstdlib>
-#include <string>
+#include "core/environment.hpp"
 
 namespace texel {
 
 std::filesystem::path pocl_cache_folder() {
-  for (const auto& [variable, below] : {std::pair{"POCL_CACHE_DIR", ""},
-                                        {"XDG_CACHE_HOME", "/pocl/kcache"},
-                                        {"HOME", "/.cache/pocl/kcache"}}) {
-    if (const char* value = std::getenv(variable); value != nullptr && *value != '\0') {
-      return std::string(value) + below;
-    }
-  }
-  return "/tmp/pocl/kcache";
+  return folder_from_environment(
+      {{"POCL_CACHE_DIR"}, {"XDG_CACHE_HOME", "/pocl/kcache"}, {"HOME", "/.cache/pocl/kcache"}},
+      "/tmp/pocl/kcache");
 }
 
 void repair_pocl_cache(const std::filesystem::path& below) {

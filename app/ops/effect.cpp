@@ -56,14 +56,14 @@ Effect effect_of(const Pipeline& pipeline, Shape source) {
   Shape shape = source;
   bool alters = false;
   for (const Step& step : lower(pipeline, source)) {
+    const Affine map = map_of(step);
     const bool is_point = step.family == Family::point;
     const bool pads = shows_background(step, shape.size);
     const bool copies =
         (has_window(step) || step.family == Family::warp) && step.filter == Filter::nearest;
-    effect.placement.to_source = composed(effect.placement.to_source, map_of(step));
+    effect.placement.to_source = composed(effect.placement.to_source, map);
     effect.only_moves &= copies && !pads;
     const auto is_whole_step = [](double factor) { return factor == 0 || std::abs(factor) == 1; };
-    const Affine map = map_of(step);
     effect.only_turns &=
         effect.only_moves && step.result.size.pixels() == shape.size.pixels() &&
         std::ranges::all_of(std::array{map[0], map[1], map[3], map[4]}, is_whole_step);

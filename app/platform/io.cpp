@@ -1,5 +1,6 @@
 #include "platform/io.hpp"
 
+#include "core/environment.hpp"
 #include "platform/descriptor.hpp"
 
 #include <texel/error.hpp>
@@ -179,10 +180,7 @@ std::size_t Sink::read_back(std::uint64_t offset, std::span<std::uint8_t> target
   });
 }
 
-std::string temporary_folder() {
-  const char* folder = std::getenv("TMPDIR");
-  return folder != nullptr && *folder != '\0' ? folder : "/tmp";
-}
+std::string temporary_folder() { return folder_from_environment({{"TMPDIR"}}, "/tmp"); }
 
 std::shared_ptr<const int> temporary_file() {
   std::string name = temporary_folder() + "/texel-XXXXXX";

@@ -55,14 +55,6 @@ int transparent_index(const Palette& palette) {
   return found != palette.end() ? static_cast<int>(found - palette.begin()) : -1;
 }
 
-Bytes colours_of(const Palette& palette) {
-  Bytes colours;
-  for (const auto& entry : palette) {
-    append(colours, ByteSpan(entry).first(3));
-  }
-  return colours;
-}
-
 /// After the first frame, only the pixels that change are quantised and stored.
 class GifWriter final : public WholeFrameWriter {
 public:

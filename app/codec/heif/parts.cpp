@@ -77,8 +77,8 @@ void note_heif_parts(ByteSpan file, const heif_image_handle* image, Frame& frame
                                  : fmt::format("a box of type '{}'", box.type)});
     }
   }
-  if (!boxes.empty() && !is_padding({boxes.back().end(), file.data() + file.size()})) {
-    frame.parts.push_back({"data after the picture"});
+  if (!boxes.empty()) {
+    note_trailing_data({boxes.back().end(), file.data() + file.size()}, frame);
   }
 }
 

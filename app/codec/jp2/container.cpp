@@ -105,9 +105,7 @@ Jp2Channels read_jp2_container(ByteSpan file, int channels, Frame& frame) {
   for (const Box& box : boxes) {
     adopt_box(box, frame);
   }
-  if (!is_padding({boxes.back().end(), file.data() + file.size()})) {
-    frame.parts.push_back({"data after the picture"});
-  }
+  note_trailing_data({boxes.back().end(), file.data() + file.size()}, frame);
   const ByteSpan header = find_box(file, "jp2h");
   if (!find_box(header, "pclr").empty()) {
     throw Error("JPEG 2000 with a palette is not supported");

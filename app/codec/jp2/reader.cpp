@@ -121,9 +121,8 @@ private:
                                       bytes_of(comment + '\n')));
     }
     constexpr std::string_view end_marker = "\xff\xd9";
-    if (!is_padding(stream.subspan(std::min(layout.end + end_marker.size(), stream.size())))) {
-      frame.parts.push_back({"data after the picture"});
-    }
+    note_trailing_data(stream.subspan(std::min(layout.end + end_marker.size(), stream.size())),
+                       frame);
     if (!has_text(stream, layout.end, end_marker)) {
       const std::size_t length = stream.data() + layout.end - file_->data();
       file_ = Source::from_bytes(joined(text_of(file_->first(length)), bytes_of(end_marker))).map();

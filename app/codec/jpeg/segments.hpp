@@ -10,7 +10,6 @@ constexpr std::string_view jpeg_signature = "\xff\xd8\xff";
 
 namespace marker {
 enum : std::uint8_t {
-  huffman_tables = 0xc4,
   start_of_image = 0xd8,
   end_of_image = 0xd9,
   start_of_scan = 0xda,

@@ -2,6 +2,7 @@
 
 #include "codec/metadata.hpp"
 #include "codec/exif.hpp"
+#include "codec/palette.hpp"
 #include "codec/parts.hpp"
 #include "codec/png/chunks.hpp"
 #include "platform/text.hpp"
@@ -159,15 +160,13 @@ void append_fixed_chunk(Bytes& file, std::string_view type, std::span<const doub
 }
 
 void append_palette(Bytes& file, const Palette& palette) {
-  Bytes colours;
   Bytes alphas;
   for (const auto& entry : palette) {
-    append(colours, ByteSpan(entry).first(3));
     alphas.push_back(entry[3]);
   }
   alphas.resize(text_of(alphas).find_last_not_of('\xff') + 1);
-  if (!colours.empty()) {
-    append_chunk(file, "PLTE", colours);
+  if (!palette.empty()) {
+    append_chunk(file, "PLTE", colours_of(palette));
   }
   if (!alphas.empty()) {
     append_chunk(file, "tRNS", alphas);
