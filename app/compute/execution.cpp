@@ -225,12 +225,20 @@ void Execution::launch(const Launch& launch, cl::Kernel kernel) {
   for (const Argument& given : launch.arguments) {
     std::visit(set, given);
   }
-  const cl::NDRange range(launch.range.width, launch.range.height);
   const cl::NDRange group(launch.variant.work_group.width, launch.variant.work_group.height);
-  enqueue(runner_.compute_, {launch.stage, launch.label, "compute", launch.variant, launch.bytes},
-          "clEnqueueNDRangeKernel", [&](auto queue, auto... events) {
-            return clEnqueueNDRangeKernel(queue, kernel(), 2, nullptr, range, group, events...);
-          });
+  const std::vector<Rect> slices = slices_of(launch);
+  for (const Rect slice : slices) {
+    const cl::NDRange offset(slice.x, slice.y);
+    const cl::NDRange range(slice.width, slice.height);
+    enqueue(runner_.compute_,
+            {launch.stage, launch.label, "compute", launch.variant, launch.bytes / slices.size()},
+            "clEnqueueNDRangeKernel", [&](auto queue, auto... events) {
+              return clEnqueueNDRangeKernel(queue, kernel(), 2, offset, range, group, events...);
+            });
+    if (slices.size() > 1) {
+      runner_.compute_.flush(); // Or a driver may hand the GPU all the slices as one piece of work.
+    }
+  }
 }
 
 /// A job is a chain: each command waits for the one before it.

@@ -63,7 +63,7 @@ std::string obstacle(const Pass& pass, const Variant& variant, const Device& dev
 
 /// Best first.
 std::vector<Schedule> schedules_to_try(const Pass& pass, const Device& device) {
-  if (device.is_cpu && !device.is_gpu) {
+  if (is_plain_cpu(device)) {
     return {Schedule::strip, Schedule::pixel};
   }
   // Local memory pays where a source pixel is read many times, or read down a column.

@@ -168,6 +168,19 @@ Job plan_difference(Shape shape, bool draws_map, const Device& device) {
   return job;
 }
 
+std::vector<Rect> slices_of(const Launch& launch) {
+  const Size range = launch.range;
+  const Size slice = launch.slice == Size{} ? range : launch.slice;
+  std::vector<Rect> slices;
+  for (int y = 0; y < range.height; y += slice.height) {
+    for (int x = 0; x < range.width; x += slice.width) {
+      slices.push_back(
+          {x, y, std::min(slice.width, range.width - x), std::min(slice.height, range.height - y)});
+    }
+  }
+  return slices;
+}
+
 bool fits(const Job& job, const Device& device) {
   std::size_t total = 0;
   for (const Surface& surface : job.surfaces) {

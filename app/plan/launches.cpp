@@ -27,6 +27,24 @@ void append(Launch& launch, std::initializer_list<Argument> arguments) {
   launch.arguments.insert(launch.arguments.end(), arguments);
 }
 
+void bound_duration(Launch& launch, const Device& device, double taps) {
+  // A tenth of a second on the slowest compute units, Intel's: 8 lanes at 1 GHz, 20 cycles a tap.
+  constexpr double taps_per_unit = 0.1 * 8 * 1e9 / 20;
+  if (!device.is_gpu) {
+    return;
+  }
+  const Size group = launch.variant.work_group;
+  const double units = device.compute_units;
+  // Fewer groups than units would take no less time.
+  const double groups = std::max(units, taps_per_unit * units / (taps * group.pixels()));
+  const int across = launch.range.width / group.width;
+  if (groups < across) {
+    launch.slice = {static_cast<int>(groups) * group.width, group.height};
+  } else if (groups / across * group.height < launch.range.height) {
+    launch.slice = {launch.range.width, static_cast<int>(groups / across) * group.height};
+  }
+}
+
 void add_workers(Launch& launch, const Device& device, std::size_t patch_bytes,
                  std::size_t own_bytes, Size tile) {
   // The largest radii take tens of megabytes for each worker, and some processors have hundreds.

@@ -25,6 +25,9 @@ void add_measuring(Job& job, const PassPlacement& placement, Measure measure, bo
 /// A launch whose arguments so far are SOURCE, TARGET and PARAMETERS. Its range covers the target.
 Launch begin_launch(const Job& job, const PassPlacement& placement, const ProgramText& program);
 void append(Launch& launch, std::initializer_list<Argument> arguments);
+/// Slices a GPU's launch, since a desktop resets a GPU that is busy for a few seconds. `taps` is
+/// the work of one work-item, counted in pixels that it reads and adds up.
+void bound_duration(Launch& launch, const Device& device, double taps);
 /// Appends WORKERS, and makes the range one work-item per core.
 void add_workers(Launch& launch, const Device& device, std::size_t patch_bytes,
                  std::size_t own_bytes, Size tile);
