@@ -39,6 +39,9 @@ std::string obstacle(const Pass& pass, const Variant& variant, const Device& dev
     return reason;
   }
   if (variant.schedule == Schedule::strip) {
+    if (!runs_strips(device)) {
+      return "the strip schedule is for CPUs under PoCL or Intel's runtime";
+    }
     if (!pass.step.user_source.empty()) {
       return "a user's kernel takes one pixel, and the strip schedule holds 16";
     }
@@ -63,7 +66,7 @@ std::string obstacle(const Pass& pass, const Variant& variant, const Device& dev
 
 /// Best first.
 std::vector<Schedule> schedules_to_try(const Pass& pass, const Device& device) {
-  if (is_plain_cpu(device)) {
+  if (is_plain_cpu(device) && runs_strips(device)) {
     return {Schedule::strip, Schedule::pixel};
   }
   // Local memory pays where a source pixel is read many times, or read down a column.
@@ -91,6 +94,11 @@ std::optional<Variant> tuned_variant(const Pass& pass, const JobRequest& request
 }
 
 } // namespace
+
+bool runs_strips(const Device& device) {
+  constexpr std::array platforms = {"Portable Computing Language", "Intel(R) OpenCL", "Oclgrind"};
+  return device.is_cpu && std::ranges::count(platforms, device.platform) > 0;
+}
 
 Size plain_work_group(const Device& device) { return within_limits({32, 8}, device); }
 

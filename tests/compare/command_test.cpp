@@ -45,7 +45,7 @@ TEST_F(CompareCommand, WritesEveryFormAndKeepsNamesAsText) {
 }
 
 TEST_F(CompareCommand, RunsTheStandardSetAndSweepsItsLeaders) {
-  const Outcome outcome = shell("texel compare --layout buffer --schedule strip --sampling manual "
+  const Outcome outcome = shell("texel compare --layout buffer --schedule auto --sampling manual "
                                 "--sizes 64x48 --repeats 1 --sweep --device all,auto -q --json -");
   ASSERT_THAT(outcome, succeeds());
   const nlohmann::json json = nlohmann::json::parse(outcome.out);

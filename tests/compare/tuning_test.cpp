@@ -143,7 +143,7 @@ TEST_F(TuningCache, SteersTheLibraryAndTheProgram) {
 
 TEST_F(TuningCache, IsFilledByCompare) {
   const std::string command =
-      "texel compare in.png --blur 1 --layout buffer --schedule strip --repeats 1";
+      "texel compare in.png --blur 1 --layout buffer --schedule auto --repeats 1";
   ASSERT_THAT(shell(command), succeeds());
   EXPECT_FALSE(std::filesystem::exists(tuning_path(find_device())));
   ASSERT_THAT(shell(command + " --tune"), exits(0, tuning_path(find_device())));

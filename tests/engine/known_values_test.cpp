@@ -64,7 +64,7 @@ TEST(KnownValues, SixteenBitWhiteStaysWhiteOnEveryLayout) {
 
 TEST(KnownValues, ThousandsOfTapsDoNotDrift) {
   const Image line = flat({30011, 1}, {1, Depth::u16}, level(43210 / 65535.0));
-  for (const Schedule schedule : {Schedule::strip, Schedule::pixel}) {
+  for (const Schedule schedule : {Schedule::automatic, Schedule::tile, Schedule::pixel}) {
     EXPECT_THAT(samples_of<std::uint16_t>(
                     run("--resize 1x1! --filter box", line, {.schedule = schedule}).view()),
                 ElementsAre(43210));

@@ -250,6 +250,9 @@ TEST(Measures, ADifferenceIsCountedAndDrawn) {
 }
 
 TEST(BinaryCache, ADamagedFileIsReplaced) {
+  if (!runs_strips(engine().device())) {
+    GTEST_SKIP() << "only strips are cached";
+  }
   namespace fs = std::filesystem;
   const char* usual = std::getenv("TEXEL_CACHE_DIR");
   const std::string restored = usual != nullptr ? usual : "";

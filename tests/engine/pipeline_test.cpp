@@ -186,6 +186,7 @@ TEST(Planning, ANamedVariantIsRefusedWithTheReason) {
   refusal("--blur 1", {.layout = Layout::image_half}, "no image objects");
   refusal("--blur 1", {Layout::planar, Sampling::sampler}, "only image objects");
   refusal("--blur 1", {Layout::image, Sampling::manual, Schedule::strip}, "pointers");
+  refusal("--blur 1", {.schedule = Schedule::strip}, "for CPUs");
   refusal("--median 40", {.schedule = Schedule::tile}, "local memory");
   refusal("--blur 1", {.schedule = Schedule::pixel, .work_group = {64, 64}}, "work-groups");
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/choice.hpp"
 #include "reference/reference.hpp"
 
 #include <texel/texel.hpp>
@@ -94,10 +95,19 @@ inline ::testing::AssertionResult identical(View first, View second) {
          << at % first.shape.row_bytes();
 }
 
-/// Runs the pipeline on each size and checks the pixels, and that the variant ran as named.
+inline bool device_offers(const Variant& variant) {
+  return variant.schedule != Schedule::strip || runs_strips(engine().device());
+}
+
+/// Runs the pipeline on each size and checks the pixels, and that the variant ran as named. If the
+/// device does not offer the variant, checks that it is refused.
 inline void expect_exact(const std::string& text, Format format, const Variant& variant,
                          const std::vector<Size>& sizes) {
   const Pipeline pipeline = Pipeline::parse(text);
+  if (!device_offers(variant)) {
+    EXPECT_THROW(engine().prepare(pipeline, {sizes.front(), format}, variant), UnsupportedError);
+    return;
+  }
   for (const Size size : sizes) {
     SCOPED_TRACE(text + " on " + to_string(size) + " " + to_string(format) + " as " +
                  to_string(variant));

@@ -160,7 +160,7 @@ TEST(EveryCurve, IsUndoneAsTheReferenceDoes) {
        {TransferCurve::gamma(1), TransferCurve::gamma(1.8), TransferCurve{TransferCurve::Law::pq},
         TransferCurve{TransferCurve::Law::hlg}}) {
     const Pipeline pipeline = Pipeline().linear().curve(curve).blur(1);
-    for (const Schedule schedule : {Schedule::pixel, Schedule::strip}) {
+    for (const Schedule schedule : {Schedule::pixel, Schedule::automatic}) {
       const Image result = engine().run(pipeline, source.view(), {{.schedule = schedule}});
       EXPECT_LE(
           reference::largest_error(reference::evaluate(pipeline, source.view()), result.view()),
