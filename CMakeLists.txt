@@ -33,6 +33,7 @@ if(TEXEL_BUILD_TESTS)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests)
+  add_subdirectory(bench/device)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL AND TEXEL_BUILD_PROGRAM)

@@ -2,9 +2,10 @@
 # and libraries are taken, since each prefix also has copies of the system's. With no such prefixes
 # the system's older peers are found, which is enough to check that this code compiles.
 find_package(benchmark REQUIRED)
-add_executable(bench_memory cases.cpp main.cpp opencv_calls.cpp opencv_peer.cpp table.cpp
+add_executable(bench_memory ../cases.cpp ../opencv_calls.cpp main.cpp opencv_peer.cpp table.cpp
                             vips_peer.cpp)
-target_link_libraries(bench_memory PRIVATE texel_internal benchmark::benchmark ${CMAKE_DL_LIBS})
+target_include_directories(bench_memory PRIVATE ..)
+target_link_libraries(bench_memory PRIVATE texel_internal benchmark::benchmark)
 
 set(prefixes ${TEXEL_PEERS}/vips ${TEXEL_PEERS}/opencv)
 foreach(header vips/vips8 glib.h glibconfig.h opencv2/imgproc.hpp)
@@ -24,9 +25,3 @@ endforeach()
 
 # The peers need their own, newer, C++ library.
 target_link_directories(bench_memory BEFORE PRIVATE ${TEXEL_PEERS}/vips/lib)
-
-add_library(bench_umat MODULE opencv_calls.cpp umat_module.cpp)
-target_include_directories(bench_umat SYSTEM PRIVATE ${OPENCV_IMGCODECS_INCLUDE_DIR})
-target_link_libraries(bench_umat PRIVATE texel_internal ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})
-add_dependencies(bench_memory bench_umat)
-target_compile_definitions(bench_memory PRIVATE TEXEL_UMAT_MODULE="$<TARGET_FILE:bench_umat>")

@@ -29,13 +29,7 @@ public:
   Work work_for(const Case& timed, Contender contender) {
     const Pipeline pipeline = Pipeline::parse(timed.pipeline);
     if (source_.shape() != Shape{timed.size, timed.format}) {
-      // The lower contrast leaves --normalize something to do.
-      source_ = engine_.run(Pipeline()
-                                .cover(timed.size)
-                                .contrast(0.9)
-                                .to_channels(timed.format.channels)
-                                .to_depth(timed.format.depth),
-                            photograph_.view());
+      source_ = source_for(timed, engine_, photograph_.view());
     }
     if (const Shape shape = pipeline.result_shape(source_.shape()); result_.shape() != shape) {
       result_ = Image(shape);
@@ -44,8 +38,6 @@ public:
     switch (contender) {
     case Contender::opencv:
       return opencv_work(pipeline, source_.view(), result_.view());
-    case Contender::opencv_opencl:
-      return opencv_opencl_work(pipeline, source_.view(), result_.view());
     case Contender::vips:
       return vips_work(pipeline, source_.view(), result_.view());
     default:
@@ -79,9 +71,7 @@ void add_benchmark(Workbench& workbench, const Case& timed, Contender contender)
 void add_round(Workbench& workbench, const std::vector<Case>& cases) {
   for (const Case& timed : cases) {
     for (const Contender contender : all_values<Contender>()) {
-      if (contender != Contender::opencv_opencl || timed.group == "headline") {
-        add_benchmark(workbench, timed, contender);
-      }
+      add_benchmark(workbench, timed, contender);
     }
   }
 }
@@ -97,7 +87,6 @@ int main(int count, char** arguments) try {
     return 2;
   }
   setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors", 0); // The peers bring a loader of their own.
-  setenv("OPENCV_OPENCL_DEVICE", ":GPU|CPU:", 0); // OpenCV looks only for GPUs unless it is told.
   Workbench workbench(arguments[1]);
   const std::vector<Case> cases = all_cases();
   for (int round = 0; round < rounds; ++round) {

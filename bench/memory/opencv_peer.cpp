@@ -1,6 +1,5 @@
 #include "opencv_calls.hpp"
-
-#include <dlfcn.h>
+#include "peers.hpp"
 
 namespace texel::bench {
 
@@ -17,16 +16,6 @@ Work opencv_work(const Pipeline& pipeline, View source, MutableView result) {
       calls[i](images[i], images[i + 1]);
     }
   };
-}
-
-Work opencv_opencl_work(const Pipeline& pipeline, View source, MutableView result) {
-  // The module has another OpenCV, whose names it must find before this one's.
-  static void* const module = dlopen(TEXEL_UMAT_MODULE, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
-  const void* found = module != nullptr ? dlsym(module, "texel_umat_work") : nullptr;
-  if (found == nullptr) {
-    throw Error(dlerror());
-  }
-  return (*static_cast<const WorkMaker*>(found))(pipeline, source, result);
 }
 
 std::string opencv_version() { return cv::getVersionString(); }

@@ -8,11 +8,8 @@ namespace texel::bench {
 
 /// Does a pipeline once, from host memory to host memory. Empty if the peer has no such operation.
 using Work = std::function<void()>;
-using WorkMaker = Work (*)(const Pipeline& pipeline, View source, MutableView result);
 
 Work opencv_work(const Pipeline& pipeline, View source, MutableView result);
-/// The same calls on cv::UMat, which OpenCV runs through its own OpenCL kernels.
-Work opencv_opencl_work(const Pipeline& pipeline, View source, MutableView result);
 Work vips_work(const Pipeline& pipeline, View source, MutableView result);
 
 /// Starts libvips. texel's own codecs would bring second copies of the libraries that it loads.

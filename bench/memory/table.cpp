@@ -27,7 +27,7 @@ std::optional<double> Table::milliseconds(const Case& timed, Contender contender
 
 std::optional<double> Table::ratio(const Case& timed) const {
   double best = INFINITY;
-  for (const Contender peer : {Contender::opencv, Contender::vips, Contender::opencv_opencl}) {
+  for (const Contender peer : {Contender::opencv, Contender::vips}) {
     best = std::min(best, milliseconds(timed, peer).value_or(best));
   }
   const auto ours = milliseconds(timed, Contender::texel);
@@ -35,14 +35,6 @@ std::optional<double> Table::ratio(const Case& timed) const {
 }
 
 void Table::print() const {
-  const auto cell = [](std::optional<double> value) {
-    return value ? fmt::format("{:.{}f}", *value,
-                               *value < 1     ? 3
-                               : *value < 10  ? 2
-                               : *value < 100 ? 1
-                                              : 0)
-                 : "-";
-  };
   for (auto first = cases_.begin(), end = first; first != cases_.end(); first = end) {
     end = std::find_if(first, cases_.end(),
                        [&](const Case& next) { return next.group != first->group; });
@@ -55,19 +47,18 @@ void Table::print() const {
       }
       rows += fmt::format("| {:34} |", timed.name);
       for (const Contender contender : all_values<Contender>()) {
-        rows += fmt::format(" {:>7} |", cell(milliseconds(timed, contender)));
+        rows += fmt::format(" {:>7} |", figure(milliseconds(timed, contender)));
       }
-      rows += fmt::format(" {:>6} |\n", cell(ratio(timed)));
+      rows += fmt::format(" {:>6} |\n", figure(ratio(timed)));
       log_sum += std::log(ratio(timed).value_or(1));
       compared += ratio(timed) ? 1 : 0;
     }
     if (!rows.empty()) {
-      fmt::print("\n| {:34} |   texel |  OpenCV | libvips |    UMat |  Ratio "
-                 "|\n|---|--:|--:|--:|--:|--:|\n{}",
+      fmt::print("\n| {:34} |   texel |  OpenCV | libvips |  Ratio |\n|---|--:|--:|--:|--:|\n{}",
                  first->group + ", ms", rows);
     }
     if (compared > 0) {
-      fmt::print("| Geometric mean | | | | | {:.2f} |\n", std::exp(log_sum / compared));
+      fmt::print("| Geometric mean | | | | {:.2f} |\n", std::exp(log_sum / compared));
     }
   }
 }

@@ -8,10 +8,10 @@
 
 namespace texel {
 namespace bench {
-enum class Contender : std::uint8_t { texel, opencv, vips, opencv_opencl };
+enum class Contender : std::uint8_t { texel, opencv, vips };
 }
 template <> struct Names<bench::Contender> {
-  static constexpr std::array<std::string_view, 4> names = {"texel", "opencv", "vips", "umat"};
+  static constexpr std::array<std::string_view, 3> names = {"texel", "opencv", "vips"};
 };
 } // namespace texel
 

@@ -2,6 +2,8 @@
 
 #include "core/text.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace texel::bench {
@@ -89,6 +91,20 @@ std::vector<Case> all_cases() {
   std::stable_sort(cases.begin() + std::ssize(headline_cases()), cases.end(),
                    [](const Case& a, const Case& b) { return a.group > b.group; });
   return cases;
+}
+
+Image source_for(const Case& timed, const Engine& engine, View photograph) {
+  // The lower contrast leaves --normalize something to do.
+  return engine.run(Pipeline()
+                        .cover(timed.size)
+                        .contrast(0.9)
+                        .to_channels(timed.format.channels)
+                        .to_depth(timed.format.depth),
+                    photograph);
+}
+
+std::string figure(std::optional<double> value) {
+  return value ? fmt::format("{:.{}f}", *value, *value < 1 ? 3 : *value < 10 ? 2 : *value < 100 ? 1 : 0) : "-";
 }
 
 } // namespace texel::bench

@@ -14,4 +14,10 @@ struct Case {
 
 std::vector<Case> all_cases();
 
+/// The photograph in the case's size and format.
+Image source_for(const Case& timed, const Engine& engine, View photograph);
+
+/// With three digits, or a dash.
+std::string figure(std::optional<double> value);
+
 } // namespace texel::bench

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "peers.hpp"
-
 #include <texel/opencv.hpp>
 
 #include <opencv2/core.hpp>
+
+#include <functional>
 
 namespace texel::bench {
 
