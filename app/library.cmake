@@ -53,6 +53,8 @@ add_library(texel
   plan/strip_rows.cpp
   plan/strip_separable.cpp
   plan/taps.cpp
+  plan/tile_launches.cpp
+  plan/tile_separable.cpp
   plan/tuning.cpp
   platform/affinity.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)

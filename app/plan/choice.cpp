@@ -1,5 +1,7 @@
 #include "plan/choice.hpp"
 
+#include "plan/tiles.hpp"
+
 #include <texel/error.hpp>
 
 #include <algorithm>
@@ -21,13 +23,13 @@ Size within_limits(Size group, const Device& device) {
   return group;
 }
 
-Variant with_schedule(Variant variant, Schedule schedule, const Device& device) {
+Variant with_schedule(const Pass& pass, Variant variant, Schedule schedule, const Device& device) {
   variant.schedule = schedule;
   if (schedule == Schedule::strip && variant.work_group == Size{}) {
     variant.work_group = {1, 1};
   } else if (variant.work_group == Size{}) {
     variant.work_group =
-        schedule == Schedule::tile ? within_limits({16, 16}, device) : plain_work_group(device);
+        schedule == Schedule::tile ? within_limits(tiles::usual_work_group(pass), device) : plain_work_group(device);
   }
   return variant;
 }
@@ -55,7 +57,7 @@ std::string obstacle(const Pass& pass, const Variant& variant, const Device& dev
     if (pass.step.radius.width == unbounded) {
       return "the tile schedule needs the kernel's file to #define RADIUS";
     }
-    const std::size_t needed = tile_size(pass, group).pixels() * 4 * sizeof(float);
+    const std::size_t needed = tiles::least_local_bytes(pass, group);
     if (needed > device.local_memory_bytes) {
       return fmt::format("a tile needs {} KiB of local memory, and the device has {}",
                          (needed + 1023) / 1024, device.local_memory_bytes / 1024);
@@ -64,15 +66,15 @@ std::string obstacle(const Pass& pass, const Variant& variant, const Device& dev
   return "";
 }
 
-/// Best first.
-std::vector<Schedule> schedules_to_try(const Pass& pass, const Device& device) {
+/// Best first. A user's kernel stays plain unless it reads each source pixel many times.
+std::vector<Schedule> schedules_to_try(const Pass& pass, const Variant& variant, const Device& device) {
+  const Step& step = pass.step;
   if (is_plain_cpu(device) && runs_strips(device)) {
     return {Schedule::strip, Schedule::pixel};
   }
-  // Local memory pays where a source pixel is read many times, or read down a column.
-  const Step& step = pass.step;
-  const bool shares_reads = step.transposes || step.radius.width + step.radius.height > 2;
-  return shares_reads ? std::vector{Schedule::tile, Schedule::pixel} : std::vector{Schedule::pixel};
+  const bool stays_plain = sampler_interpolates(step, variant) ||
+                           (!step.user_source.empty() && step.radius.width + step.radius.height <= 2);
+  return stays_plain ? std::vector{Schedule::pixel} : std::vector{Schedule::tile, Schedule::pixel};
 }
 
 /// The variant measured fastest, if it is exact, has every part that was named, and can run.
@@ -102,32 +104,6 @@ bool runs_strips(const Device& device) {
 
 Size plain_work_group(const Device& device) { return within_limits({32, 8}, device); }
 
-Size line_chunk(Size work_group, int axis) {
-  (axis == 0 ? work_group.width : work_group.height) *= 4;
-  return work_group;
-}
-
-Size tile_size(const Pass& pass, Size work_group) {
-  const auto [width, height] = work_group;
-  switch (pass.step.family) {
-  case Family::remap:
-    return {width + 1, height};
-  case Family::window:
-    return {width + 2 * pass.step.radius.width, height + 2 * pass.step.radius.height};
-  case Family::warp: {
-    const auto side = [&work_group](const WarpAxis& axis) {
-      const std::int64_t travel = std::abs(axis.per_column) * (work_group.width - 1) +
-                                  std::abs(axis.per_row) * (work_group.height - 1);
-      return static_cast<int>(travel >> 32) + 1 + axis.taps;
-    };
-    const auto axes = warp_axes(pass.step);
-    return {side(axes[0]), side(axes[1])};
-  }
-  default:
-    return line_chunk(work_group, 0);
-  }
-}
-
 Layout choose_layout(const Variant& asked, const Device& device) {
   if (const std::string reason = contradiction_in(asked); !reason.empty()) {
     throw UnsupportedError(reason);
@@ -149,9 +125,9 @@ Variant choose_variant(const Pass& pass, const Variant& asked, const Device& dev
   variant.sampling = asked.sampling == Sampling::automatic ? Sampling::manual : asked.sampling;
   std::string reason;
   for (const Schedule schedule : asked.schedule == Schedule::automatic
-                                     ? schedules_to_try(pass, device)
+                                     ? schedules_to_try(pass, variant, device)
                                      : std::vector{asked.schedule}) {
-    const Variant candidate = with_schedule(variant, schedule, device);
+    const Variant candidate = with_schedule(pass, variant, schedule, device);
     reason = obstacle(pass, candidate, device);
     if (reason.empty()) {
       return candidate;

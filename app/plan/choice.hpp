@@ -23,12 +23,6 @@ Variant choose_variant(const Pass& pass, const JobRequest& request);
 /// The pixel schedule's work-group for kernels that no user chooses.
 Size plain_work_group(const Device& device);
 
-/// The source pixels that a work-group loads at a time, when it filters along one axis.
-Size line_chunk(Size work_group, int axis);
-
-/// The local memory that the tile schedule needs, in float4 across and down.
-Size tile_size(const Pass& pass, Size work_group);
-
 /// Whether a variant leaves the step's interpolation to the sampler, and not only its edges.
 bool sampler_interpolates(const Step& step, const Variant& variant);
 

@@ -1,6 +1,6 @@
-// The pixel and tile schedules: a work-item for each pixel of the target.
+// Launches with a work-item for each pixel of the target.
 
-#include "plan/launches.hpp"
+#include "plan/tiles.hpp"
 
 #include <algorithm>
 
@@ -19,37 +19,18 @@ std::string schedule_file(const PassPlacement& placement, std::string_view name)
 
 ProgramText grid_program(const Job& job, const PassPlacement& placement,
                          bool source_decoded = false, bool target_decoded = false) {
-  ProgramText program(placement.pass, placement.variant.schedule);
-  program.reads({job[placement.source].storage, source_decoded});
+  ProgramText program(placement.pass, Lanes::pixel);
+  program.fetches({job[placement.source].storage, source_decoded}, placement.variant.sampling);
   program.writes({job[placement.target].storage, target_decoded});
-  program.add(fmt::format("sampling/{}.cl", name_of(placement.variant.sampling)));
   return program;
-}
-
-argument::LocalMemory local_tile(Size size) { return {size.pixels() * 4 * sizeof(float)}; }
-
-argument::LocalMemory local_tile(const PassPlacement& placement) {
-  return local_tile(tile_size(placement.pass, placement.variant.work_group));
-}
-
-/// A surface like the source's, for a filter's own floats. Passes share those of one size.
-SurfaceId floats_between(Job& job, const PassPlacement& placement, Size size) {
-  Surface surface{job[placement.source].storage, size};
-  surface.storage.sample = Storage::Sample::f32;
-  const auto found =
-      std::ranges::find_if(job.between, [&](SurfaceId earlier) { return job[earlier] == surface; });
-  return found != job.between.end() ? *found : job.between.emplace_back(job.add_surface(surface));
 }
 
 void add_grid_remap(Job& job, const PassPlacement& placement) {
   ProgramText program = grid_program(job, placement);
-  program.flag("TRANSPOSES", placement.pass.step.transposes).add(schedule_file(placement, "remap"));
+  program.flag("TRANSPOSES", placement.pass.step.transposes).add("schedules/pixel/remap.cl");
   Launch launch = begin_launch(job, placement, program);
   append(launch, {constants(first_taps(placement, 0)), constants(first_taps(placement, 1)),
                   background_of(placement.pass)});
-  if (is_tiled(placement)) {
-    append(launch, {local_tile(placement)});
-  }
   job.launches.push_back(std::move(launch));
 }
 
@@ -94,9 +75,10 @@ void add_line(Job& job, const PassPlacement& placement, int axis,
     append(launch, {*original, shift_of(placement.part)});
   }
   if (is_tiled(placement)) {
-    const Size chunk = line_chunk(placement.variant.work_group, axis);
-    append(launch, {local_tile(chunk), argument::value(chunk.width, chunk.height)});
+    const Size chunk = tiles::line_chunk(placement.variant.work_group, axis);
+    append(launch, {argument::LocalMemory{tiles::pixel_bytes(chunk)}, argument::value(chunk.width, chunk.height)});
   }
+  bound_duration(launch, placement.device, std::ranges::max(placement.pass.taps.at(axis).count));
   job.launches.push_back(std::move(launch));
 }
 
@@ -168,20 +150,18 @@ void add_grid_window(Job& job, const PassPlacement& placement) {
          {shift_of(placement.part),
           argument::value(result.x, result.y, step.result.size.width, step.result.size.height)});
   if (is_tiled(placement)) {
-    append(launch, {local_tile(placement)});
+    append(launch, {argument::LocalMemory{tiles::pixel_bytes(tiles::with_halo(placement.variant.work_group, step))}});
   }
+  bound_duration(launch, placement.device, taps_per_pixel(step));
   job.launches.push_back(std::move(launch));
 }
 
 void add_grid_warp(Job& job, const PassPlacement& placement) {
   ProgramText program = grid_program(job, placement);
-  add_warp_maths(program, placement.pass.step, schedule_file(placement, "warp_access"));
-  Launch launch = begin_launch(job, placement, program.add(schedule_file(placement, "warp")));
+  add_warp_maths(program, placement.pass.step, "schedules/pixel/warp_access.cl");
+  Launch launch = begin_launch(job, placement, program.add("schedules/pixel/warp.cl"));
   append_warp(launch, placement);
-  if (is_tiled(placement)) {
-    const Size tile = tile_size(placement.pass, placement.variant.work_group);
-    append(launch, {local_tile(tile), argument::value(tile.width, tile.height)});
-  }
+  bound_duration(launch, placement.device, taps_per_pixel(placement.pass.step));
   job.launches.push_back(std::move(launch));
 }
 

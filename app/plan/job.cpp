@@ -36,11 +36,7 @@ public:
     shape_ = {part.result.size(), pass.result.format};
     const SurfaceId target = next({storage_of(layout_, shape_.format), shape_.size}, is_last);
     const PassPlacement placement = place(pass, part, target);
-    if (placement.variant.schedule == Schedule::strip) {
-      add_strip_launch(job_, placement);
-    } else {
-      add_grid_launches(job_, placement);
-    }
+    add_launches(placement);
     advance(target);
   }
 
@@ -57,6 +53,16 @@ public:
 private:
   PassPlacement place(const Pass& pass, Part part, SurfaceId target) const {
     return {pass, part, request_.device, choose_variant(pass, request_), current_, target};
+  }
+
+  void add_launches(const PassPlacement& placement) {
+    if (placement.variant.schedule == Schedule::strip) {
+      add_strip_launch(job_, placement);
+    } else if (placement.variant.schedule == Schedule::tile) {
+      add_tile_launches(job_, placement);
+    } else {
+      add_grid_launches(job_, placement);
+    }
   }
 
   /// The input and the output may be the caller's own memory, so they hold nothing else.
@@ -86,18 +92,10 @@ private:
     const bool has_image =
         storage.kind == Storage::Kind::image || job_[current_].storage.kind == Storage::Kind::image;
     const SurfaceId target = job_.add_surface({storage, shape_.size});
-    const Variant variant = choose_variant(
-        pass, {.layout = layout_, .schedule = has_image ? Schedule::pixel : Schedule::automatic},
-        request_.device);
-    const PassPlacement placement{pass,    whole_part(pass), request_.device,
-                                  variant, current_,         target};
-    if (variant.schedule == Schedule::strip) {
-      add_strip_launch(job_, placement);
-    } else {
-      ProgramText program(pass, Schedule::pixel);
-      program.reads({job_[current_].storage}).writes({storage}).add("schedules/pixel/convert.cl");
-      job_.launches.push_back(begin_launch(job_, placement, program));
-    }
+    const Variant variant =
+        choose_variant(pass, {.layout = has_image ? Layout::image : layout_}, request_.device);
+    add_launches({pass, whole_part(pass), request_.device, variant, current_, target});
+    job_.launches.back().variant.layout = layout_;
     job_.launches.back().stage = Stage::convert;
     job_.launches.back().label = label;
     advance(target);
@@ -146,7 +144,7 @@ Job plan_difference(Shape shape, bool draws_map, const Device& device) {
   const SurfaceId errors =
       job.add_surface({storage_of(Layout::buffer, pass.result.format), shape.size});
 
-  ProgramText program(pass, Schedule::pixel);
+  ProgramText program(pass, Lanes::pixel);
   program.reads({compared.storage}).also_reads({compared.storage});
   program.writes({job[errors].storage, true})
       .flag("DRAWS_MAP", draws_map)

@@ -78,7 +78,7 @@ std::vector<Rect> slices_of(const Launch& launch);
 /// Everything that a device does for one call, decided without one.
 struct Job {
   std::vector<Surface> surfaces;    ///< The inputs come first.
-  std::vector<SurfaceId> between{}; ///< Those that carry floats between two launches of a pass.
+  std::vector<SurfaceId> between{}; ///< Those that lie between two launches of a pass.
   std::optional<SurfaceId> output{};
   std::vector<Launch> launches{};
   std::size_t findings_bytes = 0;

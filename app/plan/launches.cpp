@@ -62,6 +62,18 @@ void add_workers(Launch& launch, const Device& device, std::size_t patch_bytes,
                   value(tile.width, tile.height)});
 }
 
+SurfaceId surface_between(Job& job, const Surface& surface) {
+  const auto found =
+      std::ranges::find_if(job.between, [&](SurfaceId earlier) { return job[earlier] == surface; });
+  return found != job.between.end() ? *found : job.between.emplace_back(job.add_surface(surface));
+}
+
+SurfaceId floats_between(Job& job, const PassPlacement& placement, Size size) {
+  Surface surface{job[placement.source].storage, size};
+  surface.storage.sample = Storage::Sample::f32;
+  return surface_between(job, surface);
+}
+
 std::vector<int> first_taps(const PassPlacement& placement, int axis) {
   const auto& [source, result] = placement.part;
   const int start = axis == 0 ? result.x : result.y;
@@ -100,6 +112,21 @@ void add_warp_maths(ProgramText& program, const Step& step, std::string_view acc
   program.define("TAPS_X", x.taps).define("TAPS_Y", y.taps);
   program.define("TAP_UNROLL", x.taps <= 6 ? 6 : 1).define("TAP_ROW_UNROLL", y.taps <= 2 ? 2 : 1);
   program.add("sampling/positions.cl").add(access).add("sampling/interpolate.cl");
+}
+
+double taps_per_pixel(const Step& step) {
+  if (step.family == Family::warp) {
+    const auto [x, y] = warp_axes(step);
+    return 1.0 * x.taps * y.taps;
+  }
+  // Nothing says how far such a kernel reads, so it counts as a wide window.
+  constexpr int unbounded_taps = 1000;
+  // A median that is too wide to sort reads its window once for each bit of a sample.
+  const int rounds =
+      step.ranks && step.radius.width > widest_sorted_median ? 8 * static_cast<int>(sample_bytes(step.result.format.depth)) : 1;
+  return step.radius.width == unbounded
+             ? unbounded_taps
+             : rounds * (2.0 * step.radius.width + 1) * (2 * step.radius.height + 1);
 }
 
 void append_warp(Launch& launch, const PassPlacement& placement) {

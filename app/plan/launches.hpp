@@ -15,7 +15,9 @@ struct PassPlacement {
   SurfaceId target;
 };
 
-void add_grid_launches(Job& job, const PassPlacement& placement); ///< The pixel and tile schedules.
+/// A work-item for each pixel: the pixel schedule, and the part of the tile schedule that has no quads.
+void add_grid_launches(Job& job, const PassPlacement& placement);
+void add_tile_launches(Job& job, const PassPlacement& placement);
 void add_strip_launch(Job& job, const PassPlacement& placement);
 /// Measures `placement.source`; the target is unused.
 void add_measuring(Job& job, const PassPlacement& placement, Measure measure, bool sums);
@@ -32,6 +34,11 @@ void bound_duration(Launch& launch, const Device& device, double taps);
 void add_workers(Launch& launch, const Device& device, std::size_t patch_bytes,
                  std::size_t own_bytes, Size tile);
 
+/// A surface for what lies between two launches of a pass. Passes share those that are alike.
+SurfaceId surface_between(Job& job, const Surface& surface);
+/// The same in the source's layout, for a filter's own floats.
+SurfaceId floats_between(Job& job, const PassPlacement& placement, Size size);
+
 /// The first tap of each pixel of the part along an axis, counted from the part's source.
 std::vector<int> first_taps(const PassPlacement& placement, int axis);
 /// From a pixel of the part's result to the pixel under it in the part's source.
@@ -43,8 +50,16 @@ void add_window_maths(ProgramText& program, const Step& step);
 void add_warp_maths(ProgramText& program, const Step& step, std::string_view access);
 void append_warp(Launch& launch, const PassPlacement& placement);
 
+/// The largest radius at which kernels/ops/median.cl has a sorting network.
+constexpr int widest_sorted_median = 3;
+
+/// How many source pixels a window or a warp reads for one of the result.
+double taps_per_pixel(const Step& step);
+
+constexpr int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
+
 constexpr int round_up(int value, int multiple) {
-  return (value + multiple - 1) / multiple * multiple;
+  return divide_up(value, multiple) * multiple;
 }
 
 } // namespace texel

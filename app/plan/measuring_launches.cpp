@@ -30,7 +30,7 @@ Launch walking_launch(const Job& job, const PassPlacement& placement, std::strin
   const bool in_spans = placement.variant.schedule == Schedule::strip;
   Pass reading = copying_pass({{1, 1}, placement.pass.source.format});
   reading.step.mixes_channels = name == "histogram";
-  ProgramText program(reading, placement.variant.schedule);
+  ProgramText program(reading, in_spans ? Lanes::span : Lanes::pixel);
   program.flag("SUMS", sums)
       .define("TURNS", histogram_turns(placement))
       .reads({job[placement.source].storage});

@@ -49,9 +49,9 @@ std::string reader_of(Storage storage) {
 
 } // namespace
 
-ProgramText::ProgramText(const Pass& pass, Schedule schedule)
+ProgramText::ProgramText(const Pass& pass, Lanes lanes)
     : source_format_(pass.source.format), result_format_(pass.result.format),
-      in_spans_(schedule == Schedule::strip) {
+      lanes_(lanes) {
   define("CHANNELS", source_format_.channels);
   define("WHITE", white_literal(source_format_.depth));
   define("RESULT_WHITE", white_literal(result_format_.depth));
@@ -76,8 +76,10 @@ ProgramText::ProgramText(const Pass& pass, Schedule schedule)
   }
 
   add("common/macros.cl");
-  if (in_spans_) {
+  if (lanes == Lanes::span) {
     add("common/builtins.cl").add("common/many_lanes.cl");
+  } else if (lanes == Lanes::quad) {
+    add("common/four_lanes.cl").add("schedules/pixel/grid.cl").add("storage/quad_words.cl");
   } else {
     add("common/one_lane.cl").add("schedules/pixel/grid.cl");
   }
@@ -130,6 +132,7 @@ void ProgramText::describe(std::string_view name, Side side, Depth depth) {
   define(named("TYPE"), types.at(static_cast<std::size_t>(storage.sample)));
   define(named("CHANNELS"), storage.channels);
   define(named("WHITE"), white_literal(stores_levels || side.decoded ? depth : Depth::f32));
+  flag(named("IS_IMAGE"), storage.kind == Storage::Kind::image);
   flag(named("PLANAR"), storage.kind == Storage::Kind::planar);
   flag(named("STORES_FLOATS"), !stores_levels);
   flag(named("IS_WHOLE"), depth != Depth::f32 && !side.decoded);
@@ -139,8 +142,13 @@ void ProgramText::describe(std::string_view name, Side side, Depth depth) {
 ProgramText& ProgramText::reads(Side source) {
   describe("SOURCE", source, source_format_.depth);
   add("storage/read_levels.cl");
-  return in_spans_ ? add("storage/shuffles.cl").add("storage/read_span.cl")
+  return lanes_ == Lanes::span ? add("storage/shuffles.cl").add("storage/read_span.cl")
                    : add(reader_of(source.storage));
+}
+
+ProgramText& ProgramText::fetches(Side source, Sampling sampling) {
+  reads(source).add(fmt::format("sampling/{}.cl", name_of(sampling)));
+  return add(lanes_ == Lanes::quad ? "storage/read_quad.cl" : "storage/read_pixel.cl");
 }
 
 ProgramText& ProgramText::also_reads(Side original) {
@@ -156,11 +164,11 @@ ProgramText& ProgramText::also_reads(Side original) {
 ProgramText& ProgramText::writes(Side target) {
   describe("TARGET", target, result_format_.depth);
   add("storage/write_levels.cl");
-  if (in_spans_) {
+  if (lanes_ == Lanes::span) {
     return add("storage/write_span.cl");
   }
-  return add(target.storage.kind == Storage::Kind::image ? "storage/write_image.cl"
-                                                         : "storage/write_buffer.cl");
+  add(target.storage.kind == Storage::Kind::image ? "storage/write_image.cl" : "storage/write_buffer.cl");
+  return add(lanes_ == Lanes::quad ? "storage/write_quad.cl" : "storage/write_pixel.cl");
 }
 
 std::vector<float> parameters_of(const Pass& pass) {

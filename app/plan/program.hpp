@@ -19,12 +19,15 @@ struct Side {
   bool decoded = false; ///< It holds a filter's own floats, between the two launches of a pass.
 };
 
+/// How many neighbours in a row a work-item holds at once.
+enum class Lanes : std::uint8_t { pixel, quad, span };
+
 /// Joins kernel files into one OpenCL C program, with its constants first.
 class ProgramText {
 public:
   ProgramText() = default;
   /// Starts with the types and the pixel coding of a pass.
-  ProgramText(const Pass& pass, Schedule schedule);
+  ProgramText(const Pass& pass, Lanes lanes);
 
   template <typename Value> ProgramText& define(std::string_view name, const Value& value) {
     constants_ += fmt::format("#define {} {}\n", name, value);
@@ -38,6 +41,8 @@ public:
   ProgramText& reads(Side source);
   /// A second surface to read, under the name "original".
   ProgramText& also_reads(Side original);
+  /// Reads at any position, with the edges as the sampling gives them.
+  ProgramText& fetches(Side source, Sampling sampling);
   ProgramText& writes(Side target);
 
   std::string text() const { return constants_ + files_; }
@@ -50,7 +55,7 @@ private:
   std::string files_;
   Format source_format_;
   Format result_format_;
-  bool in_spans_ = false;
+  Lanes lanes_ = Lanes::pixel;
 };
 
 /// The numbers that PARAMETERS points at: the step's, then those of each step that finishes it.

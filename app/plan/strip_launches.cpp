@@ -106,7 +106,7 @@ bool is_flat(const Job& job, const PassPlacement& placement) {
 ProgramText begin_program(const Job& job, const PassPlacement& placement) {
   const Storage source = job[placement.source].storage;
   const Storage target = job[placement.target].storage;
-  ProgramText program(placement.pass, Schedule::strip);
+  ProgramText program(placement.pass, Lanes::span);
   if (placement.device.is_cpu) {
     program.define("ON_CPU", "");
   }

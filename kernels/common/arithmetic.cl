@@ -5,6 +5,15 @@
 #define LESSER(first, second) ((first) < (second) ? (first) : (second))
 #define GREATER(first, second) ((first) > (second) ? (first) : (second))
 
+// For ranking samples. Each is one instruction: a comparison on a processor, and a call on a GPU.
+#if HAS_VECTORS || LANES == 16
+#define LOWER LESSER
+#define HIGHER GREATER
+#else
+#define LOWER fmin
+#define HIGHER fmax
+#endif
+
 INLINE lanes magnitude(lanes value) { return as_lanes(as_wholes(value) & 0x7fffffff); }
 
 INLINE lanes limited(lanes value, float lowest, float highest) {
@@ -70,6 +79,10 @@ INLINE colour plus_scaled(colour sum, colour c, lanes factor) {
                      sum.w + c.w * factor);
 }
 
+// FOLD comes from the operation.
+#define FOLD_COLOURS(a, b)                                                                         \
+  make_colour(FOLD(a.x, b.x), FOLD(a.y, b.y), FOLD(a.z, b.z), FOLD(a.w, b.w))
+
 INLINE colour nearest_levels(colour c, float white) {
   return make_colour(nearest_level(c.x, white), nearest_level(c.y, white),
                      nearest_level(c.z, white), nearest_level(c.w, white));
@@ -78,14 +91,18 @@ INLINE colour nearest_levels(colour c, float white) {
 INLINE lanes luma(colour c) { return c.y + 0.299f * (c.x - c.y) + 0.114f * (c.z - c.y); }
 
 // Between a colour and the `count` channels that store it: grey fills x, y and z.
+#define SPREAD(channel, count, opaque)                                                             \
+  channel[0], channel[count > 2 ? 1 : 0], channel[count > 2 ? 2 : 0],                              \
+      count % 2 == 0 ? channel[count - 1] : opaque
+
 INLINE colour colour_of(const lanes* channel, int count, float opaque) {
-  return make_colour(channel[0], channel[count > 2 ? 1 : 0], channel[count > 2 ? 2 : 0],
-                     count % 2 == 0 ? channel[count - 1] : (lanes)opaque);
+  return make_colour(SPREAD(channel, count, (lanes)opaque));
 }
 
-INLINE lanes channel_of(colour c, int index, int count) {
-  return index == 0 ? c.x : index == 3 || count == 2 ? c.w : index == 1 ? c.y : c.z;
-}
+#define CHANNEL_OF(c, index, count)                                                                \
+  (index == 0 ? c.x : index == 3 || count == 2 ? c.w : index == 1 ? c.y : c.z)
+
+INLINE lanes channel_of(colour c, int index, int count) { return CHANNEL_OF(c, index, count); }
 
 // An operation's numbers, and what the measuring kernels found.
 #define PARAMETERS __constant const float *parameters, __global const float *table

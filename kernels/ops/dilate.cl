@@ -1,2 +1,2 @@
-#define FOLD(first, second) GREATER(first, second)
+#define FOLD(first, second) HIGHER(first, second)
 #define FOLD_START -INFINITY

@@ -1,2 +1,2 @@
-#define FOLD(first, second) LESSER(first, second)
+#define FOLD(first, second) LOWER(first, second)
 #define FOLD_START INFINITY

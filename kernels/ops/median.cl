@@ -16,8 +16,8 @@ INLINE void sort(samples* value, int count, int step) {
         const int j = i + gap;
         if (j < count && (i ^ j) < 2 * run && (i & gap) == (gap == run ? 0 : gap)) {
           const samples first = value[i * step], second = value[j * step];
-          value[i * step] = LESSER(first, second);
-          value[j * step] = GREATER(first, second);
+          value[i * step] = LOWER(first, second);
+          value[j * step] = HIGHER(first, second);
         }
       }
     }

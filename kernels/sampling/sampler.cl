@@ -1,5 +1,7 @@
 // The sampler handles the edges. Mirroring and repeating need normalised coordinates.
 
+#define SAMPLER_HAS_EDGES 1
+
 #if defined(EDGE_CLAMP)
 #define ADDRESSING CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE
 #elif defined(EDGE_ZERO)
@@ -13,17 +15,17 @@
 __constant sampler_t nearest_sampler = ADDRESSING | CLK_FILTER_NEAREST;
 __constant sampler_t linear_sampler = ADDRESSING | CLK_FILTER_LINEAR;
 
-INLINE colour fetch(SOURCE, int2 at) {
+INLINE float4 stored_or_edge(SOURCE, int2 at) {
 #if defined(EDGE_CLAMP) || defined(EDGE_ZERO)
-  return working_source(read_imagef(source, nearest_sampler, at));
+  return read_imagef(source, nearest_sampler, at);
 #else
   const float2 centre = (convert_float2(at) + 0.5f) / convert_float2(source_size);
-  return working_source(read_imagef(source, nearest_sampler, centre));
+  return read_imagef(source, nearest_sampler, centre);
 #endif
 }
 
 // The sampler also interpolates. It knows nothing of alpha or linear light, so a source that needs
 // them has been decoded into a float image.
-INLINE colour fetch_between(SOURCE, float2 position) {
-  return scaled(read_imagef(source, linear_sampler, position), WHITE / SOURCE_WHITE);
+INLINE float4 fetch_between(SOURCE, float2 position) {
+  return read_imagef(source, linear_sampler, position) * (WHITE / SOURCE_WHITE);
 }

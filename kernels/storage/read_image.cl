@@ -6,4 +6,4 @@
 __constant sampler_t source_as_stored =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
 
-INLINE colour stored_source(SOURCE, int2 at) { return read_imagef(source, source_as_stored, at); }
+INLINE float4 stored_source(SOURCE, int2 at) { return read_imagef(source, source_as_stored, at); }

@@ -3,6 +3,4 @@
 #define TARGET __write_only image2d_t target, long target_pitch, int2 target_size
 #define TO_TARGET target, target_pitch, target_size
 
-INLINE void write_target(TARGET, int2 at, colour filtered, PARAMETERS) {
-  write_imagef(target, at, target_floats(target_levels(filtered, WITH_PARAMETERS)));
-}
+INLINE void store_target(TARGET, int2 at, float4 stored) { write_imagef(target, at, stored); }

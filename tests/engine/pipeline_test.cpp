@@ -171,9 +171,8 @@ std::vector<std::string> launches_of(std::string_view text, const Device& device
 TEST(Planning, AGpuTakesLocalMemoryWhereItPaysAndFits) {
   EXPECT_THAT(
       launches_of("--blur 2 --invert --gray --flip h --median 2 --median 40", imagined_gpu()),
-      ::testing::ElementsAre(
-          "blur+invert+gray down buffer/manual/tile", "blur+invert+gray across buffer/manual/tile",
-          "flip buffer/manual/pixel", "median buffer/manual/tile", "median buffer/manual/pixel"));
+      ::testing::ElementsAre("blur+invert+gray buffer/manual/tile", "flip buffer/manual/tile",
+                             "median buffer/manual/tile", "median buffer/manual/pixel"));
 }
 
 TEST(Planning, ANamedVariantIsRefusedWithTheReason) {

@@ -1,22 +1,41 @@
-// Each column and each row of the target names a column or row of the source. Pixels pass through
-// local memory, so that a quarter turn both reads and writes along rows.
+// Each column and each row of the target names a column or row of the source. A work-item moves a
+// block of 4 by 4 pixels, so that even a quarter turn both reads and writes along rows.
 
-__kernel void run(SOURCE, TARGET, PARAMETERS, __global const int* of_column,
-                  __global const int* of_row, float4 background, __local float4* tile) {
-  const int2 at = GLOBAL_ID;
-  const int item = LOCAL_ID.y * LOCAL_SIZE.x + LOCAL_ID.x;
-  const int2 cell = TRANSPOSES ? (int2)(item / LOCAL_SIZE.y, item % LOCAL_SIZE.y) : LOCAL_ID;
-  // The extra column spreads a column of the tile over the memory's banks.
-  const int tile_width = LOCAL_SIZE.x + 1;
+INLINE colour mirrored(colour c) { return make_colour(c.x.wzyx, c.y.wzyx, c.z.wzyx, c.w.wzyx); }
 
-  const int2 loaded = min(at - LOCAL_ID + cell, target_size - 1);
-  const int2 named = (int2)(of_column[loaded.x], of_row[loaded.y]);
-  const int2 from = TRANSPOSES ? named.yx : named;
-  tile[cell.y * tile_width + cell.x] =
-      is_inside(from, source_size) ? fetch(FROM_SOURCE, from) : background;
-  barrier(CLK_LOCAL_MEM_FENCE);
+// The pixels at columns x of each of the rows y. Neither repeats a value and then skips one.
+INLINE void fetch_block(colour* block, SOURCE, wholes x, wholes y, float4 background) {
+  const int2 corner = (int2)(LESSER(x.x, x.w), LESSER(y.x, y.w));
+  const int2 size = (int2)(GREATER(x.x, x.w), GREATER(y.x, y.w)) + 1 - corner;
+  if (size.x == 4 && has_plain_quads(FROM_SOURCE, corner, size)) {
+#pragma unroll
+    for (int row = 0; row < 4; ++row) {
+      const colour quad = fetch_quad(FROM_SOURCE, (int2)(corner.x, LANE(y, row)), true);
+      block[row] = MIRRORS ? mirrored(quad) : quad;
+    }
+  } else {
+#pragma unroll
+    for (int row = 0; row < 4; ++row) {
+      const wholes at_y = LANE(y, row);
+      block[row] = on_background(gather(FROM_SOURCE, x, at_y), x, at_y, source_size, background);
+    }
+  }
+}
 
-  if (is_inside(at, target_size)) {
-    write_target(TO_TARGET, at, tile[LOCAL_ID.y * tile_width + LOCAL_ID.x], WITH_PARAMETERS);
+__kernel void run(SOURCE, TARGET, PARAMETERS, __global const int4* of_columns,
+                  __global const int4* of_rows, float4 background) {
+  FOR_EACH_PIECE(piece, TILE_WIDTH * TILE_HEIGHT / 16) {
+    const int2 at = TILE_INDEX * (int2)(TILE_WIDTH, TILE_HEIGHT) +
+                    4 * (int2)(piece % (TILE_WIDTH / 4), piece / (TILE_WIDTH / 4));
+    if (is_inside(at, target_size)) {
+      const wholes x = of_columns[at.x / 4], y = of_rows[at.y / 4];
+      colour block[4];
+      fetch_block(block, FROM_SOURCE, TRANSPOSES ? y : x, TRANSPOSES ? x : y, background);
+#pragma unroll
+      for (int row = 0; row < 4; ++row) {
+        write_quad(TO_TARGET, at + (int2)(0, row), TRANSPOSES ? column_of(block, row) : block[row],
+                   WITH_PARAMETERS);
+      }
+    }
   }
 }

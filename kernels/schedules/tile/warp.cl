@@ -1,31 +1,59 @@
-// A work-group loads the box around its slanted footprint in the source.
+// A work-group loads the box around its tile's slanted footprint in the source.
 
-// The least whole position of the group's pixels, which lies at one of its corners.
+// The least whole position of the tile's pixels, which lies at one of its corners.
 INLINE int least_whole(long4 map, int2 first, int2 last) {
-  return position_at(map, map.x < 0 ? last.x : first.x, map.y < 0 ? last.y : first.y).whole;
+  return position_at(map, map.x < 0 ? last.x : first.x, map.y < 0 ? last.y : first.y).whole.x;
 }
 
-__kernel void run(SOURCE, TARGET, PARAMETERS, WARP, __local float4* tile, int2 tile_size) {
-  const int2 at = GLOBAL_ID;
-  const int2 first = at - LOCAL_ID;
-  const int2 last = first + LOCAL_SIZE - 1;
-  const int2 corner = (int2)(least_whole(across, first, last) - TAPS_BEFORE(TAPS_X),
-                             least_whole(down, first, last) - TAPS_BEFORE(TAPS_Y));
-  const colour background = background_of(stored_background);
-  const int tile_width = tile_size.x;
-  for (int y = LOCAL_ID.y; y < tile_size.y; y += LOCAL_SIZE.y) {
-    for (int x = LOCAL_ID.x; x < tile_width; x += LOCAL_SIZE.x) {
-      const int2 from = corner + (int2)(x, y);
-      tile[y * tile_width + x] =
-          is_inside(from, source_size) ? fetch(FROM_SOURCE, from) : background;
+INLINE void load_box(__local float4* box, int2 size, SOURCE, int2 corner, float4 background,
+                     bool inside) {
+  // Dividing by a float is exact for so few pieces, and several times faster.
+  const int quads = size.x / 4;
+  const float inverse_quads = 1.0f / quads;
+#pragma unroll 2
+  FOR_EACH_PIECE(piece, quads * size.y) {
+    const int row = (piece + 0.5f) * inverse_quads;
+    const int2 at = corner + (int2)(4 * (piece - row * quads), row);
+    colour quad = quad_of(background, background, background, background);
+    if (inside || has_plain_quads(FROM_SOURCE, at, (int2)(4, 1))) {
+      quad = fetch_quad(FROM_SOURCE, at, true);
+    } else if (is_inside(at + (int2)(3, 0), source_size + (int2)(3, 0))) {
+      quad = on_background(fetch_quad(FROM_SOURCE, at, false), at.x + LANE_INDEX, at.y, source_size,
+                           background);
     }
+#pragma unroll
+    for (int lane = 0; lane < 4; ++lane) {
+      box[4 * piece + row + lane] = pixel_of(quad, lane);
+    }
+  }
+}
+
+// The box is whole quads wide. An extra cell in each row spreads a column over the memory's banks.
+__kernel void run(SOURCE, TARGET, PARAMETERS, WARP, int2 tile_size, int2 box_size,
+                  __local float4* box) {
+  const int2 first = TILE_INDEX * tile_size;
+  const int2 last = first + tile_size - 1;
+  const int2 corner = (int2)((least_whole(across, first, last) - TAPS_BEFORE(TAPS_X)) & ~3,
+                             least_whole(down, first, last) - TAPS_BEFORE(TAPS_Y));
+  const int box_pitch = box_size.x + 1;
+  const float4 background = pixel_of(background_of(stored_background), 0);
+  if (has_plain_quads(FROM_SOURCE, corner, box_size)) {
+    load_box(box, box_size, FROM_SOURCE, corner, background, true);
+  } else {
+    load_box(box, box_size, FROM_SOURCE, corner, background, false);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  if (is_inside(at, target_size)) {
-    write_target(TO_TARGET, at,
+  // Down eight rows first: along a row, neighbouring quads would meet in the same banks.
+  const int quad_bits = popcount(tile_size.x / 4 - 1);
+  FOR_EACH_PIECE(piece, tile_size.x / 4 * tile_size.y) {
+    const int2 at = first + (int2)((piece >> 3 & (tile_size.x / 4 - 1)) * 4,
+                                   (piece >> 3 >> quad_bits) * 8 + (piece & 7));
+    if (is_inside(at, target_size)) {
+      write_quad(TO_TARGET, at,
                  interpolate(FROM_TAP_SOURCE, position_at(across, at.x, at.y),
                              position_at(down, at.x, at.y), inverse_width),
                  WITH_PARAMETERS);
+    }
   }
 }

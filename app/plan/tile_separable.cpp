@@ -1,0 +1,180 @@
+// Separable filters in the tile schedule.
+
+#include "plan/tiles.hpp"
+
+#include <algorithm>
+
+namespace texel::tiles {
+namespace {
+
+/// One plain sum of more would drift past a 16-bit level.
+constexpr int most_taps_in_one_launch = 256;
+/// Shared filters up to this length are unrolled, in a program of their own.
+constexpr int most_unrolled_taps = 7;
+
+/// What each four neighbouring results along an axis read, as AXIS in separable.cl describes it.
+struct QuadTaps {
+  std::vector<std::array<int, 2>> spans;
+  std::vector<float> weights;
+  std::array<int, 2> strides{};
+
+  int end(std::size_t index) const { return spans[index][0] + spans[index][1]; }
+  void append_to(Launch& launch) const {
+    append(launch, {argument::constants(spans), argument::constants(weights),
+                    argument::value(strides[0], strides[1])});
+  }
+};
+
+QuadTaps quad_taps(const PassPlacement& placement, int axis) {
+  const Taps& taps = placement.pass.taps.at(axis);
+  const std::vector<int> first = first_taps(placement, axis);
+  const int start = axis == 0 ? placement.part.result.x : placement.part.result.y;
+  const int pixels = static_cast<int>(first.size());
+  const bool shared = taps.stride == 0;
+  QuadTaps made;
+  int most_steps = 0;
+  for (int i = 0; i < pixels; i += quad) {
+    const int last = std::min(i + quad, pixels) - 1;
+    const int steps = taps.count[start + last] + (shared ? quad - 1 : first[last] - first[i]);
+    made.spans.push_back({first[i], steps});
+    most_steps = std::max(most_steps, steps);
+  }
+  // Step by step, so that neighbouring work-items read neighbouring weights.
+  const int quads = shared ? 1 : divide_up(pixels, quad);
+  made.strides = {shared ? 0 : 1, quads};
+  made.weights.resize(std::size_t{quad} * quads * most_steps);
+  for (int i = 0; i < (shared ? quad : pixels); ++i) {
+    const std::size_t skipped = shared ? i : first[i] - first[i - i % quad];
+    for (int k = 0; k < taps.count[shared ? 0 : start + i]; ++k) {
+      made.weights[(skipped + k) * quads * quad + i] = taps.weights[(start + i) * taps.stride + k];
+    }
+  }
+  return made;
+}
+
+/// As CELL in separable.cl lays them out.
+std::size_t cell_bytes(const Pass& pass, int source_quads) {
+  return (source_quads * quad + source_quads * quad / 8) * sizeof(float) * quad *
+         pass.source.format.channels;
+}
+
+/// The quads of source that the widest tile reads.
+int source_quads_of(const QuadTaps& across, int tile_quads) {
+  int most = 0;
+  for (std::size_t first = 0; first < across.spans.size(); first += tile_quads) {
+    const int end = across.end(std::min(first + tile_quads, across.spans.size()) - 1);
+    most = std::max(most, divide_up(end - (across.spans[first][0] & -quad), quad));
+  }
+  return most;
+}
+
+/// The widest tile that reads at most `source_quads`, and is not far more work than that.
+int tile_quads_for(const QuadTaps& across, int source_quads) {
+  int fitting = 1;
+  for (int too_wide = 2 * source_quads + 1; fitting + 1 < too_wide;) {
+    const int middle = (fitting + too_wide) / 2;
+    (source_quads_of(across, middle) <= source_quads ? fitting : too_wide) = middle;
+  }
+  return fitting;
+}
+
+/// One axis of a wide slide, which runs down the source's columns whichever axis it is.
+void add_slide_axis(Job& job, const PassPlacement& placement, int axis, bool in_floats) {
+  constexpr int long_block = 64;
+  constexpr int totals_per_block = 9;
+  constexpr Size tile{32, 64};
+  const Step& step = placement.pass.step;
+  const Surface source = job[placement.source];
+  const Surface target = job[placement.target];
+  const int taps = 2 * step.radius.width + 1;
+  const auto& [read, made] = placement.part;
+  const int origin = axis == 0 ? read.x : read.y;
+  const int shift = first_taps(placement, axis).front();
+  // Blocks lie where they would in the whole image, which fixes the order of additions.
+  const int phase = (axis == 0 ? made.x : made.y) % quad;
+  const int top = ((origin + shift - phase) & -long_block) - origin;
+  const int blocks = divide_up(shift + target.size.width + taps + quad - top, long_block);
+  const SurfaceId totals = surface_between(
+      job, {{Storage::Kind::packed, Storage::Sample::f32, placement.pass.source.format.channels},
+            {round_up(source.size.width, quad), blocks * totals_per_block}});
+  const std::string label = placement.pass.label() + (axis == 0 ? " across" : " down");
+
+  ProgramText program = begin_program(placement, {source.storage, in_floats && axis == 0});
+  program.add("ops/" + step.kernel + ".cl").add("schedules/tile/totals.cl");
+  Launch totalling{.label = label + " totals",
+                   .variant = placement.variant,
+                   .program = ProgramText(program).add("schedules/tile/make_totals.cl").text(),
+                   .arguments = {placement.source, totals, argument::value(top)},
+                   .bytes = source.bytes() + job[totals].bytes()};
+  const int items = static_cast<int>(placement.variant.work_group.pixels());
+  cover(totalling, placement.device, {source.size.width, blocks * long_block},
+        {quad * items, long_block}, 1);
+  job.launches.push_back(std::move(totalling));
+
+  program.define("TILE_WIDTH", tile.width).define("TILE_HEIGHT", tile.height);
+  program.writes({target.storage, in_floats && axis == 1}).add("schedules/tile/slide.cl");
+  Launch launch = begin_launch(job, placement, program);
+  launch.label = label;
+  append(launch, {totals, argument::value(top), argument::value(shift), argument::value(phase),
+                  argument::value(taps), argument::value(static_cast<float>(step.weights[0]))});
+  cover(launch, placement.device, {target.size.width + phase, target.size.height}, tile, 12);
+  job.launches.push_back(std::move(launch));
+}
+
+} // namespace
+
+bool add_separable(Job& job, const PassPlacement& placement) {
+  const Pass& pass = placement.pass;
+  const Step& step = pass.step;
+  const int taps_across = std::ranges::max(pass.taps[0].count);
+  const int taps_down = std::ranges::max(pass.taps[1].count);
+  const int room = static_cast<int>(2 * local_budget(placement.device) / cell_bytes(pass, 2));
+  // Every part of an image must decide alike, so this asks nothing of the part.
+  const double per_result = step.family == Family::resample ? step.window.width / step.result.size.width : 1;
+  if (std::max(taps_across, taps_down) > most_taps_in_one_launch ||
+      taps_across + quad * (per_result + 2) > quad * room * 0.75) {
+    return false;
+  }
+
+  // Each work-item filters the same number of quads down, and the halo is a small part of them.
+  const int items = static_cast<int>(placement.variant.work_group.pixels());
+  const int wanted = round_up(taps_across + static_cast<int>(per_result) + quad, items);
+  const QuadTaps across = quad_taps(placement, 0);
+  const int tile_quads = tile_quads_for(across, std::min(room, wanted));
+  const int source_quads = source_quads_of(across, tile_quads);
+
+  const bool slides = step.family == Family::slide;
+  const bool is_short = step.family != Family::resample && taps_across <= most_unrolled_taps;
+  ProgramText program = begin_program(placement, {job[placement.source].storage});
+  program.writes({job[placement.target].storage}).define("TAPS", is_short ? taps_across : 0);
+  program.add(slides ? "ops/" + step.kernel + ".cl" : "ops/sum.cl");
+  if (!slides && !step.kernel.empty()) {
+    program.define("CONCLUDES", "").add("ops/" + step.kernel + ".cl");
+  }
+  Launch launch = begin_launch(job, placement, program.add("schedules/tile/separable.cl"));
+  across.append_to(launch);
+  quad_taps(placement, 1).append_to(launch);
+  append(launch, {argument::value(tile_quads), shift_of(placement.part),
+                  argument::LocalMemory{cell_bytes(pass, source_quads)}});
+  cover(launch, placement.device, placement.part.result.size(), {quad * tile_quads, quad},
+        taps_across + 1.0 * taps_down * source_quads / tile_quads);
+  job.launches.push_back(std::move(launch));
+  return true;
+}
+
+void add_wide_slide(Job& job, const PassPlacement& placement) {
+  const Pass& pass = placement.pass;
+  const Size turned{placement.part.result.height, placement.part.source.width};
+  // A minimum is one of the source's own levels, and a sum is not.
+  const bool in_floats = !pass.step.ranks;
+  const SurfaceId between = in_floats ? floats_between(job, placement, turned)
+                                      : surface_between(job, {job[placement.source].storage, turned});
+  const Pass unfinished{.step = pass.step, .source = pass.source, .result = pass.source, .taps = pass.taps};
+  add_slide_axis(job, {unfinished, placement.part, placement.device, placement.variant, placement.source, between},
+                 1, in_floats);
+  PassPlacement second = placement;
+  second.source = between;
+  add_slide_axis(job, second, 0, in_floats);
+}
+
+} // namespace texel::tiles

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "plan/launches.hpp"
+
+// The tile schedule: a work-group makes a tile of the result, and shares its source through local
+// memory. Its work-items hold quads, except in a user's kernel and in filters that are too long
+// for one launch.
+
+namespace texel::tiles {
+
+constexpr int quad = 4; ///< Pixels.
+
+Size usual_work_group(const Pass& pass);
+/// What the smallest tile needs.
+std::size_t least_local_bytes(const Pass& pass, Size work_group);
+/// As much local memory as one tile may take. It leaves room for other work-groups.
+std::size_t local_budget(const Device& device);
+
+// For the kernels that hold single pixels.
+
+constexpr std::size_t pixel_bytes(Size size) { return size.pixels() * 4 * sizeof(float); }
+Size with_halo(Size tile, const Step& step);
+/// The source pixels that a work-group loads at a time, when it filters along one axis.
+Size line_chunk(Size work_group, int axis);
+
+// For those that hold quads.
+
+/// Everything up to the kernel's own files.
+ProgramText begin_program(const PassPlacement& placement, Side source);
+/// Gives the launch a work-group for each tile of an area. `taps` is the work for one pixel.
+void cover(Launch& launch, const Device& device, Size area, Size tile, double taps);
+
+/// Resample, symmetric and slide steps, in one launch. Adds nothing if the filter is too long.
+bool add_separable(Job& job, const PassPlacement& placement);
+void add_wide_slide(Job& job, const PassPlacement& placement);
+
+} // namespace texel::tiles

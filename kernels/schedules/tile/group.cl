@@ -1,0 +1,10 @@
+// A work-group makes one tile of the target. The tile's size does not depend on the group's shape:
+// its work-items take the pieces of each stage in turn.
+
+#define ITEMS (GROUP_WIDTH * GROUP_HEIGHT)
+#define ITEM ((int)get_local_id(1) * GROUP_WIDTH + (int)get_local_id(0))
+// Unlike `get_group_id`, this counts the offset of a launch that runs in slices.
+#define TILE_INDEX                                                                                 \
+  ((int2)((uint)(get_global_id(0) - get_local_id(0)) / GROUP_WIDTH, (uint)(get_global_id(1) - get_local_id(1)) / GROUP_HEIGHT))
+
+#define FOR_EACH_PIECE(piece, count) for (int piece = ITEM; piece < (count); piece += ITEMS)

@@ -1,0 +1,37 @@
+// A work-item folds one long block of a column of quads.
+
+INLINE void store_total(TOTALS, int block, int quad, colour total) {
+#pragma unroll
+  for (int c = 0; c < CHANNELS; ++c) {
+    TOTAL(block, quad, c) = channel_of(total, c, CHANNELS);
+  }
+}
+
+INLINE colour short_total(SOURCE, int2 at, bool inside) {
+  colour total = uniform_colour(FOLD_START);
+#pragma unroll 4
+  for (int row = 0; row < 8; ++row) {
+    const colour quad = fetch_quad(FROM_SOURCE, at + (int2)(0, row), inside);
+    total = FOLD_COLOURS(total, quad);
+  }
+  return total;
+}
+
+__kernel void run(SOURCE, TOTALS) {
+  const int quad = TILE_INDEX.x * ITEMS + ITEM;
+  if (4 * quad >= source_size.x) {
+    return;
+  }
+  const uint first = 64 * TILE_INDEX.y;
+  colour total = uniform_colour(FOLD_START);
+#pragma unroll 1
+  for (uint row = first; row < first + 64; row += 8) {
+    const int2 at = (int2)(4 * quad, top + row);
+    const colour part = has_plain_quads(FROM_SOURCE, at, (int2)(4, 8))
+                            ? short_total(FROM_SOURCE, at, true)
+                            : short_total(FROM_SOURCE, at, false);
+    store_total(WITH_TOTALS, SHORT_BLOCK(row), quad, part);
+    total = FOLD_COLOURS(total, part);
+  }
+  store_total(WITH_TOTALS, LONG_BLOCK(first), quad, total);
+}

@@ -1,0 +1,42 @@
+// `at` reads from the work-group's tile, which has a plane for each channel. Beside the tile lie
+// MARGIN columns, which are whole quads, and above and below it RADIUS_Y rows.
+
+#define MARGIN ((RADIUS_X + 3) / 4 * 4)
+#define HELD_QUADS ((TILE_WIDTH + 2 * MARGIN) / 4)
+#define HELD_ROWS (TILE_HEIGHT + 2 * RADIUS_Y)
+#define ROW_CELLS (4 * HELD_QUADS)
+#define PLANE_CELLS (HELD_ROWS * ROW_CELLS)
+
+// Where a column lies in its row. A GPU's neighbouring work-items read the same lane of
+// neighbouring quads, so those lie side by side, in different banks of the memory.
+#define COLUMN(x) (HAS_VECTORS ? (uint)(x) : (uint)(x) % 4 * HELD_QUADS + (uint)(x) / 4)
+
+// `held` is the cell MARGIN columns to the left of a quad.
+INLINE lanes cells_at(__local const float* held, int dx) {
+#define CELL_OF(lane) held[COLUMN(MARGIN + dx + lane)]
+  return FOUR(lanes, CELL_OF);
+}
+
+INLINE colour colour_at(__local const float* held, int dx) {
+  lanes channel[CHANNELS];
+#pragma unroll
+  for (int c = 0; c < CHANNELS; ++c) {
+    channel[c] = cells_at(held + c * PLANE_CELLS, dx);
+  }
+  return colour_of(channel, CHANNELS, WHITE);
+}
+
+// A rank filter takes one channel at a time. On a GPU a wide one also takes one lane at a time,
+// or its windows would not fit in the registers.
+#define BY_LANES (RANKS && RADIUS_X > 1 && !HAS_VECTORS)
+
+#define WINDOW __local const float *held, int lane, PARAMETERS
+#if BY_LANES
+typedef float samples;
+#define at(dx, dy) held[(dy)*ROW_CELLS + (int)COLUMN(MARGIN + (dx) + lane)]
+#elif RANKS
+typedef lanes samples;
+#define at(dx, dy) cells_at(held + (dy)*ROW_CELLS, dx)
+#else
+#define at(dx, dy) colour_at(held + (dy)*ROW_CELLS, dx)
+#endif

@@ -1,0 +1,100 @@
+// Both axes of a separable filter in one launch. A tile is four rows high. Its work-group first
+// filters down, straight from the source into local memory, and then across.
+//
+// In either stage a work-item makes 4 by 4 pixels. It steps through all the source that four
+// neighbouring results read, and each step has four weights, which are 0 for a result that does
+// not read it. So each load serves up to four sums.
+
+// For each four results along an axis: in `spans` their first step and the number of steps.
+// `strides` leads from those results, and from a step, to the weights.
+#define AXIS(name) __global const int2 *name##_spans, __global const float4 *name##_weights, int2 name##_strides
+
+// TAPS is the length of a short filter that every pixel shares, or else 0.
+#define STEPS(span) (TAPS > 0 ? TAPS + 3 : (span).y)
+#define STEP_UNROLL (TAPS > 0 ? TAPS + 3 : 2)
+
+INLINE void start_sums(colour* sum) {
+#pragma unroll
+  for (int k = 0; k < 4; ++k) {
+    sum[k] = uniform_colour(FOLD_START);
+  }
+}
+
+INLINE void fold_step(colour* sum, colour c, float4 weights, int step) {
+#pragma unroll
+  for (int k = 0; k < 4; ++k) {
+    const float weight = LANE(weights, k);
+    // A weight of 0 hides a whole level from a sum, but not from a minimum, nor an infinity.
+    if (TAPS > 0 ? step >= k && step < k + TAPS : (SOURCE_IS_WHOLE && !RANKS) || weight != 0.0f) {
+      sum[k] = RANKS ? FOLD_COLOURS(sum[k], c) : plus_scaled(sum[k], c, weight);
+    }
+  }
+}
+
+// A cell is one channel of a column of the tile. The gaps spread cells that are four apart over
+// the memory's banks.
+#define CELL(column, channel) cells[((column) + (uint)(column) / 8) * CHANNELS + (channel)]
+
+INLINE void filter_down(colour* sum, SOURCE, int2 at, int steps, __global const float4* weights,
+                        int stride, bool inside) {
+  if (inside) {
+#pragma unroll STEP_UNROLL
+    for (int step = 0; step < steps; ++step) {
+      fold_step(sum, fetch_quad(FROM_SOURCE, at + (int2)(0, step), true), weights[step * stride], step);
+    }
+  } else {
+#pragma unroll 1
+    for (int step = 0; step < steps; ++step) {
+      fold_step(sum, fetch_any_quad(FROM_SOURCE, at + (int2)(0, step)), weights[step * stride], step);
+    }
+  }
+}
+
+// `tile_quads` is the width of a tile, and `shift` leads from the target to the source.
+__kernel void run(SOURCE, TARGET, PARAMETERS, AXIS(across), AXIS(down), int tile_quads, int2 shift,
+                  __local float4* cells) {
+  const int first_quad = TILE_INDEX.x * tile_quads;
+  const int quads = LESSER(tile_quads, (target_size.x + 3) / 4 - first_quad);
+  const int2 last_span = across_spans[first_quad + quads - 1];
+  const int left = across_spans[first_quad].x & ~3;
+  const int2 rows = down_spans[TILE_INDEX.y];
+  colour sum[4];
+
+  FOR_EACH_PIECE(quad, (last_span.x + last_span.y - left + 3) / 4) {
+    const int2 at = (int2)(left + 4 * quad, rows.x);
+    start_sums(sum);
+    filter_down(sum, FROM_SOURCE, at, STEPS(rows), down_weights + TILE_INDEX.y * down_strides.x,
+                down_strides.y, has_plain_quads(FROM_SOURCE, at, (int2)(4, rows.y)));
+#pragma unroll
+    for (int i = 0; i < 4 * CHANNELS; ++i) {
+      CELL(4 * quad + i / CHANNELS, i % CHANNELS) =
+          channel_of(column_of(sum, i / CHANNELS), i % CHANNELS, CHANNELS);
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  FOR_EACH_PIECE(piece, quads) {
+    const int quad = first_quad + piece;
+    const int2 columns = across_spans[quad];
+    __global const float4* weights = across_weights + quad * across_strides.x;
+    start_sums(sum);
+#pragma unroll STEP_UNROLL
+    for (int step = 0; step < STEPS(columns); ++step) {
+      lanes channel[CHANNELS];
+#pragma unroll
+      for (int c = 0; c < CHANNELS; ++c) {
+        channel[c] = CELL(columns.x - left + step, c);
+      }
+      fold_step(sum, colour_of(channel, CHANNELS, WHITE), weights[step * across_strides.y], step);
+    }
+#pragma unroll
+    for (int row = 0; row < 4; ++row) {
+      const int2 at = (int2)(4 * quad, 4 * TILE_INDEX.y + row);
+      colour result = column_of(sum, row);
+#ifdef CONCLUDES
+      result = conclude(fetch_any_quad(FROM_SOURCE, at + shift), result, WITH_PARAMETERS);
+#endif
+      write_quad(TO_TARGET, at, result, WITH_PARAMETERS);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+// Folds a wide window down the columns, at nearly the same cost for any radius. The target is
+// transposed, so that a second launch of this kernel does the rows and turns the image back.
+//
+// A work-item makes 4 by 4 pixels. Its four windows share all but three rows at either end, and
+// most of what they share comes from the totals.
+
+INLINE colour with_row(colour sum, SOURCE, int x, int y) {
+  const colour quad = fetch_any_quad(FROM_SOURCE, (int2)(x, y));
+  return FOLD_COLOURS(sum, quad);
+}
+
+INLINE colour with_total(colour sum, TOTALS, int block, int quad) {
+  lanes channel[CHANNELS];
+#pragma unroll
+  for (int c = 0; c < CHANNELS; ++c) {
+    channel[c] = TOTAL(block, quad, c);
+  }
+  const colour total = colour_of(channel, CHANNELS, WHITE);
+  return FOLD_COLOURS(sum, total);
+}
+
+// Goes from `outer.x` to `outer.y` in steps, but leaps from `inner.x` to `inner.y`.
+#define FOR_EACH_AROUND(row, outer, inner, step)                                                   \
+  for (uint done = outer.x, row; row = done < inner.x ? done : done + inner.y - inner.x, row < outer.y; done += step)
+
+// The whole blocks of a size that lie in a range of rows.
+INLINE uint2 blocks_in(uint2 rows, uint size) {
+  const uint2 found = (uint2)(rows.x + size - 1, rows.y) / size * size;
+  return found.x < found.y ? found : rows.yy;
+}
+
+// `rows` are counted from `top`.
+INLINE colour fold_rows(SOURCE, TOTALS, int quad, uint2 rows) {
+  const uint2 short_blocks = blocks_in(rows, 8), long_blocks = blocks_in(short_blocks, 64);
+  colour sum = uniform_colour(FOLD_START);
+  for (uint row = long_blocks.x; row < long_blocks.y; row += 64) {
+    sum = with_total(sum, WITH_TOTALS, LONG_BLOCK(row), quad);
+  }
+  FOR_EACH_AROUND(row, short_blocks, long_blocks, 8) {
+    sum = with_total(sum, WITH_TOTALS, SHORT_BLOCK(row), quad);
+  }
+  FOR_EACH_AROUND(row, rows, short_blocks, 1) {
+    sum = with_row(sum, FROM_SOURCE, 4 * quad, top + row);
+  }
+  return sum;
+}
+
+// The window of the target's column x starts at the source's row `x + shift`. Work-items start
+// `phase` columns early, so that they add in the same order however the image was divided.
+__kernel void run(SOURCE, TARGET, PARAMETERS, TOTALS, int shift, int phase, int taps, float weight) {
+  FOR_EACH_PIECE(piece, TILE_WIDTH * TILE_HEIGHT / 16) {
+    const int quad = TILE_INDEX.y * (TILE_HEIGHT / 4) + piece % (TILE_HEIGHT / 4);
+    const int x = TILE_INDEX.x * TILE_WIDTH + piece / (TILE_HEIGHT / 4) * 4 - phase;
+    if (4 * quad >= source_size.x || x >= target_size.x) {
+      continue;
+    }
+    const int first = x + shift;
+    colour sum[4];
+    sum[3] = fold_rows(FROM_SOURCE, WITH_TOTALS, quad, (uint2)(first + 3 - top, first + taps - top));
+#pragma unroll
+    for (int k = 2; k >= 0; --k) {
+      sum[k] = with_row(sum[k + 1], FROM_SOURCE, 4 * quad, first + k);
+    }
+    colour tail = uniform_colour(FOLD_START);
+#pragma unroll
+    for (int k = 1; k < 4; ++k) {
+      tail = with_row(tail, FROM_SOURCE, 4 * quad, first + taps + k - 1);
+      sum[k] = FOLD_COLOURS(sum[k], tail);
+    }
+#pragma unroll
+    for (int lane = 0; lane < 4; ++lane) {
+      const colour folded = column_of(sum, lane);
+      write_quad(TO_TARGET, (int2)(x, 4 * quad + lane), RANKS ? folded : scaled(folded, weight),
+                 WITH_PARAMETERS);
+    }
+  }
+}

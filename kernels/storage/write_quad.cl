@@ -1,0 +1,58 @@
+// Writes four neighbours, or those of them that lie in the target. Inside a buffer they go as whole
+// words.
+
+#if !TARGET_IS_IMAGE
+
+INLINE void store_piece(const uint* word, __global uchar* to) {
+  if (PIECE(TARGET_) == 4) {
+    *(__global uint4*)to = (uint4)(word[0], word[1], word[2], word[3]);
+  } else if (PIECE(TARGET_) == 2) {
+    *(__global uint2*)to = (uint2)(word[0], word[1]);
+  } else {
+    *(__global uint*)to = word[0];
+  }
+}
+
+INLINE void store_quad(TARGET, int2 at, colour levels) {
+  uint word[PLANES(TARGET_) * WORDS(TARGET_)] = {0};
+#pragma unroll
+  for (int c = 0; c < TARGET_CHANNELS; ++c) {
+    const wholes bits =
+        TARGET_STORES_FLOATS
+            ? as_wholes(channel_of(target_floats(levels), c, TARGET_CHANNELS))
+            : level_bits(channel_of(levels, c, TARGET_CHANNELS), RESULT_WHITE) - as_int(ROUNDER);
+#pragma unroll
+    for (int lane = 0; lane < 4; ++lane) {
+      const int byte = BYTE_OF(TARGET_, lane, c);
+      word[byte / 4] += (uint)LANE(bits, lane) << byte % 4 * 8;
+    }
+  }
+  __global uchar* start = target + at.y * target_pitch + at.x * WORDS(TARGET_);
+#pragma unroll
+  for (int i = 0; i < PLANES(TARGET_) * WORDS(TARGET_); i += PIECE(TARGET_)) {
+    store_piece(word + i,
+                start + i / WORDS(TARGET_) * target_pitch * target_size.y + i % WORDS(TARGET_) * 4);
+  }
+}
+
+#endif
+
+INLINE void write_quad(TARGET, int2 at, colour filtered, PARAMETERS) {
+  if ((uint)at.y >= (uint)target_size.y) {
+    return;
+  }
+  const colour levels = target_levels(filtered, WITH_PARAMETERS);
+#if !TARGET_IS_IMAGE
+  if (at.x >= 0 && at.x + 4 <= target_size.x && IS_ALIGNED(TARGET_, target, target_pitch, at.x)) {
+    store_quad(TO_TARGET, at, levels);
+    return;
+  }
+#endif
+  const colour stored = target_floats(levels);
+#pragma unroll
+  for (int lane = 0; lane < 4; ++lane) {
+    if ((uint)(at.x + lane) < (uint)target_size.x) {
+      store_target(TO_TARGET, at + (int2)(lane, 0), pixel_of(stored, lane));
+    }
+  }
+}
