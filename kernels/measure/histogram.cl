@@ -20,11 +20,11 @@ INLINE void count_lanes(BINS_SPACE uint* bins, const wholes* bin, int count) {
   for (int lane = 0; lane < count; ++lane) {
 #pragma unroll
     for (int k = 0; k < COLOURS; ++k) {
-      const uint index = ((volatile const uint*)(bin + k))[lane];
 #if LANES == 1
-      atomic_inc(bins + index);
+      atomic_inc(bins + bin[k]);
 #else
-      ++bins[index];
+      // Volatile, since a load is faster than taking a lane out of a register.
+      ++bins[((volatile const uint*)(bin + k))[lane]];
 #endif
     }
   }
