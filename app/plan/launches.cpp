@@ -110,7 +110,6 @@ void add_window_maths(ProgramText& program, const Step& step) {
 void add_warp_maths(ProgramText& program, const Step& step, std::string_view access) {
   const auto [x, y] = warp_axes(step);
   program.define("TAPS_X", x.taps).define("TAPS_Y", y.taps);
-  program.define("TAP_UNROLL", x.taps <= 6 ? 6 : 1).define("TAP_ROW_UNROLL", y.taps <= 2 ? 2 : 1);
   program.add("sampling/positions.cl").add(access).add("sampling/interpolate.cl");
 }
 
@@ -122,8 +121,9 @@ double taps_per_pixel(const Step& step) {
   // Nothing says how far such a kernel reads, so it counts as a wide window.
   constexpr int unbounded_taps = 1000;
   // A median that is too wide to sort reads its window once for each bit of a sample.
-  const int rounds =
-      step.ranks && step.radius.width > widest_sorted_median ? 8 * static_cast<int>(sample_bytes(step.result.format.depth)) : 1;
+  const int rounds = step.ranks && step.radius.width > widest_sorted_median
+                         ? 8 * static_cast<int>(sample_bytes(step.result.format.depth))
+                         : 1;
   return step.radius.width == unbounded
              ? unbounded_taps
              : rounds * (2.0 * step.radius.width + 1) * (2 * step.radius.height + 1);

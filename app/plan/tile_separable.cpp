@@ -52,7 +52,7 @@ QuadTaps quad_taps(const PassPlacement& placement, int axis) {
   return made;
 }
 
-/// As CELL in separable.cl lays them out.
+/// As CELLS_OF in separable.cl lays them out.
 std::size_t cell_bytes(const Pass& pass, int source_quads) {
   return (source_quads * quad + source_quads * quad / 8) * sizeof(float) * quad *
          pass.source.format.channels;
@@ -130,7 +130,8 @@ bool add_separable(Job& job, const PassPlacement& placement) {
   const int taps_down = std::ranges::max(pass.taps[1].count);
   const int room = static_cast<int>(2 * local_budget(placement.device) / cell_bytes(pass, 2));
   // Every part of an image must decide alike, so this asks nothing of the part.
-  const double per_result = step.family == Family::resample ? step.window.width / step.result.size.width : 1;
+  const double per_result =
+      step.family == Family::resample ? step.window.width / step.result.size.width : 1;
   if (std::max(taps_across, taps_down) > most_taps_in_one_launch ||
       taps_across + quad * (per_result + 2) > quad * room * 0.75) {
     return false;
@@ -167,11 +168,15 @@ void add_wide_slide(Job& job, const PassPlacement& placement) {
   const Size turned{placement.part.result.height, placement.part.source.width};
   // A minimum is one of the source's own levels, and a sum is not.
   const bool in_floats = !pass.step.ranks;
-  const SurfaceId between = in_floats ? floats_between(job, placement, turned)
-                                      : surface_between(job, {job[placement.source].storage, turned});
-  const Pass unfinished{.step = pass.step, .source = pass.source, .result = pass.source, .taps = pass.taps};
-  add_slide_axis(job, {unfinished, placement.part, placement.device, placement.variant, placement.source, between},
-                 1, in_floats);
+  const SurfaceId between = in_floats
+                                ? floats_between(job, placement, turned)
+                                : surface_between(job, {job[placement.source].storage, turned});
+  const Pass unfinished{
+      .step = pass.step, .source = pass.source, .result = pass.source, .taps = pass.taps};
+  add_slide_axis(
+      job,
+      {unfinished, placement.part, placement.device, placement.variant, placement.source, between},
+      1, in_floats);
   PassPlacement second = placement;
   second.source = between;
   add_slide_axis(job, second, 0, in_floats);

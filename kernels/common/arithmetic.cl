@@ -5,16 +5,25 @@
 #define LESSER(first, second) ((first) < (second) ? (first) : (second))
 #define GREATER(first, second) ((first) > (second) ? (first) : (second))
 
-// For ranking samples. Each is one instruction: a comparison on a processor, and a call on a GPU.
-#if HAS_VECTORS || LANES == 16
-#define LOWER LESSER
-#define HIGHER GREATER
-#else
+// On a GPU it is the other way round: each of OpenCL's own functions is about one instruction.
+#define CALLS_LIBRARY (LANES < 16 && !HAS_VECTORS)
+
+// For samples, where either value may win if one is not a number.
+#if CALLS_LIBRARY
 #define LOWER fmin
 #define HIGHER fmax
+#else
+#define LOWER LESSER
+#define HIGHER GREATER
 #endif
 
-INLINE lanes magnitude(lanes value) { return as_lanes(as_wholes(value) & 0x7fffffff); }
+INLINE lanes magnitude(lanes value) {
+#if CALLS_LIBRARY
+  return fabs(value);
+#else
+  return as_lanes(as_wholes(value) & 0x7fffffff);
+#endif
+}
 
 INLINE lanes limited(lanes value, float lowest, float highest) {
   const lanes raised = GREATER(value, (lanes)lowest);
@@ -39,6 +48,9 @@ INLINE lanes nearest_level(lanes value, float white) {
 
 // For exponents from -120 to 120. Within 2e-7 of the result, or 5e-5 where 8 bits hide that.
 INLINE lanes power_of_two(lanes exponent) {
+#if CALLS_LIBRARY
+  return exp2(exponent);
+#else
   const lanes rounded = exponent + ROUNDER;
   const lanes rest = exponent - (rounded - ROUNDER);
   lanes series = 9.61812911e-3f;
@@ -48,6 +60,7 @@ INLINE lanes power_of_two(lanes exponent) {
   series = 1.0f +
            rest * (0.693147181f + rest * (0.240226507f + rest * (5.55041087e-2f + rest * series)));
   return as_lanes(as_wholes(series) + (as_wholes(rounded) << 23));
+#endif
 }
 
 // 0 for a base of 0 or less.

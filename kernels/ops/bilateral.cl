@@ -23,7 +23,7 @@ INLINE colour filter(WINDOW) {
       }
       const lanes exponent =
           distance * distance * parameters[1] + (dx * dx + dy * dy) * parameters[0];
-      const lanes weight = power_of_two(GREATER(exponent, (lanes)-80.0f));
+      const lanes weight = power_of_two(HIGHER(exponent, (lanes)-80.0f));
       sum = plus_scaled(sum, step, weight);
       total += weight;
     }

@@ -31,33 +31,28 @@ INLINE lanes filter_weight(lanes distance) {
 #endif
 }
 
-INLINE void tap_weights(lanes* weight, int taps, lanes fraction, float inverse_width) {
-  if (taps == 1) {
-    weight[0] = 1.0f;
-    return;
-  }
+// Whether the weights of so many taps add up to 1 as they are.
 #if defined(FILTER_BILINEAR)
-  if (taps == 2) {
-    weight[0] = 1.0f - fraction;
-    weight[1] = fraction;
-    return;
-  }
+#define ADD_UP(taps) ((taps) <= 2)
+#else
+#define ADD_UP(taps) ((taps) == 1)
 #endif
-  lanes total = 0.0f;
-  for (int k = 0; k < taps; ++k) {
-    weight[k] = filter_weight(((float)(k - TAPS_BEFORE(taps)) - fraction) * inverse_width);
-    total += weight[k];
+
+INLINE lanes weight_of(int tap, int taps, lanes fraction, float inverse_width) {
+  if (ADD_UP(taps)) {
+    return taps == 1 ? (lanes)1.0f : tap == 0 ? 1.0f - fraction : fraction;
   }
-  const lanes share = 1.0f / total;
-  for (int k = 0; k < taps; ++k) {
-    weight[k] *= share;
-  }
+  return filter_weight(((float)(tap - TAPS_BEFORE(taps)) - fraction) * inverse_width);
 }
 
 INLINE colour interpolate(TAP_SOURCE, position x, position y, float2 inverse_width) {
-  lanes across[TAPS_X], down[TAPS_Y];
-  tap_weights(across, TAPS_X, x.fraction, inverse_width.x);
-  tap_weights(down, TAPS_Y, y.fraction, inverse_width.y);
+  lanes across[KEEPS_WEIGHTS ? TAPS_X : 1];
+  lanes total_across = 0.0f, total_down = 0.0f;
+#pragma unroll TAP_UNROLL
+  for (int i = 0; i < TAPS_X; ++i) {
+    total_across += across[KEEPS_WEIGHTS ? i : 0] =
+        weight_of(i, TAPS_X, x.fraction, inverse_width.x);
+  }
   colour sum = uniform_colour(0.0f);
 #pragma unroll TAP_ROW_UNROLL
   for (int j = 0; j < TAPS_Y; ++j) {
@@ -66,9 +61,13 @@ INLINE colour interpolate(TAP_SOURCE, position x, position y, float2 inverse_wid
     for (int i = 0; i < TAPS_X; ++i) {
       const colour value =
           tap(FROM_TAP_SOURCE, x.whole, y.whole, i - TAPS_BEFORE(TAPS_X), j - TAPS_BEFORE(TAPS_Y));
-      row = plus_scaled(row, value, across[i]);
+      row = plus_scaled(row, value,
+                        KEEPS_WEIGHTS ? across[i]
+                                      : weight_of(i, TAPS_X, x.fraction, inverse_width.x));
     }
-    sum = plus_scaled(sum, row, down[j]);
+    const lanes down = weight_of(j, TAPS_Y, y.fraction, inverse_width.y);
+    sum = plus_scaled(sum, row, down);
+    total_down += down;
   }
-  return sum;
+  return ADD_UP(TAPS_X) && ADD_UP(TAPS_Y) ? sum : scaled(sum, 1.0f / (total_across * total_down));
 }

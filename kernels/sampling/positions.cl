@@ -9,6 +9,15 @@ typedef struct {
 // The first of `taps` pixels lies at `whole - TAPS_BEFORE(taps)`.
 #define TAPS_BEFORE(taps) (((taps)-1) / 2)
 
+// A GPU can keep an array of weights in registers only if the loops over it are unrolled.
+#define KEEPS_WEIGHTS (!CALLS_LIBRARY || TAPS_X * LANES <= 32)
+#if CALLS_LIBRARY && KEEPS_WEIGHTS
+#define TAP_UNROLL TAPS_X
+#else
+#define TAP_UNROLL (TAPS_X <= 6 ? 6 : 1)
+#endif
+#define TAP_ROW_UNROLL (TAPS_Y <= 2 ? 2 : 1)
+
 // `map` holds the step per column, the step per row and the origin.
 INLINE position position_at(long4 map, int x, int y) {
   const long first = map.x * x + map.y * y + map.z;

@@ -32,6 +32,15 @@ INLINE void load_piece(uint* word, __global const uchar* from) {
   }
 }
 
+// The samples that start at these bits of these words. A level goes under an exponent that makes
+// its lowest bit worth 1, which is quicker than a shift and a conversion. Adding a `zero` that the
+// compiler cannot know keeps the exponent in a register, and NVIDIA then masks in one instruction.
+INLINE lanes samples_in(uint4 words, uint4 bit, uint zero) {
+  const uint4 one = as_uint(0x1p23f) - ((bit & 8) << 23) + zero;
+  const uint4 level = words >> (bit & 16) & (uint4)((uint)SOURCE_WHITE) << (bit & 8);
+  return SOURCE_STORES_FLOATS ? as_lanes(words) : as_lanes(level | one) - as_lanes(one);
+}
+
 INLINE colour stored_quad(SOURCE, int2 at) {
   __global const uchar* start = source + at.y * source_pitch + at.x * WORDS(SOURCE_);
   uint word[PLANES(SOURCE_) * WORDS(SOURCE_)];
@@ -45,9 +54,7 @@ INLINE colour stored_quad(SOURCE, int2 at) {
   for (int c = 0; c < SOURCE_CHANNELS; ++c) {
 #define WORD_OF(lane) word[BYTE_OF(SOURCE_, lane, c) / 4]
 #define BIT_OF(lane) (BYTE_OF(SOURCE_, lane, c) % 4 * 8)
-    const uint4 bits = FOUR(uint4, WORD_OF) >> FOUR(uint4, BIT_OF);
-    channel[c] =
-        SOURCE_STORES_FLOATS ? as_lanes(bits) : to_lanes(as_wholes(bits & (uint)SOURCE_WHITE));
+    channel[c] = samples_in(FOUR(uint4, WORD_OF), FOUR(uint4, BIT_OF), source_size.x >> 31);
   }
   return colour_of(channel, SOURCE_CHANNELS, SOURCE_WHITE);
 }

@@ -13,14 +13,21 @@ INLINE void store_piece(const uint* word, __global uchar* to) {
   }
 }
 
+INLINE wholes whole_levels(lanes value) {
+#if (RANKS || !AVERAGES) && !defined(FINISH)
+  return as_wholes(value + ROUNDER) - as_int(ROUNDER); // It is a level of the source.
+#else
+  return level_bits(value, RESULT_WHITE) - as_int(ROUNDER);
+#endif
+}
+
 INLINE void store_quad(TARGET, int2 at, colour levels) {
   uint word[PLANES(TARGET_) * WORDS(TARGET_)] = {0};
 #pragma unroll
   for (int c = 0; c < TARGET_CHANNELS; ++c) {
-    const wholes bits =
-        TARGET_STORES_FLOATS
-            ? as_wholes(channel_of(target_floats(levels), c, TARGET_CHANNELS))
-            : level_bits(channel_of(levels, c, TARGET_CHANNELS), RESULT_WHITE) - as_int(ROUNDER);
+    const wholes bits = TARGET_STORES_FLOATS
+                            ? as_wholes(channel_of(target_floats(levels), c, TARGET_CHANNELS))
+                            : whole_levels(channel_of(levels, c, TARGET_CHANNELS));
 #pragma unroll
     for (int lane = 0; lane < 4; ++lane) {
       const int byte = BYTE_OF(TARGET_, lane, c);

@@ -1,21 +1,31 @@
 // A work-group loads its tile and the halo around it once. A work-item then makes ROWS quads, one
 // below the other, whose windows overlap, and the compiler shares their loads.
 
-INLINE void load_tile(__local float* cells, SOURCE, int2 corner, bool inside) {
-#pragma unroll 8
-  for (int round = 0; round * ITEMS < HELD_QUADS * HELD_ROWS; ++round) {
-    // Work-items that are left over load the last quad again, which costs less than a branch.
-    const uint piece = LESSER(round * ITEMS + ITEM, HELD_QUADS * HELD_ROWS - 1);
-    const int2 place = (int2)(piece % HELD_QUADS * 4, piece / HELD_QUADS);
-    const colour quad = inside ? fetch_quad(FROM_SOURCE, corner + place, true)
-                               : fetch_any_quad(FROM_SOURCE, corner + place);
-    if (round * ITEMS + ITEM == piece) {
+INLINE void load_quad(__local float* cells, SOURCE, int2 corner, uint piece, bool inside) {
+  const int row = piece / HELD_QUADS, x = 4 * (piece - row * HELD_QUADS);
+  const colour quad = inside ? fetch_quad(FROM_SOURCE, corner + (int2)(x, row), true)
+                             : fetch_any_quad(FROM_SOURCE, corner + (int2)(x, row));
+  __local float* held = cells + row * ROW_CELLS + COLUMN(x);
 #pragma unroll
-      for (int i = 0; i < 4 * CHANNELS; ++i) {
-        cells[i / 4 * PLANE_CELLS + place.y * ROW_CELLS + COLUMN(place.x) + COLUMN(i % 4)] =
-            LANE(channel_of(quad, i / 4, CHANNELS), i % 4);
-      }
+  for (int i = 0; i < 4 * CHANNELS; ++i) {
+    held[i / 4 * PLANE_CELLS + COLUMN(i % 4)] = LANE(channel_of(quad, i / 4, CHANNELS), i % 4);
+  }
+}
+
+INLINE void load_tile(__local float* cells, SOURCE, int2 corner) {
+  const int quads = HELD_QUADS * HELD_ROWS;
+  if (has_plain_quads(FROM_SOURCE, corner, (int2)(4 * HELD_QUADS, HELD_ROWS))) {
+    // With no branch between them, the loads of these rounds are under way together.
+#pragma unroll 6
+    for (int round = 0; round < quads / ITEMS; ++round) {
+      load_quad(cells, FROM_SOURCE, corner, round * ITEMS + ITEM, true);
     }
+    if (ITEM < quads % ITEMS) {
+      load_quad(cells, FROM_SOURCE, corner, quads / ITEMS * ITEMS + ITEM, true);
+    }
+  } else {
+#pragma unroll 1
+    FOR_EACH_PIECE(piece, quads) { load_quad(cells, FROM_SOURCE, corner, piece, false); }
   }
 }
 
@@ -52,12 +62,7 @@ INLINE void filter_rows(colour* result, __local const float* held, PARAMETERS) {
 // `shift` leads from the target to the source.
 __kernel void run(SOURCE, TARGET, PARAMETERS, int2 shift, __local float* cells) {
   const int2 tile = TILE_INDEX * (int2)(TILE_WIDTH, TILE_HEIGHT);
-  const int2 corner = tile + shift - (int2)(MARGIN, RADIUS_Y);
-  if (has_plain_quads(FROM_SOURCE, corner, (int2)(4 * HELD_QUADS, HELD_ROWS))) {
-    load_tile(cells, FROM_SOURCE, corner, true);
-  } else {
-    load_tile(cells, FROM_SOURCE, corner, false);
-  }
+  load_tile(cells, FROM_SOURCE, tile + shift - (int2)(MARGIN, RADIUS_Y));
   barrier(CLK_LOCAL_MEM_FENCE);
 
   FOR_EACH_PIECE(piece, TILE_WIDTH / 4 * TILE_HEIGHT / ROWS) {

@@ -9,11 +9,11 @@
 
 // Where a column lies in its row. A GPU's neighbouring work-items read the same lane of
 // neighbouring quads, so those lie side by side, in different banks of the memory.
-#define COLUMN(x) (HAS_VECTORS ? (uint)(x) : (uint)(x) % 4 * HELD_QUADS + (uint)(x) / 4)
+#define COLUMN(x) (HAS_VECTORS ? (x) : ((x)&3) * HELD_QUADS + ((x) >> 2))
 
 // `held` is the cell MARGIN columns to the left of a quad.
-INLINE lanes cells_at(__local const float* held, int dx) {
-#define CELL_OF(lane) held[COLUMN(MARGIN + dx + lane)]
+INLINE lanes cells_at(__local const float* held, int dx, int plane) {
+#define CELL_OF(lane) (held + COLUMN(MARGIN + dx + lane))[plane]
   return FOUR(lanes, CELL_OF);
 }
 
@@ -21,7 +21,7 @@ INLINE colour colour_at(__local const float* held, int dx) {
   lanes channel[CHANNELS];
 #pragma unroll
   for (int c = 0; c < CHANNELS; ++c) {
-    channel[c] = cells_at(held + c * PLANE_CELLS, dx);
+    channel[c] = cells_at(held, dx, c * PLANE_CELLS);
   }
   return colour_of(channel, CHANNELS, WHITE);
 }
@@ -33,10 +33,10 @@ INLINE colour colour_at(__local const float* held, int dx) {
 #define WINDOW __local const float *held, int lane, PARAMETERS
 #if BY_LANES
 typedef float samples;
-#define at(dx, dy) held[(dy)*ROW_CELLS + (int)COLUMN(MARGIN + (dx) + lane)]
+#define at(dx, dy) (held + COLUMN(MARGIN + (dx) + lane))[(dy)*ROW_CELLS]
 #elif RANKS
 typedef lanes samples;
-#define at(dx, dy) cells_at(held + (dy)*ROW_CELLS, dx)
+#define at(dx, dy) cells_at(held + (dy)*ROW_CELLS, dx, 0)
 #else
 #define at(dx, dy) colour_at(held + (dy)*ROW_CELLS, dx)
 #endif

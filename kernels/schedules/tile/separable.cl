@@ -7,7 +7,8 @@
 
 // For each four results along an axis: in `spans` their first step and the number of steps.
 // `strides` leads from those results, and from a step, to the weights.
-#define AXIS(name) __global const int2 *name##_spans, __global const float4 *name##_weights, int2 name##_strides
+#define AXIS(name)                                                                                 \
+  __global const int2 *name##_spans, __global const float4 *name##_weights, int2 name##_strides
 
 // TAPS is the length of a short filter that every pixel shares, or else 0.
 #define STEPS(span) (TAPS > 0 ? TAPS + 3 : (span).y)
@@ -26,26 +27,30 @@ INLINE void fold_step(colour* sum, colour c, float4 weights, int step) {
     const float weight = LANE(weights, k);
     // A weight of 0 hides a whole level from a sum, but not from a minimum, nor an infinity.
     if (TAPS > 0 ? step >= k && step < k + TAPS : (SOURCE_IS_WHOLE && !RANKS) || weight != 0.0f) {
-      sum[k] = RANKS ? FOLD_COLOURS(sum[k], c) : plus_scaled(sum[k], c, weight);
+      sum[k] = !RANKS                  ? plus_scaled(sum[k], c, weight)
+               : TAPS > 0 && step == k ? c
+                                       : FOLD_COLOURS(sum[k], c);
     }
   }
 }
 
-// A cell is one channel of a column of the tile. The gaps spread cells that are four apart over
-// the memory's banks.
-#define CELL(column, channel) cells[((column) + (uint)(column) / 8) * CHANNELS + (channel)]
+// A column of the tile has a cell for each channel. The gaps spread columns that are four apart
+// over the memory's banks.
+#define CELLS_OF(column) (cells + ((column) + ((column) >> 3)) * CHANNELS)
 
 INLINE void filter_down(colour* sum, SOURCE, int2 at, int steps, __global const float4* weights,
                         int stride, bool inside) {
   if (inside) {
 #pragma unroll STEP_UNROLL
     for (int step = 0; step < steps; ++step) {
-      fold_step(sum, fetch_quad(FROM_SOURCE, at + (int2)(0, step), true), weights[step * stride], step);
+      fold_step(sum, fetch_quad(FROM_SOURCE, at + (int2)(0, step), true), weights[step * stride],
+                step);
     }
   } else {
 #pragma unroll 1
     for (int step = 0; step < steps; ++step) {
-      fold_step(sum, fetch_any_quad(FROM_SOURCE, at + (int2)(0, step)), weights[step * stride], step);
+      fold_step(sum, fetch_any_quad(FROM_SOURCE, at + (int2)(0, step)), weights[step * stride],
+                step);
     }
   }
 }
@@ -67,8 +72,7 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, AXIS(across), AXIS(down), int tile
                 down_strides.y, has_plain_quads(FROM_SOURCE, at, (int2)(4, rows.y)));
 #pragma unroll
     for (int i = 0; i < 4 * CHANNELS; ++i) {
-      CELL(4 * quad + i / CHANNELS, i % CHANNELS) =
-          channel_of(column_of(sum, i / CHANNELS), i % CHANNELS, CHANNELS);
+      CELLS_OF(4 * quad)[i] = channel_of(column_of(sum, i / CHANNELS), i % CHANNELS, CHANNELS);
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -83,7 +87,7 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, AXIS(across), AXIS(down), int tile
       lanes channel[CHANNELS];
 #pragma unroll
       for (int c = 0; c < CHANNELS; ++c) {
-        channel[c] = CELL(columns.x - left + step, c);
+        channel[c] = CELLS_OF(columns.x - left + step)[c];
       }
       fold_step(sum, colour_of(channel, CHANNELS, WHITE), weights[step * across_strides.y], step);
     }

@@ -23,7 +23,7 @@ INLINE void load_box(__local float4* box, int2 size, SOURCE, int2 corner, float4
     }
 #pragma unroll
     for (int lane = 0; lane < 4; ++lane) {
-      box[4 * piece + row + lane] = pixel_of(quad, lane);
+      (box + 4 * piece + row)[lane] = pixel_of(quad, lane);
     }
   }
 }

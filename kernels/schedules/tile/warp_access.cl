@@ -4,6 +4,7 @@
 #define FROM_TAP_SOURCE box, box_pitch, corner
 
 INLINE colour tap(TAP_SOURCE, wholes x, wholes y, int dx, int dy) {
-  const wholes cell = (y - corner.y) * box_pitch + x - corner.x + (dy * box_pitch + dx);
-  return quad_of(box[cell.x], box[cell.y], box[cell.z], box[cell.w]);
+  const wholes cell = (y - corner.y) * box_pitch + x - corner.x;
+#define TAP_OF(lane) (box + LANE(cell, lane) + dy * box_pitch)[dx]
+  return quad_of(TAP_OF(0), TAP_OF(1), TAP_OF(2), TAP_OF(3));
 }
