@@ -46,6 +46,7 @@ add_library(texel
   plan/job.cpp
   plan/launches.cpp
   plan/measuring_launches.cpp
+  plan/median.cpp
   plan/own_names.cpp
   plan/pass.cpp
   plan/program.cpp

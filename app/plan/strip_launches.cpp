@@ -11,6 +11,8 @@ namespace {
 constexpr int least_sliding_box = 12;
 constexpr int least_sliding_exact_box = 28;
 constexpr int least_counted_median = 8;
+constexpr int least_ranked_median = 4;
+constexpr int least_ranked_float_median = 4;
 
 constexpr int tiles_per_core = 16;
 
@@ -72,6 +74,16 @@ void add_warp(Job& job, const PassPlacement& placement) {
   job.launches.push_back(std::move(launch));
 }
 
+auto median_kernel_for(int radius, Storage source) {
+  if (source.sample == Storage::Sample::u8) {
+    return radius >= least_counted_median ? add_counted_median : add_window;
+  }
+  const bool has_floats = source.sample == Storage::Sample::f32;
+  return radius >= (has_floats ? least_ranked_float_median : least_ranked_median)
+             ? add_ranked_median
+             : add_window;
+}
+
 auto kernel_for(const Step& step, Storage source) {
   const int radius = step.radius.width;
   switch (step.family) {
@@ -84,10 +96,8 @@ auto kernel_for(const Step& step, Storage source) {
                    radius >= (sums_exactly(step) ? least_sliding_exact_box : least_sliding_box)
                ? add_slide
                : add_symmetric;
-  case Family::window: {
-    const bool counts = step.kernel == "median" && source.sample == Storage::Sample::u8;
-    return counts && radius >= least_counted_median ? add_counted_median : add_window;
-  }
+  case Family::window:
+    return step.kernel == "median" ? median_kernel_for(radius, source) : add_window;
   case Family::warp:
     return add_warp;
   default:

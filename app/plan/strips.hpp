@@ -28,6 +28,7 @@ void add_resample(Job& job, const PassPlacement& placement);
 void add_symmetric(Job& job, const PassPlacement& placement);
 void add_window(Job& job, const PassPlacement& placement);
 void add_counted_median(Job& job, const PassPlacement& placement);
+void add_ranked_median(Job& job, const PassPlacement& placement);
 void add_slide(Job& job, const PassPlacement& placement);
 
 } // namespace texel::strips

@@ -1,0 +1,40 @@
+// A work-group finds the medians of a tile by ranks/median.cl, one channel after another. The range
+// is a row of groups, one for each tile, and no more than `rooms` of them run at a time.
+//
+// A patch is too large for local memory, so each group has a room of `room_bytes` in `scratch`. It
+// holds the keys of one channel of the patch, the medians of each channel, and the method's memory.
+
+__kernel void run(SOURCE, TARGET, PARAMETERS, __global uchar* scratch, long2 room_bytes, int rooms,
+                  int2 tile_size, int2 shift, int radius, __local uint* counts) {
+  const int tile = (GLOBAL_ID.x - LOCAL_ID.x) / LOCAL_SIZE.x;
+  const int tiles_across = (target_size.x + tile_size.x - 1) / tile_size.x;
+  const int2 corner = (int2)(tile % tiles_across, tile / tiles_across) * tile_size;
+  const int2 inside = min(tile_size, target_size - corner);
+  const int2 size = inside + inside % 2;
+  const int2 patch_size = size + 2 * radius;
+
+  __global uint* room = (__global uint*)(scratch + room_bytes.y + tile % rooms * room_bytes.x);
+  const key_plane patch = {room, (int2)(1, patch_size.x), patch_size};
+  __global uint* results = room + patch_size.x * patch_size.y;
+  const int plane = size.x * size.y;
+
+#pragma nounroll
+  for (int c = 0; c < CHANNELS; ++c) {
+    FOR_EACH_PLACE(at, patch_size) {
+      const colour pixel = fetch(FROM_SOURCE, corner + shift - radius + at);
+      *key_at(patch, at) = key_of((samples)channel_of(pixel, c, CHANNELS)).x;
+    }
+    WAIT_FOR_TEAM();
+    const key_plane medians = {results + c * plane, (int2)(1, size.x), size};
+    find_medians(patch, medians, (__global uchar*)(results + CHANNELS * plane), counts);
+  }
+
+  FOR_EACH_PLACE(at, inside) {
+    float channel[CHANNELS];
+#pragma unroll
+    for (int c = 0; c < CHANNELS; ++c) {
+      channel[c] = sample_of((keys)results[c * plane + at.y * size.x + at.x]).x;
+    }
+    write_target(TO_TARGET, corner + at, colour_of(channel, CHANNELS, WHITE), WITH_PARAMETERS);
+  }
+}
