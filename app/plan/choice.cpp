@@ -1,5 +1,7 @@
 #include "plan/choice.hpp"
 
+#include "plan/median.hpp"
+
 #include <texel/error.hpp>
 
 #include <algorithm>
@@ -52,7 +54,9 @@ std::string obstacle(const Pass& pass, const Variant& variant, const Device& dev
     if (pass.step.radius.width == unbounded) {
       return "the tile schedule needs the kernel's file to #define RADIUS";
     }
-    const std::size_t needed = tile_size(pass, group).pixels() * 4 * sizeof(float);
+    const std::size_t needed = is_large_median(pass.step)
+                                   ? large_median_local_bytes(group)
+                                   : tile_size(pass, group).pixels() * 4 * sizeof(float);
     if (needed > device.local_memory_bytes) {
       return fmt::format("a tile needs {} KiB of local memory, and the device has {}",
                          (needed + 1023) / 1024, device.local_memory_bytes / 1024);

@@ -1,6 +1,7 @@
 // The pixel and tile schedules: a work-item for each pixel of the target.
 
 #include "plan/launches.hpp"
+#include "plan/median.hpp"
 
 #include <algorithm>
 
@@ -191,6 +192,8 @@ void add_grid_launches(Job& job, const PassPlacement& placement) {
   const Family family = placement.pass.step.family;
   if (family == Family::remap) {
     add_grid_remap(job, placement);
+  } else if (is_tiled(placement) && is_large_median(placement.pass.step)) {
+    add_large_median(job, placement, grid_program(job, placement));
   } else if (family == Family::window) {
     add_grid_window(job, placement);
   } else if (sampler_interpolates(placement.pass.step, placement.variant)) {
