@@ -11,6 +11,8 @@ namespace {
 
 /// Below it, sorting networks are the faster.
 constexpr int least_large_median = 4;
+/// With less, the work that each pass of the sort does once per tile would dominate.
+constexpr int least_tile_side = 48;
 /// A sample's row and column take a byte each.
 constexpr int largest_patch_side = 256;
 // Each sorter has a count for each digit in local memory, so many sorters take short digits.
@@ -25,7 +27,9 @@ Size patch_around(Size tile, int radius) {
 /// Tiles of equal, even sides. A larger one sorts less halo for each pixel, but has longer sets.
 Size median_tile(const PassPlacement& placement) {
   const int radius = placement.pass.step.radius.width;
-  const int longest = std::min(32 + radius, largest_patch_side - 2 * radius);
+  // Strips round the width up to whole spans.
+  const int longest =
+      std::min(least_tile_side + radius, largest_patch_side - 2 * radius - strips::span);
   const auto side = [longest](int whole) {
     const int parts = round_up(whole, longest) / longest;
     return round_up(round_up(whole, parts) / parts, 2);
@@ -36,10 +40,13 @@ Size median_tile(const PassPlacement& placement) {
 /// The `memory` of `find_medians`.
 std::size_t ranking_bytes(Size tile, int radius) {
   constexpr std::size_t buckets = 16;
+  constexpr int place_bits = 16;
   const Size patch = patch_around(tile, radius);
-  const std::size_t set_bytes = round_up(patch.width * patch.height, 64) / 8;
-  return 2 * patch.pixels() * sizeof(std::uint32_t) +
-         std::max(buckets * patch.width * tile.height, (tile.width + tile.height + 2) * set_bytes);
+  constexpr int longest_set_run = 512;
+  const std::size_t ranks = round_up(patch.width * patch.height, longest_set_run);
+  const std::size_t sets = place_bits + tile.width + tile.height;
+  return 2 * ranks * sizeof(std::uint32_t) +
+         std::max(buckets * patch.width * tile.height, sets * ranks / 8);
 }
 
 ProgramText& add_ranking(ProgramText& program, int digit_bits) {
@@ -104,7 +111,7 @@ void strips::add_ranked_median(Job& job, const PassPlacement& placement) {
   const int radius = placement.pass.step.radius.width;
   const Storage storage = job[placement.source].storage;
   Size tile = median_tile(placement);
-  // Results are stored in whole spans.
+  // A span that passed the end of a tile would overwrite the next tile.
   tile.width = round_up(tile.width, span);
   const Size patch = patch_around(tile, radius);
   const int plane = round_up(patch.width * storage.step(), 64);

@@ -11,7 +11,7 @@ namespace {
 constexpr int least_sliding_box = 12;
 constexpr int least_sliding_exact_box = 28;
 constexpr int least_counted_median = 8;
-constexpr int least_ranked_median = 4;
+constexpr int least_ranked_median = 5;
 constexpr int least_ranked_float_median = 4;
 
 constexpr int tiles_per_core = 16;

@@ -1,19 +1,32 @@
 // The medians of one channel of a tile, at a cost that depends on the size of its patch (the tile
-// and its halo) and not on the depth or the picture.
+// and its halo), and hardly on the picture.
 //
 // 1. Sorting the patch gives each sample a rank of its own.
 // 2. The ranks are cut into 16 equal buckets. Sliding the buckets' counts down the columns and then
 //    along the rows, after Perreault and Hebert, finds the bucket that holds each window's median.
 // 3. A window is where a band of columns crosses a band of rows. Each band gets a bit set of the
 //    ranks that lie in it, so one AND gives 64 bits of a window's own set. Counting those bits,
-//    from the start of the bucket, leads to the median's rank.
+//    from the start of the bucket, leads to the median's rank in at most 64 words.
 
 #define BUCKETS 16
-#define BUCKET_INDEX ((uchar16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+#define RUN_WORDS ((int)(sizeof(set_run) / sizeof(ulong)))
+#define COUNTING(type) ((type)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+
+// Notes each sample's bucket at its place in the patch.
+INLINE void mark_buckets(__global const uint* sorted, int2 patch_size, int bucket_ranks,
+                         __global uchar* buckets) {
+  for (int bucket = 0; bucket < BUCKETS; ++bucket) {
+    const int first = bucket * bucket_ranks;
+    SHARE_OUT(i, LESSER(bucket_ranks, patch_size.x * patch_size.y - first)) {
+      const uint entry = sorted[first + i];
+      buckets[row_of(entry) * patch_size.x + column_of(entry)] = bucket;
+    }
+  }
+}
 
 // 1 for this bucket and those above it, which makes the counts cumulative.
 INLINE uchar16 counted(uchar bucket) {
-  return as_uchar16((uchar16)bucket <= BUCKET_INDEX) & (uchar)1;
+  return as_uchar16((uchar16)bucket <= COUNTING(uchar16)) & (uchar)1;
 }
 
 // For each row of the tile and column of the patch, the counts of `side` samples from there down.
@@ -26,9 +39,10 @@ INLINE void count_columns(__global const uchar* buckets, int2 patch_size, int si
       counts += counted(buckets[y * width + x]);
     }
     for (int y = 0; y + side <= patch_size.y; ++y) {
+      const uchar leaving = buckets[y * width + x];
       counts += counted(buckets[(y + side - 1) * width + x]);
       columns[y * width + x] = counts;
-      counts -= counted(buckets[y * width + x]);
+      counts -= counted(leaving);
     }
   }
 }
@@ -45,6 +59,7 @@ INLINE ushort2 bucket_of_rank(ushort16 counts, ushort rank) {
   return (ushort2)((popcount(flags.x) + popcount(flags.y)) / 8, rank - GREATER(two.x, two.y));
 }
 
+// `bucket_of_rank` for the median of each pixel of the tile.
 INLINE void find_buckets(__global const uchar16* columns, int2 tile_size, int side,
                          __global ushort2* found) {
   SHARE_OUT(y, tile_size.y) {
@@ -61,30 +76,69 @@ INLINE void find_buckets(__global const uchar16* columns, int2 tile_size, int si
   }
 }
 
-// Makes the sets of `bands` bands along an axis, and needs room for one more. A rank's bit is
-// flipped in the first band that holds it and after the last, and a running XOR fills in between.
-INLINE void make_sets(__global const uint* sorted, int count, int axis, int bands, int side,
-                      __global ulong* sets, int words) {
-  SHARE_OUT(word, words) {
-    __global ulong* own = sets + word;
-    for (int band = 0; band <= bands; ++band) {
-      own[band * words] = 0;
+// Bit slicing: set `i` gets the ranks whose entries have bit `i`, which makes eight sets for the
+// column and eight for the row. Ranks past the last sample hold anything, and are never reached.
+INLINE void slice_places(__global const uint* sorted, int words, __global uint* slices) {
+  SHARE_OUT(half_word, 2 * words) {
+    uint16 bits = (uint16)0;
+    for (int i = 7; i >= 0; --i) {
+      const uint4 entries = ((__global const uint4*)sorted)[8 * half_word + i];
+#define PUSH(entry) bits = bits + bits + ((uint16)(entry) >> COUNTING(uint16) & 1u)
+      PUSH(entries.w);
+      PUSH(entries.z);
+      PUSH(entries.y);
+      PUSH(entries.x);
     }
-    for (int bit = 0; bit < LESSER(64, count - 64 * word); ++bit) {
-      const int2 place = place_of(sorted[64 * word + bit]);
-      const int after = (axis == 0 ? place.x : place.y) + 1;
-      own[GREATER(after - side, 0) * words] ^= 1ul << bit;
-      own[LESSER(after, bands) * words] ^= 1ul << bit;
-    }
-    ulong held = 0;
-    for (int band = 0; band < bands; ++band) {
-      held ^= own[band * words];
-      own[band * words] = held;
+    const union {
+      uint16 all;
+      uint each[16];
+    } slice = {bits};
+#pragma unroll
+    for (int i = 0; i < 16; ++i) {
+      slices[i * 2 * words + half_word] = slice.each[i];
     }
   }
 }
 
-// The first member of both sets, from `word` on, that has `skipped` such members before it.
+// The ranks whose coordinate is above `limit`, or else equal to it and in `ties`.
+INLINE set_run ranks_above(const set_run* slice, int limit, set_run ties) {
+  set_run above = ties;
+#pragma unroll
+  for (int i = 0; i < 8; ++i) {
+    // A higher bit overrules the lower ones, unless it is the same as the limit's.
+    const set_run limit_is_low = (set_run)((ulong)(limit >> i & 1) - 1);
+    above = (above & slice[i]) | (limit_is_low & (above | slice[i]));
+  }
+  return above;
+}
+
+// The sets of the bands along one axis, from that axis's slices.
+INLINE void make_sets(__global const set_run* slices, int runs, int bands, int side,
+                      __global set_run* sets) {
+  SHARE_OUT(run, runs) {
+    set_run slice[8];
+#pragma unroll
+    for (int i = 0; i < 8; ++i) {
+      slice[i] = slices[i * runs + run];
+    }
+    for (int band = 0; band < bands; ++band) {
+      sets[band * runs + run] =
+          ranks_above(slice, band, ~(set_run)0) & ~ranks_above(slice, band + side - 1, (set_run)0);
+    }
+  }
+}
+
+// The place of the set bit that has `skipped` set bits below it.
+INLINE int select_bit(ulong word, int skipped) {
+  int bit = 0;
+#pragma unroll
+  for (int step = 32; step > 0; step /= 2) {
+    bit += (int)popcount(word << (64 - step - bit)) <= skipped ? step : 0;
+  }
+  return bit;
+}
+
+// The first rank in both sets, from `word` on, that has `skipped` such ranks before it.
 INLINE int select_rank(__global const ulong* across, __global const ulong* down, int word,
                        int skipped) {
   ulong both = across[word] & down[word];
@@ -93,53 +147,46 @@ INLINE int select_rank(__global const ulong* across, __global const ulong* down,
     ++word;
     both = across[word] & down[word];
   }
-  int bit = 0;
-#pragma unroll
-  for (int step = 32; step > 0; step /= 2) {
-    bit += (int)popcount(both << (64 - step - bit)) <= skipped ? step : 0;
-  }
-  return 64 * word + bit;
+  return 64 * word + select_bit(both, skipped);
 }
 
-// `memory` has room for two entries for each sample of the patch, and then for the larger of the
-// columns' counts and the sets.
+// `memory` has room for two entries for each rank, and then for the larger of the columns' counts
+// and the sets. `counts` is for the sort. The patch's sides are even.
 INLINE void find_medians(key_plane patch, key_plane medians, __global uchar* memory,
                          __local uint* counts) {
   const int2 size = medians.size;
   const int side = patch.size.x - size.x + 1;
-  const int count = patch.size.x * patch.size.y;
-  const int words = (count + 63) / 64;
+  const int runs = (patch.size.x * patch.size.y + 64 * RUN_WORDS - 1) / (64 * RUN_WORDS);
+  const int words = runs * RUN_WORDS;
   const int bucket_words = (words + BUCKETS - 1) / BUCKETS;
   __global uint* sorted = (__global uint*)memory;
-  __global uint* spare = sorted + count;
-  __global uint* tables = spare + count;
+  __global uint* spare = sorted + 64 * words;
+  __global uint* tables = spare + 64 * words;
   sort_patch(patch, sorted, spare, counts);
 
   __global uchar* buckets = (__global uchar*)spare;
-  for (int bucket = 0; bucket < BUCKETS; ++bucket) {
-    const int first = bucket * bucket_words * 64;
-    SHARE_OUT(i, LESSER(bucket_words * 64, count - first)) {
-      const int2 at = place_of(sorted[first + i]);
-      buckets[at.y * patch.size.x + at.x] = bucket;
-    }
-  }
-  WAIT_FOR_TEAM();
-  count_columns(buckets, patch.size, side, (__global uchar16*)tables);
-  WAIT_FOR_TEAM();
+  __global uchar16* columns = (__global uchar16*)tables;
   __global ushort2* found = (__global ushort2*)spare;
-  find_buckets((__global uchar16*)tables, size, side, found);
+  mark_buckets(sorted, patch.size, 64 * bucket_words, buckets);
+  WAIT_FOR_TEAM();
+  count_columns(buckets, patch.size, side, columns);
+  WAIT_FOR_TEAM();
+  find_buckets(columns, size, side, found);
   WAIT_FOR_TEAM();
 
-  __global ulong* across = (__global ulong*)tables;
-  __global ulong* down = across + (size.x + 1) * words;
-  make_sets(sorted, count, 0, size.x, side, across, words);
-  make_sets(sorted, count, 1, size.y, side, down, words);
+  __global set_run* slices = (__global set_run*)tables;
+  __global ulong* across = (__global ulong*)(slices + 16 * runs);
+  __global ulong* down = across + size.x * words;
+  slice_places(sorted, words, tables);
   WAIT_FOR_TEAM();
-  FOR_EACH_PLACE(at, size) {
-    const ushort2 start = found[at.y * size.x + at.x];
+  make_sets(slices, runs, size.x, side, (__global set_run*)across);
+  make_sets(slices + 8 * runs, runs, size.y, side, (__global set_run*)down);
+  WAIT_FOR_TEAM();
+  SHARE_OUT_PLACES(x, y, size) {
+    const ushort2 start = found[y * size.x + x];
     const int rank =
-        select_rank(across + at.x * words, down + at.y * words, start.x * bucket_words, start.y);
-    *key_at(medians, at) = *key_at(patch, place_of(sorted[rank]));
+        select_rank(across + x * words, down + y * words, start.x * bucket_words, start.y);
+    *key_at(medians, x, y) = whole_key(patch, sorted[rank]);
   }
   WAIT_FOR_TEAM();
 }

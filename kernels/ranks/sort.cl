@@ -14,11 +14,15 @@ typedef struct {
   int2 size;
 } key_plane;
 
-INLINE __global stored_key* key_at(key_plane plane, int2 at) {
-  return plane.start + (at.x * plane.step.x + at.y * plane.step.y);
+INLINE __global stored_key* key_at(key_plane plane, int x, int y) {
+  return plane.start + (x * plane.step.x + y * plane.step.y);
 }
 
-INLINE int2 place_of(uint entry) { return (int2)(entry & 255, entry >> 8 & 255); }
+INLINE int column_of(uint entry) { return entry & 255; }
+INLINE int row_of(uint entry) { return entry >> 8 & 255; }
+INLINE stored_key whole_key(key_plane patch, uint entry) {
+  return *key_at(patch, column_of(entry), row_of(entry));
+}
 
 // Replaces each count by the sum of those before it. There are DIGITS counts for each sorter, and
 // then room for a subtotal for each.
@@ -87,15 +91,15 @@ INLINE void sort_patch(key_plane patch, __global uint* sorted, __global uint* sp
   const bool passes_are_even = KEY_BITS / DIGIT_BITS % 2 == 0;
   __global uint* from = passes_are_even ? sorted : spare;
   __global uint* to = passes_are_even ? spare : sorted;
-  FOR_EACH_PLACE(at, patch.size) {
-    from[at.y * patch.size.x + at.x] = (uint)*key_at(patch, at) << 16 | at.y << 8 | at.x;
+  SHARE_OUT_PLACES(x, y, patch.size) {
+    from[y * patch.size.x + x] = (uint)*key_at(patch, x, y) << 16 | y << 8 | x;
   }
   WAIT_FOR_TEAM();
 #pragma nounroll
   for (int bit = 0; bit < KEY_BITS; bit += DIGIT_BITS) {
     // The keys' low halves are done with, and make way for the high ones.
     SHARE_OUT(i, bit == 16 ? count : 0) {
-      from[i] = (*key_at(patch, place_of(from[i])) & 0xffff0000) | (from[i] & 0xffff);
+      from[i] = (whole_key(patch, from[i]) & 0xffff0000) | (from[i] & 0xffff);
     }
     WAIT_FOR_TEAM();
     sort_by_digit((__global const uint4*)from, to, count / 4, 16 + bit % 16, counts);

@@ -1,37 +1,36 @@
 // The work-items that share a tile: a work-group in the tile schedule, and a lone worker in strips.
+//
+// A `stored_key` is one key in memory, and a `set_run` is as much of a bit set as a member takes at
+// a time.
 
 #if LANES == 1
-#define MEMBERS (LOCAL_SIZE.x * LOCAL_SIZE.y)
-#define MEMBER (LOCAL_ID.y * LOCAL_SIZE.x + LOCAL_ID.x)
+
+#define TEAM_SIZE LOCAL_SIZE
+#define PLACE_IN_TEAM LOCAL_ID
 #define WAIT_FOR_TEAM() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define CONVERT(type, count, value) JOIN(JOIN(convert_, type), count)(value)
 typedef uint stored_key;
+typedef ulong set_run;
+
 #else
-#define MEMBERS 1
-#define MEMBER 0
+
+#define TEAM_SIZE ((int2)1)
+#define PLACE_IN_TEAM ((int2)0)
 #define WAIT_FOR_TEAM()
 #if SOURCE_STORES_FLOATS
 typedef uint stored_key;
 #else
 typedef SOURCE_TYPE stored_key;
 #endif
+typedef ulong8 set_run;
+
 #endif
 
-// Neighbouring members take neighbouring indices.
+#define MEMBERS (TEAM_SIZE.x * TEAM_SIZE.y)
+#define MEMBER (PLACE_IN_TEAM.y * TEAM_SIZE.x + PLACE_IN_TEAM.x)
+
+// Loops in which neighbouring members take neighbouring indices, or places in a rectangle.
 #define SHARE_OUT(index, count) for (int index = MEMBER; index < (count); index += MEMBERS)
-
-// The same for the places in a rectangle.
-#if LANES == 1
-#define FOR_EACH_PLACE(at, size)                                                                   \
-  for (int2 at = (int2)(MEMBER % (size).x, MEMBER / (size).x); at.y < (size).y;                    \
-       at = next_place(at, (size).x))
-
-INLINE int2 next_place(int2 at, int width) {
-  at += (int2)(MEMBERS % width, MEMBERS / width);
-  return at.x < width ? at : at + (int2)(-width, 1);
-}
-#else
-#define FOR_EACH_PLACE(at, size)                                                                   \
-  for (int row = 0; row < (size).y; ++row)                                                         \
-    for (int2 at = (int2)(0, row); at.x < (size).x; ++at.x)
-#endif
+#define SHARE_OUT_PLACES(column, row, size)                                                        \
+  for (int row = PLACE_IN_TEAM.y; row < (size).y; row += TEAM_SIZE.y)                              \
+    for (int column = PLACE_IN_TEAM.x; column < (size).x; column += TEAM_SIZE.x)

@@ -41,7 +41,7 @@ TEST(EveryLargeMedian, IsExactAcrossTilesAndAtEveryRadius) {
   for (const Variant& variant : {in_strips, in_tiles}) {
     for (const Format format : {Format{3, Depth::u16}, Format{1, Depth::f32}}) {
       expect_ranked("--median 6 --edge mirror", format, variant, {{1, 1}, {2, 3}, {133, 85}});
-      expect_ranked("--median 21 --edge mirror", format, variant, {{71, 59}});
+      expect_ranked("--median 21 --edge mirror", format, variant, {{73, 71}});
       expect_ranked("--median 50 --edge mirror", format, variant, {{201, 2}, {3, 201}});
     }
   }
@@ -51,7 +51,7 @@ TEST(EveryLargeMedian, TakesAnyWorkGroup) {
   for (const Size group : {Size{1, 1}, Size{7, 3}, Size{32, 16}}) {
     if (group.pixels() <= std::int64_t(engine().device().largest_work_group)) {
       expect_ranked("--median 4 --edge zero", {2},
-                    {Layout::buffer, Sampling::manual, Schedule::tile, group}, {{41, 45}});
+                    {Layout::buffer, Sampling::manual, Schedule::tile, group}, {{55, 57}});
     }
   }
 }

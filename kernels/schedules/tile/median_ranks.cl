@@ -20,21 +20,22 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, __global uchar* scratch, long2 roo
 
 #pragma nounroll
   for (int c = 0; c < CHANNELS; ++c) {
-    FOR_EACH_PLACE(at, patch_size) {
-      const colour pixel = fetch(FROM_SOURCE, corner + shift - radius + at);
-      *key_at(patch, at) = key_of((samples)channel_of(pixel, c, CHANNELS)).x;
+    SHARE_OUT_PLACES(x, y, patch_size) {
+      const colour pixel = fetch(FROM_SOURCE, corner + shift - radius + (int2)(x, y));
+      *key_at(patch, x, y) = key_of((samples)channel_of(pixel, c, CHANNELS)).x;
     }
     WAIT_FOR_TEAM();
     const key_plane medians = {results + c * plane, (int2)(1, size.x), size};
     find_medians(patch, medians, (__global uchar*)(results + CHANNELS * plane), counts);
   }
 
-  FOR_EACH_PLACE(at, inside) {
+  SHARE_OUT_PLACES(x, y, inside) {
     float channel[CHANNELS];
 #pragma unroll
     for (int c = 0; c < CHANNELS; ++c) {
-      channel[c] = sample_of((keys)results[c * plane + at.y * size.x + at.x]).x;
+      channel[c] = sample_of((keys)results[c * plane + y * size.x + x]).x;
     }
-    write_target(TO_TARGET, corner + at, colour_of(channel, CHANNELS, WHITE), WITH_PARAMETERS);
+    write_target(TO_TARGET, corner + (int2)(x, y), colour_of(channel, CHANNELS, WHITE),
+                 WITH_PARAMETERS);
   }
 }
