@@ -9,7 +9,7 @@
 namespace texel {
 namespace {
 
-/// Below it, sorting networks are the faster.
+/// Smaller medians have sorting networks.
 constexpr int least_large_median = 4;
 /// With less, the work that each pass of the sort does once per tile would dominate.
 constexpr int least_tile_side = 48;
@@ -41,8 +41,8 @@ Size median_tile(const PassPlacement& placement) {
 std::size_t ranking_bytes(Size tile, int radius) {
   constexpr std::size_t buckets = 16;
   constexpr int place_bits = 16;
-  const Size patch = patch_around(tile, radius);
   constexpr int longest_set_run = 512;
+  const Size patch = patch_around(tile, radius);
   const std::size_t ranks = round_up(patch.width * patch.height, longest_set_run);
   const std::size_t sets = place_bits + tile.width + tile.height;
   return 2 * ranks * sizeof(std::uint32_t) +
@@ -57,6 +57,19 @@ ProgramText& add_ranking(ProgramText& program, int digit_bits) {
       .add("ranks/median.cl");
 }
 
+/// How many work-groups may run at a time, each with this much scratch memory.
+int most_rooms(const Device& device, std::size_t room_bytes) {
+  // Enough to hide each other's waits for memory.
+  constexpr int groups_per_unit = 4;
+  constexpr std::size_t most_room_bytes = std::size_t{512} << 20;
+  const int affordable = std::min({most_room_bytes, device.global_memory_bytes / 16,
+                                   device.largest_allocation_bytes / 2}) /
+                         room_bytes;
+  // A slice lasts as long as its busiest unit, so they all get the same number.
+  const int each = std::min(affordable / device.compute_units, groups_per_unit);
+  return each > 0 ? each * device.compute_units : std::max(affordable, 1);
+}
+
 } // namespace
 
 bool is_large_median(const Step& step) {
@@ -69,9 +82,6 @@ std::size_t large_median_local_bytes(Size work_group) {
 }
 
 void add_large_median(Job& job, const PassPlacement& placement, ProgramText program) {
-  // Enough to hide each other's waits for memory.
-  constexpr int groups_per_unit = 4;
-  constexpr std::size_t most_room_bytes = std::size_t{512} << 20;
   const Device& device = placement.device;
   const Size group = placement.variant.work_group;
   const int radius = placement.pass.step.radius.width;
@@ -90,15 +100,11 @@ void add_large_median(Job& job, const PassPlacement& placement, ProgramText prog
   bound_duration(launch, device, taps_per_sample * channels * patch.pixels() / group.pixels());
 
   // The slices take turns in the same rooms.
-  const std::size_t keys = patch.pixels() + channels * tile.pixels();
+  const std::size_t keys = channels * (patch.pixels() + tile.pixels());
   const std::size_t room_bytes =
       round_up(keys * sizeof(std::uint32_t) + ranking_bytes(tile, radius), 256);
-  const std::size_t affordable = std::min({most_room_bytes, device.global_memory_bytes / 16,
-                                           device.largest_allocation_bytes / 2}) /
-                                 room_bytes;
   const int timely = launch.slice == Size{} ? tiles : launch.slice.width / group.width;
-  const int rooms =
-      std::clamp<int>(affordable, 1, std::min(timely, groups_per_unit * device.compute_units));
+  const int rooms = std::min(timely, most_rooms(device, room_bytes));
   launch.slice = {rooms * group.width, group.height};
   append(launch, {argument::Scratch{scratch_header_bytes + rooms * room_bytes},
                   argument::value(room_bytes, scratch_header_bytes), argument::value(rooms),

@@ -1,8 +1,9 @@
 // A work-group finds the medians of a tile by ranks/median.cl, one channel after another. The range
 // is a row of groups, one for each tile, and no more than `rooms` of them run at a time.
 //
-// A patch is too large for local memory, so each group has a room of `room_bytes` in `scratch`. It
-// holds the keys of one channel of the patch, the medians of each channel, and the method's memory.
+// A patch is too large for local memory, so each group has a room in `scratch`. The rooms start at
+// `room_bytes.y` and are `room_bytes.x` long. A room holds the keys of the patch and those of the
+// result, in a plane for each channel, and then the method's memory.
 
 __kernel void run(SOURCE, TARGET, PARAMETERS, __global uchar* scratch, long2 room_bytes, int rooms,
                   int2 tile_size, int2 shift, int radius, __local uint* counts) {
@@ -14,17 +15,23 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, __global uchar* scratch, long2 roo
   const int2 patch_size = size + 2 * radius;
 
   __global uint* room = (__global uint*)(scratch + room_bytes.y + tile % rooms * room_bytes.x);
-  const key_plane patch = {room, (int2)(1, patch_size.x), patch_size};
-  __global uint* results = room + patch_size.x * patch_size.y;
+  const int patch_plane = patch_size.x * patch_size.y;
   const int plane = size.x * size.y;
+  __global uint* results = room + CHANNELS * patch_plane;
+
+  SHARE_OUT_PLACES(x, y, patch_size) {
+    const colour pixel = fetch(FROM_SOURCE, corner + shift - radius + (int2)(x, y));
+#pragma unroll
+    for (int c = 0; c < CHANNELS; ++c) {
+      room[c * patch_plane + y * patch_size.x + x] =
+          key_of((samples)channel_of(pixel, c, CHANNELS)).x;
+    }
+  }
+  WAIT_FOR_TEAM();
 
 #pragma nounroll
   for (int c = 0; c < CHANNELS; ++c) {
-    SHARE_OUT_PLACES(x, y, patch_size) {
-      const colour pixel = fetch(FROM_SOURCE, corner + shift - radius + (int2)(x, y));
-      *key_at(patch, x, y) = key_of((samples)channel_of(pixel, c, CHANNELS)).x;
-    }
-    WAIT_FOR_TEAM();
+    const key_plane patch = {room + c * patch_plane, (int2)(1, patch_size.x), patch_size};
     const key_plane medians = {results + c * plane, (int2)(1, size.x), size};
     find_medians(patch, medians, (__global uchar*)(results + CHANNELS * plane), counts);
   }
