@@ -28,8 +28,9 @@ Variant with_schedule(const Pass& pass, Variant variant, Schedule schedule, cons
   if (schedule == Schedule::strip && variant.work_group == Size{}) {
     variant.work_group = {1, 1};
   } else if (variant.work_group == Size{}) {
-    variant.work_group =
-        schedule == Schedule::tile ? within_limits(tiles::usual_work_group(pass), device) : plain_work_group(device);
+    variant.work_group = schedule == Schedule::tile
+                             ? within_limits(tiles::usual_work_group(pass), device)
+                             : plain_work_group(device);
   }
   return variant;
 }
@@ -67,13 +68,15 @@ std::string obstacle(const Pass& pass, const Variant& variant, const Device& dev
 }
 
 /// Best first. A user's kernel stays plain unless it reads each source pixel many times.
-std::vector<Schedule> schedules_to_try(const Pass& pass, const Variant& variant, const Device& device) {
+std::vector<Schedule> schedules_to_try(const Pass& pass, const Variant& variant,
+                                       const Device& device) {
   const Step& step = pass.step;
   if (is_plain_cpu(device) && runs_strips(device)) {
     return {Schedule::strip, Schedule::pixel};
   }
-  const bool stays_plain = sampler_interpolates(step, variant) ||
-                           (!step.user_source.empty() && step.radius.width + step.radius.height <= 2);
+  const bool stays_plain =
+      sampler_interpolates(step, variant) ||
+      (!step.user_source.empty() && step.radius.width + step.radius.height <= 2);
   return stays_plain ? std::vector{Schedule::pixel} : std::vector{Schedule::tile, Schedule::pixel};
 }
 

@@ -76,7 +76,8 @@ void add_line(Job& job, const PassPlacement& placement, int axis,
   }
   if (is_tiled(placement)) {
     const Size chunk = tiles::line_chunk(placement.variant.work_group, axis);
-    append(launch, {argument::LocalMemory{tiles::pixel_bytes(chunk)}, argument::value(chunk.width, chunk.height)});
+    append(launch, {argument::LocalMemory{tiles::pixel_bytes(chunk)},
+                    argument::value(chunk.width, chunk.height)});
   }
   bound_duration(launch, placement.device, std::ranges::max(placement.pass.taps.at(axis).count));
   job.launches.push_back(std::move(launch));
@@ -150,7 +151,8 @@ void add_grid_window(Job& job, const PassPlacement& placement) {
          {shift_of(placement.part),
           argument::value(result.x, result.y, step.result.size.width, step.result.size.height)});
   if (is_tiled(placement)) {
-    append(launch, {argument::LocalMemory{tiles::pixel_bytes(tiles::with_halo(placement.variant.work_group, step))}});
+    append(launch, {argument::LocalMemory{
+                       tiles::pixel_bytes(tiles::with_halo(placement.variant.work_group, step))}});
   }
   bound_duration(launch, placement.device, taps_per_pixel(step));
   job.launches.push_back(std::move(launch));

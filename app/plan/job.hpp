@@ -28,7 +28,7 @@ struct Constants {
 struct LocalMemory {
   std::size_t bytes = 0;
 };
-/// The device's memory for the strip schedule, which every launch reuses.
+/// The device's memory for strips and large medians, which every launch reuses.
 struct Scratch {
   std::size_t bytes = 0;
 };

@@ -2,6 +2,8 @@
 
 #include "plan/launches.hpp"
 
+#include "plan/median.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -104,6 +106,9 @@ void add_window_maths(ProgramText& program, const Step& step) {
   const auto [across, down] = step.radius;
   program.define("RADIUS_X", across).define("RADIUS_Y", down);
   program.define("WINDOW_UNROLL", (2 * across + 1) * (2 * down + 1) <= 25 ? 25 : 1);
+  if (step.ranks) {
+    program.add("ranks/keys.cl");
+  }
   program.add("ops/" + step.kernel + ".cl");
 }
 
@@ -121,9 +126,8 @@ double taps_per_pixel(const Step& step) {
   // Nothing says how far such a kernel reads, so it counts as a wide window.
   constexpr int unbounded_taps = 1000;
   // A median that is too wide to sort reads its window once for each bit of a sample.
-  const int rounds = step.ranks && step.radius.width > widest_sorted_median
-                         ? 8 * static_cast<int>(sample_bytes(step.result.format.depth))
-                         : 1;
+  const int rounds =
+      is_large_median(step) ? 8 * static_cast<int>(sample_bytes(step.result.format.depth)) : 1;
   return step.radius.width == unbounded
              ? unbounded_taps
              : rounds * (2.0 * step.radius.width + 1) * (2 * step.radius.height + 1);

@@ -15,7 +15,8 @@ struct PassPlacement {
   SurfaceId target;
 };
 
-/// A work-item for each pixel: the pixel schedule, and the part of the tile schedule that has no quads.
+/// A work-item for each pixel: the pixel schedule, and the part of the tile schedule that has no
+/// quads.
 void add_grid_launches(Job& job, const PassPlacement& placement);
 void add_tile_launches(Job& job, const PassPlacement& placement);
 void add_strip_launch(Job& job, const PassPlacement& placement);
@@ -50,16 +51,11 @@ void add_window_maths(ProgramText& program, const Step& step);
 void add_warp_maths(ProgramText& program, const Step& step, std::string_view access);
 void append_warp(Launch& launch, const PassPlacement& placement);
 
-/// The largest radius at which kernels/ops/median.cl has a sorting network.
-constexpr int widest_sorted_median = 3;
-
 /// How many source pixels a window or a warp reads for one of the result.
 double taps_per_pixel(const Step& step);
 
 constexpr int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
 
-constexpr int round_up(int value, int multiple) {
-  return divide_up(value, multiple) * multiple;
-}
+constexpr int round_up(int value, int multiple) { return divide_up(value, multiple) * multiple; }
 
 } // namespace texel

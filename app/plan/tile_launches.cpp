@@ -1,5 +1,6 @@
 // Which tile kernel runs a pass, and those for remaps, windows and warps.
 
+#include "plan/median.hpp"
 #include "plan/tiles.hpp"
 
 #include <algorithm>
@@ -14,10 +15,7 @@ using argument::value;
 /// From this radius on, four launches whose cost does not grow are faster than one.
 constexpr int least_wide_slide = 16;
 
-bool holds_pixels(const Step& step) {
-  return step.family == Family::window &&
-         (!step.user_source.empty() || (step.ranks && step.radius.width > widest_sorted_median));
-}
+bool is_users(const Step& step) { return !step.user_source.empty(); }
 
 /// The source that a warp's tile reads, in whole quads wherever it starts.
 Size warp_box(const Step& step, Size tile) {
@@ -48,7 +46,8 @@ Size tile_within(const Pass& pass, Size work_group, std::size_t budget) {
           : std::vector<Size>{{128, 16}, {128, 8}, {64, 8}, {32, 8}, {16, 8}, {8, 8}, {4, 4}};
   Size tile = sizes.front();
   for (const Size smaller : sizes) {
-    if (local_bytes(pass, tile) > budget && smaller.pixels() >= std::min<std::int64_t>(work_group.pixels(), 256)) {
+    if (local_bytes(pass, tile) > budget &&
+        smaller.pixels() >= std::min<std::int64_t>(work_group.pixels(), 256)) {
       tile = smaller;
     }
   }
@@ -122,12 +121,15 @@ void add_warp(Job& job, const PassPlacement& placement) {
 } // namespace
 
 Size usual_work_group(const Pass& pass) {
-  return holds_pixels(pass.step) ? Size{16, 16} : Size{32, 4};
+  return is_users(pass.step) || is_large_median(pass.step) ? Size{16, 16} : Size{32, 4};
 }
 
 std::size_t least_local_bytes(const Pass& pass, Size work_group) {
   const Family family = pass.step.family;
-  if (holds_pixels(pass.step)) {
+  if (is_large_median(pass.step)) {
+    return large_median_local_bytes(work_group);
+  }
+  if (is_users(pass.step)) {
     return pixel_bytes(with_halo(work_group, pass.step));
   }
   if (family == Family::window || family == Family::warp) {
@@ -172,8 +174,10 @@ void texel::add_tile_launches(Job& job, const PassPlacement& placement) {
     tiles::add_remap(job, placement);
   } else if (step.family == Family::warp) {
     tiles::add_warp(job, placement);
+  } else if (is_large_median(step)) {
+    add_large_median(job, placement);
   } else if (step.family == Family::window) {
-    (tiles::holds_pixels(step) ? add_grid_launches : tiles::add_window)(job, placement);
+    (tiles::is_users(step) ? add_grid_launches : tiles::add_window)(job, placement);
   } else if (step.family == Family::slide && step.radius.width >= tiles::least_wide_slide) {
     tiles::add_wide_slide(job, placement);
   } else if (!tiles::add_separable(job, placement)) {

@@ -3,8 +3,8 @@
 #include "plan/launches.hpp"
 
 // The tile schedule: a work-group makes a tile of the result, and shares its source through local
-// memory. Its work-items hold quads, except in a user's kernel and in filters that are too long
-// for one launch.
+// memory. Its work-items hold quads, except in a user's kernel, a large median and a filter that is
+// too long for one launch.
 
 namespace texel::tiles {
 

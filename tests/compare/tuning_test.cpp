@@ -52,7 +52,8 @@ TEST(TunedPlan, GivesWayToExactnessAndToTheDevice) {
   EXPECT_THAT(planned("--sobel", {{"window 8-bit RGB", image_sampler}}), ElementsAre(buffer_pixel));
 
   const Tuning tuning = {{"window 8-bit RGB", image_tile}};
-  EXPECT_EQ(planned("--median 15", tuning), planned("--median 15", {})); // Its tile is too large.
+  EXPECT_EQ(planned("--bilateral 20,9", tuning),
+            planned("--bilateral 20,9", {})); // Its tile is too large.
   Device without_images = made_up_gpu;
   without_images.has_images = false;
   EXPECT_THAT(planned("--sobel", tuning, {}, without_images), ElementsAre(buffer_pixel));

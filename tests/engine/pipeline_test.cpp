@@ -170,9 +170,9 @@ std::vector<std::string> launches_of(std::string_view text, const Device& device
 
 TEST(Planning, AGpuTakesLocalMemoryWhereItPaysAndFits) {
   EXPECT_THAT(
-      launches_of("--blur 2 --invert --gray --flip h --median 2 --median 40", imagined_gpu()),
+      launches_of("--blur 2 --invert --gray --flip h --median 40 --bilateral 20,9", imagined_gpu()),
       ::testing::ElementsAre("blur+invert+gray buffer/manual/tile", "flip buffer/manual/tile",
-                             "median buffer/manual/tile", "median buffer/manual/pixel"));
+                             "median buffer/manual/tile", "bilateral buffer/manual/pixel"));
 }
 
 TEST(Planning, ANamedVariantIsRefusedWithTheReason) {
@@ -186,7 +186,7 @@ TEST(Planning, ANamedVariantIsRefusedWithTheReason) {
   refusal("--blur 1", {Layout::planar, Sampling::sampler}, "only image objects");
   refusal("--blur 1", {Layout::image, Sampling::manual, Schedule::strip}, "pointers");
   refusal("--blur 1", {.schedule = Schedule::strip}, "for CPUs");
-  refusal("--median 40", {.schedule = Schedule::tile}, "local memory");
+  refusal("--bilateral 20,9", {.schedule = Schedule::tile}, "local memory");
   refusal("--blur 1", {.schedule = Schedule::pixel, .work_group = {64, 64}}, "work-groups");
 }
 

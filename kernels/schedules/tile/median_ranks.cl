@@ -1,0 +1,48 @@
+// A work-group finds the medians of a tile by ranks/median.cl, one channel after another. The range
+// is a row of groups, one for each tile, and no more than `rooms` of them run at a time.
+//
+// A patch is too large for local memory, so each group has a room in `scratch`. The rooms start at
+// `room_bytes.y` and are `room_bytes.x` long. A room holds the keys of the patch and those of the
+// result, in a plane for each channel, and then the method's memory.
+
+__kernel void run(SOURCE, TARGET, PARAMETERS, __global uchar* scratch, long2 room_bytes, int rooms,
+                  int2 tile_size, int2 shift, int radius, __local uint* counts) {
+  const int tile = (GLOBAL_ID.x - LOCAL_ID.x) / LOCAL_SIZE.x;
+  const int tiles_across = (target_size.x + tile_size.x - 1) / tile_size.x;
+  const int2 corner = (int2)(tile % tiles_across, tile / tiles_across) * tile_size;
+  const int2 inside = min(tile_size, target_size - corner);
+  const int2 size = inside + inside % 2;
+  const int2 patch_size = size + 2 * radius;
+
+  __global uint* room = (__global uint*)(scratch + room_bytes.y + tile % rooms * room_bytes.x);
+  const int patch_plane = patch_size.x * patch_size.y;
+  const int plane = size.x * size.y;
+  __global uint* results = room + CHANNELS * patch_plane;
+
+  SHARE_OUT_PLACES(x, y, patch_size) {
+    const colour pixel = fetch(FROM_SOURCE, corner + shift - radius + (int2)(x, y));
+#pragma unroll
+    for (int c = 0; c < CHANNELS; ++c) {
+      room[c * patch_plane + y * patch_size.x + x] =
+          key_of((samples)channel_of(pixel, c, CHANNELS)).x;
+    }
+  }
+  WAIT_FOR_TEAM();
+
+#pragma nounroll
+  for (int c = 0; c < CHANNELS; ++c) {
+    const key_plane patch = {room + c * patch_plane, (int2)(1, patch_size.x), patch_size};
+    const key_plane medians = {results + c * plane, (int2)(1, size.x), size};
+    find_medians(patch, medians, (__global uchar*)(results + CHANNELS * plane), counts);
+  }
+
+  SHARE_OUT_PLACES(x, y, inside) {
+    float channel[CHANNELS];
+#pragma unroll
+    for (int c = 0; c < CHANNELS; ++c) {
+      channel[c] = sample_of((keys)results[c * plane + y * size.x + x]).x;
+    }
+    write_target(TO_TARGET, corner + (int2)(x, y), colour_of(channel, CHANNELS, WHITE),
+                 WITH_PARAMETERS);
+  }
+}
