@@ -106,7 +106,7 @@ void add_window_maths(ProgramText& program, const Step& step) {
   const auto [across, down] = step.radius;
   program.define("RADIUS_X", across).define("RADIUS_Y", down);
   program.define("WINDOW_UNROLL", (2 * across + 1) * (2 * down + 1) <= 25 ? 25 : 1);
-  if (step.ranks) {
+  if (is_large_median(step)) {
     program.add("ranks/keys.cl");
   }
   program.add("ops/" + step.kernel + ".cl");

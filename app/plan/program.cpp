@@ -133,6 +133,7 @@ void ProgramText::describe(std::string_view name, Side side, Depth depth) {
   define(named("CHANNELS"), storage.channels);
   define(named("WHITE"), white_literal(stores_levels || side.decoded ? depth : Depth::f32));
   flag(named("IS_IMAGE"), storage.kind == Storage::Kind::image);
+  flag(named("STORES_HALVES"), storage.sample == Storage::Sample::f16);
   flag(named("PLANAR"), storage.kind == Storage::Kind::planar);
   flag(named("STORES_FLOATS"), !stores_levels);
   flag(named("IS_WHOLE"), depth != Depth::f32 && !side.decoded);

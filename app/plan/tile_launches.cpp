@@ -155,6 +155,9 @@ ProgramText begin_program(const PassPlacement& placement, Side source) {
   const Size group = placement.variant.work_group;
   ProgramText program(placement.pass, Lanes::quad);
   program.define("GROUP_WIDTH", group.width).define("GROUP_HEIGHT", group.height);
+  if (placement.device.platform == "rusticl") {
+    program.define("AVOIDS_STRUCTS", "");
+  }
   program.flag("RANKS", placement.pass.step.ranks).add("schedules/tile/group.cl");
   return program.fetches(source, placement.variant.sampling);
 }

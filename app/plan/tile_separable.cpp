@@ -80,8 +80,8 @@ int tile_quads_for(const QuadTaps& across, int source_quads) {
 
 /// One axis of a wide slide, which runs down the source's columns whichever axis it is.
 void add_slide_axis(Job& job, const PassPlacement& placement, int axis, bool in_floats) {
-  constexpr int long_block = 64;
-  constexpr int totals_per_block = 9;
+  constexpr int long_stretch = 64;
+  constexpr int totals_per_stretch = 9;
   constexpr Size tile{32, 64};
   const Step& step = placement.pass.step;
   const Surface source = job[placement.source];
@@ -90,13 +90,14 @@ void add_slide_axis(Job& job, const PassPlacement& placement, int axis, bool in_
   const auto& [read, made] = placement.part;
   const int origin = axis == 0 ? read.x : read.y;
   const int shift = first_taps(placement, axis).front();
-  // Blocks lie where they would in the whole image, which fixes the order of additions.
+  // Stretches and quads lie where they would in the whole image, which fixes the order of
+  // additions.
   const int phase = (axis == 0 ? made.x : made.y) % quad;
-  const int top = ((origin + shift - phase) & -long_block) - origin;
-  const int blocks = divide_up(shift + target.size.width + taps + quad - top, long_block);
+  const int top = ((origin + shift - phase) & -long_stretch) - origin;
+  const int stretches = divide_up(shift + target.size.width + taps + quad - top, long_stretch);
   const SurfaceId totals = surface_between(
       job, {{Storage::Kind::packed, Storage::Sample::f32, placement.pass.source.format.channels},
-            {round_up(source.size.width, quad), blocks * totals_per_block}});
+            {round_up(source.size.width, quad), stretches * totals_per_stretch}});
   const std::string label = placement.pass.label() + (axis == 0 ? " across" : " down");
 
   ProgramText program = begin_program(placement, {source.storage, in_floats && axis == 0});
@@ -107,8 +108,8 @@ void add_slide_axis(Job& job, const PassPlacement& placement, int axis, bool in_
                    .arguments = {placement.source, totals, argument::value(top)},
                    .bytes = source.bytes() + job[totals].bytes()};
   const int items = static_cast<int>(placement.variant.work_group.pixels());
-  cover(totalling, placement.device, {source.size.width, blocks * long_block},
-        {quad * items, long_block}, 1);
+  cover(totalling, placement.device, {source.size.width, stretches * long_stretch},
+        {quad * items, long_stretch}, 1);
   job.launches.push_back(std::move(totalling));
 
   program.define("TILE_WIDTH", tile.width).define("TILE_HEIGHT", tile.height);

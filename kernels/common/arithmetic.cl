@@ -84,24 +84,27 @@ INLINE lanes power(lanes base, float exponent) {
 INLINE colour uniform_colour(lanes value) { return make_colour(value, value, value, value); }
 
 INLINE colour scaled(colour c, lanes factor) {
-  return make_colour(c.x * factor, c.y * factor, c.z * factor, c.w * factor);
+  return make_colour(c.red * factor, c.green * factor, c.blue * factor, c.alpha * factor);
 }
 
 INLINE colour plus_scaled(colour sum, colour c, lanes factor) {
-  return make_colour(sum.x + c.x * factor, sum.y + c.y * factor, sum.z + c.z * factor,
-                     sum.w + c.w * factor);
+  return make_colour(sum.red + c.red * factor, sum.green + c.green * factor,
+                     sum.blue + c.blue * factor, sum.alpha + c.alpha * factor);
 }
 
 // FOLD comes from the operation.
 #define FOLD_COLOURS(a, b)                                                                         \
-  make_colour(FOLD(a.x, b.x), FOLD(a.y, b.y), FOLD(a.z, b.z), FOLD(a.w, b.w))
+  make_colour(FOLD(a.red, b.red), FOLD(a.green, b.green), FOLD(a.blue, b.blue),                    \
+              FOLD(a.alpha, b.alpha))
 
 INLINE colour nearest_levels(colour c, float white) {
-  return make_colour(nearest_level(c.x, white), nearest_level(c.y, white),
-                     nearest_level(c.z, white), nearest_level(c.w, white));
+  return make_colour(nearest_level(c.red, white), nearest_level(c.green, white),
+                     nearest_level(c.blue, white), nearest_level(c.alpha, white));
 }
 
-INLINE lanes luma(colour c) { return c.y + 0.299f * (c.x - c.y) + 0.114f * (c.z - c.y); }
+INLINE lanes luma(colour c) {
+  return c.green + 0.299f * (c.red - c.green) + 0.114f * (c.blue - c.green);
+}
 
 // Between a colour and the `count` channels that store it: grey fills x, y and z.
 #define SPREAD(channel, count, opaque)                                                             \
@@ -112,10 +115,12 @@ INLINE colour colour_of(const lanes* channel, int count, float opaque) {
   return make_colour(SPREAD(channel, count, (lanes)opaque));
 }
 
-#define CHANNEL_OF(c, index, count)                                                                \
-  (index == 0 ? c.x : index == 3 || count == 2 ? c.w : index == 1 ? c.y : c.z)
+#define COMPONENT(index, count) (count == 2 && index == 1 ? 3 : index)
 
-INLINE lanes channel_of(colour c, int index, int count) { return CHANNEL_OF(c, index, count); }
+INLINE lanes channel_of(colour c, int index, int count) {
+  const int at = COMPONENT(index, count);
+  return at == 0 ? c.red : at == 1 ? c.green : at == 2 ? c.blue : c.alpha;
+}
 
 // An operation's numbers, and what the measuring kernels found.
 #define PARAMETERS __constant const float *parameters, __global const float *table

@@ -6,9 +6,6 @@
 
 typedef float4 lanes; // One channel of the pixels in hand.
 typedef int4 wholes;
-typedef struct {
-  lanes x, y, z, w;
-} colour;
 
 #define LANE_INDEX ((int4)(0, 1, 2, 3))
 #define as_lanes as_float4
@@ -16,17 +13,30 @@ typedef struct {
 
 INLINE lanes to_lanes(wholes value) { return (lanes)(value.x, value.y, value.z, value.w); }
 
-INLINE colour make_colour(lanes x, lanes y, lanes z, lanes w) {
-  const colour made = {x, y, z, w};
+// Compilers find it easier to drop a struct's unused channels. But Mesa 25.0 loses a write to a
+// struct that is copied and then written again.
+#ifdef AVOIDS_STRUCTS
+typedef float16 colour;
+#define red s0123
+#define green s4567
+#define blue s89ab
+#define alpha scdef
+
+INLINE colour make_colour(lanes r, lanes g, lanes b, lanes a) { return (colour)(r, g, b, a); }
+#else
+typedef struct {
+  lanes red, green, blue, alpha;
+} colour;
+
+INLINE colour make_colour(lanes r, lanes g, lanes b, lanes a) {
+  const colour made = {r, g, b, a};
   return made;
 }
+#endif
 
 INLINE lanes look_up(__global const float* table, wholes index) {
   return (lanes)(table[index.x], table[index.y], table[index.z], table[index.w]);
 }
-
-#define LANE(vector, index)                                                                        \
-  ((index) == 0 ? (vector).x : (index) == 1 ? (vector).y : (index) == 2 ? (vector).z : (vector).w)
 
 // The vector of `of(0)` to `of(3)`.
 #define FOUR(type, of) ((type)(of(0), of(1), of(2), of(3)))
@@ -38,7 +48,8 @@ INLINE colour quad_of(float4 a, float4 b, float4 c, float4 d) {
 }
 
 INLINE float4 pixel_of(colour quad, int lane) {
-  return (float4)(LANE(quad.x, lane), LANE(quad.y, lane), LANE(quad.z, lane), LANE(quad.w, lane));
+  return (float4)(LANE(quad.red, lane), LANE(quad.green, lane), LANE(quad.blue, lane),
+                  LANE(quad.alpha, lane));
 }
 
 // One column of four quads that lie one below the other. On a GPU it only renames registers.

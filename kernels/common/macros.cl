@@ -9,3 +9,7 @@
 
 #define JOIN_NOW(first, second) first##second
 #define JOIN(first, second) JOIN_NOW(first, second)
+
+// A component of a vector of four.
+#define LANE(vector, index)                                                                        \
+  ((index) == 0 ? (vector).x : (index) == 1 ? (vector).y : (index) == 2 ? (vector).z : (vector).w)

@@ -1,6 +1,6 @@
 // The types of the strip schedule: a work-item holds a span of 16 pixels.
 //
-// If FLAT is set, the pass treats red, green and blue alike, so x, y and z are simply the span's
+// If FLAT is set, the pass treats red, green and blue alike, so those three are simply the span's
 // 48 samples in the order they are stored, and no shuffle sorts them.
 
 #define APART static __attribute__((noinline)) FULL_WIDTH
@@ -10,7 +10,7 @@ typedef float16 lanes; // One channel of the pixels in hand.
 typedef int16 wholes;
 typedef uint16 bits;
 typedef struct {
-  lanes x, y, z, w;
+  lanes red, green, blue, alpha;
 } colour;
 
 #define LANE_INDEX ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))

@@ -1,11 +1,15 @@
-// The types of the pixel and tile schedules: a work-item holds one pixel.
+// The types of the pixel schedule: a work-item holds one pixel.
 
 #define LANES 1
 #define FLAT 0
 
 typedef float lanes; // One channel of the pixels in hand.
 typedef int wholes;
-typedef float4 colour; // Red, green, blue and alpha in x, y, z and w.
+typedef float4 colour;
+#define red x
+#define green y
+#define blue z
+#define alpha w
 
 #define LANE_INDEX 0
 #define as_lanes as_float

@@ -16,7 +16,7 @@ INLINE colour filter(WINDOW) {
     }
     for (int dx = -reach; dx <= reach; ++dx) {
       const colour step = plus_scaled(at(dx, dy), centre, -1.0f);
-      lanes distance = magnitude(step.x);
+      lanes distance = magnitude(step.red);
 #pragma unroll
       for (int c = 1; c < CHANNELS; ++c) {
         distance += magnitude(channel_of(step, c, CHANNELS));

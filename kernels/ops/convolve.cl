@@ -11,7 +11,7 @@ INLINE colour filter(WINDOW) {
     }
   }
   if (!WEIGHTED) {
-    sum.w = at(0, 0).w;
+    sum.alpha = at(0, 0).alpha;
   }
   return sum;
 }

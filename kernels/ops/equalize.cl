@@ -6,6 +6,6 @@ INLINE lanes equalized(lanes value, __global const float* table) {
 
 INLINE colour apply_equalize(colour c, PARAMETERS) {
   const int next = CHANNELS > 2 ? BINS : 0;
-  return make_colour(equalized(c.x, table), equalized(c.y, table + next),
-                     equalized(c.z, table + 2 * next), c.w);
+  return make_colour(equalized(c.red, table), equalized(c.green, table + next),
+                     equalized(c.blue, table + 2 * next), c.alpha);
 }

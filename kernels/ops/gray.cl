@@ -1,4 +1,4 @@
 INLINE colour apply_gray(colour c, PARAMETERS) {
   const lanes grey = luma(c);
-  return make_colour(grey, grey, grey, c.w);
+  return make_colour(grey, grey, grey, c.alpha);
 }

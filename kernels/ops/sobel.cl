@@ -11,6 +11,6 @@ INLINE colour filter(WINDOW) {
   const colour x =
       plus_scaled(plus_scaled(falling, rising, 1.0f), minus(at(1, 0), at(-1, 0)), 2.0f);
   const colour y = plus_scaled(minus(falling, rising), minus(at(0, 1), at(0, -1)), 2.0f);
-  return make_colour(gradient_length(x.x, y.x), gradient_length(x.y, y.y),
-                     gradient_length(x.z, y.z), at(0, 0).w);
+  return make_colour(gradient_length(x.red, y.red), gradient_length(x.green, y.green),
+                     gradient_length(x.blue, y.blue), at(0, 0).alpha);
 }

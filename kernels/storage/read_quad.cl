@@ -80,6 +80,6 @@ INLINE colour fetch_any_quad(SOURCE, int2 at) {
 // The quad with the background in place of its pixels that lie outside the source.
 INLINE colour on_background(colour c, wholes x, wholes y, int2 size, float4 background) {
   const wholes inside = x >= 0 && y >= 0 && x < size.x && y < size.y;
-  return make_colour(inside ? c.x : (lanes)background.x, inside ? c.y : (lanes)background.y,
-                     inside ? c.z : (lanes)background.z, inside ? c.w : (lanes)background.w);
+  return make_colour(inside ? c.red : (lanes)background.x, inside ? c.green : (lanes)background.y,
+                     inside ? c.blue : (lanes)background.z, inside ? c.alpha : (lanes)background.w);
 }

@@ -3,4 +3,12 @@
 #define TARGET __write_only image2d_t target, long target_pitch, int2 target_size
 #define TO_TARGET target, target_pitch, target_size
 
-INLINE void store_target(TARGET, int2 at, float4 stored) { write_imagef(target, at, stored); }
+// To the nearest half float, since a driver may round towards zero.
+INLINE float4 eleven_bits(float4 value) {
+  const uint4 bits = as_uint4(value);
+  return value == value ? as_float4((bits + 0xfff + (bits >> 13 & 1)) & ~0x1fffu) : value;
+}
+
+INLINE void store_target(TARGET, int2 at, float4 stored) {
+  write_imagef(target, at, TARGET_STORES_HALVES ? eleven_bits(stored) : stored);
+}

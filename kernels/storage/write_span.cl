@@ -14,9 +14,9 @@ INLINE __global uchar* target_address(TARGET, int x, int y) {
 // Each lane gets the bytes of one 8-bit pixel.
 INLINE bits packed(colour levels) {
   const uint rounders = as_uint(ROUNDER) ^ as_uint(ROUNDER) << 8; // Further left they drop out.
-  const wholes alpha = TARGET_STEP == 4 ? level_bits(levels.w, 255.0f) << 24 : (wholes)0;
-  return as_bits(level_bits(levels.x, 255.0f) ^ level_bits(levels.y, 255.0f) << 8 ^
-                 level_bits(levels.z, 255.0f) << 16 ^ alpha) ^
+  const wholes alpha = TARGET_STEP == 4 ? level_bits(levels.alpha, 255.0f) << 24 : (wholes)0;
+  return as_bits(level_bits(levels.red, 255.0f) ^ level_bits(levels.green, 255.0f) << 8 ^
+                 level_bits(levels.blue, 255.0f) << 16 ^ alpha) ^
          rounders;
 }
 

@@ -55,7 +55,11 @@ TEST_F(CompareCommand, RunsTheStandardSetAndSweepsItsLeaders) {
   }
   EXPECT_THAT(operations, ElementsAre("blur", "enlarge", "rotate", "shrink", "stencil"));
   EXPECT_EQ(json["devices"].size(), list_devices().size());
-  EXPECT_EQ(json["sweeps"].size(), 3 * json["rows"].size());
+  std::size_t sweeps = 0; // Three sizes, and five work-groups where the schedule has them.
+  for (const nlohmann::json& row : json["rows"]) {
+    sweeps += row["schedule"] == "strip" ? 3 : 8;
+  }
+  EXPECT_EQ(json["sweeps"].size(), sweeps);
   EXPECT_EQ(json["sweeps"][0]["width"], 8);
 }
 

@@ -15,6 +15,7 @@ const Device made_up_gpu{.name = "gpu",
                          .local_memory_bytes = 32768,
                          .has_images = true};
 constexpr Variant image_tile{Layout::image, Sampling::manual, Schedule::tile, {64, 4}};
+constexpr Variant untuned{Layout::buffer, Sampling::manual, Schedule::tile, {32, 4}};
 
 /// The variant of each kernel in the job.
 std::vector<Variant> planned(const char* text, const Tuning& tuning, Variant asked = {},
@@ -40,7 +41,7 @@ TEST(TunedPlan, TakesTheChoiceForThatWorkAndFormatOnly) {
   EXPECT_EQ(planned("--resize 200%", tuning), planned("--resize 200%", {}));
   EXPECT_EQ(planned("--sobel --flip h", tuning), planned("--sobel --flip h", {}));
   EXPECT_THAT(planned("--sobel", tuning, {}, made_up_gpu, {.channels = 1}),
-              ElementsAre(buffer_pixel));
+              ElementsAre(untuned));
 }
 
 TEST(TunedPlan, GivesWayToExactnessAndToTheDevice) {
@@ -48,15 +49,15 @@ TEST(TunedPlan, GivesWayToExactnessAndToTheDevice) {
   halves.layout = Layout::image_half;
   EXPECT_THAT(planned("--sobel", {{"window 8-bit RGB", halves}}), ElementsAre(halves));
   EXPECT_THAT(planned("--sobel", {{"window 16-bit RGB", halves}}, {}, made_up_gpu, {3, Depth::u16}),
-              ElementsAre(buffer_pixel));
-  EXPECT_THAT(planned("--sobel", {{"window 8-bit RGB", image_sampler}}), ElementsAre(buffer_pixel));
+              ElementsAre(untuned));
+  EXPECT_THAT(planned("--sobel", {{"window 8-bit RGB", image_sampler}}), ElementsAre(untuned));
 
   const Tuning tuning = {{"window 8-bit RGB", image_tile}};
   EXPECT_EQ(planned("--bilateral 20,9", tuning),
             planned("--bilateral 20,9", {})); // Its tile is too large.
   Device without_images = made_up_gpu;
   without_images.has_images = false;
-  EXPECT_THAT(planned("--sobel", tuning, {}, without_images), ElementsAre(buffer_pixel));
+  EXPECT_THAT(planned("--sobel", tuning, {}, without_images), ElementsAre(untuned));
 }
 
 TEST(TunedPlan, NeverOverridesOrBreaksWhatWasNamed) {

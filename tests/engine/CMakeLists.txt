@@ -4,7 +4,7 @@ find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
 
 texel_add_tests(engine
   SOURCES effect_test.cpp known_values_test.cpp library_test.cpp median_test.cpp opencv_test.cpp
-          pipeline_test.cpp simulated_test.cpp tiling_test.cpp variants_test.cpp
+          pipeline_test.cpp simulated_test.cpp tile_test.cpp tiling_test.cpp variants_test.cpp
   LIBRARIES texel_reference ${OPENCV_CORE_LIBRARY} ${OPENCV_IMGPROC_LIBRARY}
   FILTER -Every*:SmallCases*)
 target_include_directories(test_engine SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})

@@ -24,6 +24,9 @@ Image patchwork(Size size, Format format) {
 
 void expect_ranked(const std::string& text, Format format, const Variant& variant,
                    const std::vector<Size>& sizes, const Engine& runner = engine()) {
+  if (!device_offers(variant)) {
+    return;
+  }
   const Pipeline pipeline = Pipeline::parse(text);
   for (const Size size : sizes) {
     SCOPED_TRACE(text + " on " + to_string(size) + " " + to_string(format) + " as " +

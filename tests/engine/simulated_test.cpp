@@ -18,6 +18,7 @@ TEST_P(SmallCases, MatchTheReference) {
                  all_formats().at(turn * 5 % 12), GetParam(), {{1, 1}, {35, 7}});
   }
   expect_exact("--box 28", {1}, GetParam(), {{3, 2}});
+  expect_exact("--dilate 40", {}, GetParam(), {{8, 6}});
   expect_exact("--equalize", {3}, GetParam(), {{19, 3}});
   expect_exact("--median 8", {1}, GetParam(), {{3, 2}});
   expect_exact("--affine 1.5,0.1,-9,0,1.5,-3", {3}, GetParam(), {{40, 8}});

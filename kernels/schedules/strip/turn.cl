@@ -4,8 +4,8 @@
 #define BACKWARDS 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0
 
 INLINE colour mirrored(colour c) {
-  return make_colour(SHUFFLE(c.x, c.x, BACKWARDS), SHUFFLE(c.y, c.y, BACKWARDS),
-                     SHUFFLE(c.z, c.z, BACKWARDS), SHUFFLE(c.w, c.w, BACKWARDS));
+  return make_colour(SHUFFLE(c.red, c.red, BACKWARDS), SHUFFLE(c.green, c.green, BACKWARDS),
+                     SHUFFLE(c.blue, c.blue, BACKWARDS), SHUFFLE(c.alpha, c.alpha, BACKWARDS));
 }
 
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 origin, int2 steps) {

@@ -61,8 +61,8 @@ APART colour tap_anywhere(SOURCE, colour background, wholes x, wholes y, __globa
   }
   const colour c = working_source(colour_of(channel, SOURCE_CHANNELS, SOURCE_WHITE));
   const wholes inside = as_bits(x) < (uint)source_size.x & as_bits(y) < (uint)source_size.y;
-  return make_colour(inside ? c.x : background.x, inside ? c.y : background.y,
-                     inside ? c.z : background.z, inside ? c.w : background.w);
+  return make_colour(inside ? c.red : background.red, inside ? c.green : background.green,
+                     inside ? c.blue : background.blue, inside ? c.alpha : background.alpha);
 }
 
 INLINE colour tap(TAP_SOURCE, wholes x, wholes y, int dx, int dy) {

@@ -1,9 +1,9 @@
-// A work-item folds one long block of a column of quads.
+// A work-item folds one long stretch of a column of quads.
 
-INLINE void store_total(TOTALS, int block, int quad, colour total) {
+INLINE void store_total(TOTALS, int index, int quad, colour total) {
 #pragma unroll
   for (int c = 0; c < CHANNELS; ++c) {
-    TOTAL(block, quad, c) = channel_of(total, c, CHANNELS);
+    TOTAL(index, quad, c) = channel_of(total, c, CHANNELS);
   }
 }
 
@@ -30,8 +30,8 @@ __kernel void run(SOURCE, TOTALS) {
     const colour part = has_plain_quads(FROM_SOURCE, at, (int2)(4, 8))
                             ? short_total(FROM_SOURCE, at, true)
                             : short_total(FROM_SOURCE, at, false);
-    store_total(WITH_TOTALS, SHORT_BLOCK(row), quad, part);
+    store_total(WITH_TOTALS, SHORT_TOTAL(row), quad, part);
     total = FOLD_COLOURS(total, part);
   }
-  store_total(WITH_TOTALS, LONG_BLOCK(first), quad, total);
+  store_total(WITH_TOTALS, LONG_TOTAL(first), quad, total);
 }

@@ -1,13 +1,17 @@
 // Each column and each row of the target names a column or row of the source. A work-item moves a
 // block of 4 by 4 pixels, so that even a quarter turn both reads and writes along rows.
 
-INLINE colour mirrored(colour c) { return make_colour(c.x.wzyx, c.y.wzyx, c.z.wzyx, c.w.wzyx); }
+INLINE colour mirrored(colour c) {
+  return make_colour(c.red.wzyx, c.green.wzyx, c.blue.wzyx, c.alpha.wzyx);
+}
 
-// The pixels at columns x of each of the rows y. Neither repeats a value and then skips one.
+// The pixels at columns x of each of the rows y. Both are in order, one way or the other.
 INLINE void fetch_block(colour* block, SOURCE, wholes x, wholes y, float4 background) {
   const int2 corner = (int2)(LESSER(x.x, x.w), LESSER(y.x, y.w));
-  const int2 size = (int2)(GREATER(x.x, x.w), GREATER(y.x, y.w)) + 1 - corner;
-  if (size.x == 4 && has_plain_quads(FROM_SOURCE, corner, size)) {
+  const int2 size = (int2)(4, GREATER(y.x, y.w) + 1 - corner.y);
+  const int step = MIRRORS ? -1 : 1;
+  const bool are_neighbours = x.y - x.x == step && x.z - x.y == step && x.w - x.z == step;
+  if (are_neighbours && has_plain_quads(FROM_SOURCE, corner, size)) {
 #pragma unroll
     for (int row = 0; row < 4; ++row) {
       const colour quad = fetch_quad(FROM_SOURCE, (int2)(corner.x, LANE(y, row)), true);

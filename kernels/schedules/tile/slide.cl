@@ -9,11 +9,11 @@ INLINE colour with_row(colour sum, SOURCE, int x, int y) {
   return FOLD_COLOURS(sum, quad);
 }
 
-INLINE colour with_total(colour sum, TOTALS, int block, int quad) {
+INLINE colour with_total(colour sum, TOTALS, int index, int quad) {
   lanes channel[CHANNELS];
 #pragma unroll
   for (int c = 0; c < CHANNELS; ++c) {
-    channel[c] = TOTAL(block, quad, c);
+    channel[c] = TOTAL(index, quad, c);
   }
   const colour total = colour_of(channel, CHANNELS, WHITE);
   return FOLD_COLOURS(sum, total);
@@ -21,25 +21,27 @@ INLINE colour with_total(colour sum, TOTALS, int block, int quad) {
 
 // Goes from `outer.x` to `outer.y` in steps, but leaps from `inner.x` to `inner.y`.
 #define FOR_EACH_AROUND(row, outer, inner, step)                                                   \
-  for (uint done = outer.x, row; row = done < inner.x ? done : done + inner.y - inner.x, row < outer.y; done += step)
+  for (uint done = outer.x, row;                                                                   \
+       row = done < inner.x ? done : done + inner.y - inner.x, row < outer.y; done += step)
 
-// The whole blocks of a size that lie in a range of rows.
-INLINE uint2 blocks_in(uint2 rows, uint size) {
+// The whole stretches of a size that lie in a range of rows.
+INLINE uint2 stretches_in(uint2 rows, uint size) {
   const uint2 found = (uint2)(rows.x + size - 1, rows.y) / size * size;
   return found.x < found.y ? found : rows.yy;
 }
 
 // `rows` are counted from `top`.
 INLINE colour fold_rows(SOURCE, TOTALS, int quad, uint2 rows) {
-  const uint2 short_blocks = blocks_in(rows, 8), long_blocks = blocks_in(short_blocks, 64);
+  const uint2 short_stretches = stretches_in(rows, 8),
+              long_stretches = stretches_in(short_stretches, 64);
   colour sum = uniform_colour(FOLD_START);
-  for (uint row = long_blocks.x; row < long_blocks.y; row += 64) {
-    sum = with_total(sum, WITH_TOTALS, LONG_BLOCK(row), quad);
+  for (uint row = long_stretches.x; row < long_stretches.y; row += 64) {
+    sum = with_total(sum, WITH_TOTALS, LONG_TOTAL(row), quad);
   }
-  FOR_EACH_AROUND(row, short_blocks, long_blocks, 8) {
-    sum = with_total(sum, WITH_TOTALS, SHORT_BLOCK(row), quad);
+  FOR_EACH_AROUND(row, short_stretches, long_stretches, 8) {
+    sum = with_total(sum, WITH_TOTALS, SHORT_TOTAL(row), quad);
   }
-  FOR_EACH_AROUND(row, rows, short_blocks, 1) {
+  FOR_EACH_AROUND(row, rows, short_stretches, 1) {
     sum = with_row(sum, FROM_SOURCE, 4 * quad, top + row);
   }
   return sum;
@@ -47,7 +49,8 @@ INLINE colour fold_rows(SOURCE, TOTALS, int quad, uint2 rows) {
 
 // The window of the target's column x starts at the source's row `x + shift`. Work-items start
 // `phase` columns early, so that they add in the same order however the image was divided.
-__kernel void run(SOURCE, TARGET, PARAMETERS, TOTALS, int shift, int phase, int taps, float weight) {
+__kernel void run(SOURCE, TARGET, PARAMETERS, TOTALS, int shift, int phase, int taps,
+                  float weight) {
   FOR_EACH_PIECE(piece, TILE_WIDTH * TILE_HEIGHT / 16) {
     const int quad = TILE_INDEX.y * (TILE_HEIGHT / 4) + piece % (TILE_HEIGHT / 4);
     const int x = TILE_INDEX.x * TILE_WIDTH + piece / (TILE_HEIGHT / 4) * 4 - phase;
@@ -56,7 +59,8 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, TOTALS, int shift, int phase, int 
     }
     const int first = x + shift;
     colour sum[4];
-    sum[3] = fold_rows(FROM_SOURCE, WITH_TOTALS, quad, (uint2)(first + 3 - top, first + taps - top));
+    sum[3] =
+        fold_rows(FROM_SOURCE, WITH_TOTALS, quad, (uint2)(first + 3 - top, first + taps - top));
 #pragma unroll
     for (int k = 2; k >= 0; --k) {
       sum[k] = with_row(sum[k + 1], FROM_SOURCE, 4 * quad, first + k);
