@@ -12,12 +12,15 @@ add_custom_target(texel_kernel_files DEPENDS kernel_files.cpp)
 
 add_library(texel
   compute/binary_cache.cpp
+  compute/borrowing.cpp
   compute/cache_folder.cpp
+  compute/copier.cpp
   compute/devices.cpp
   compute/driver_threads.cpp
   compute/engine.cpp
   compute/execution.cpp
   compute/memory.cpp
+  compute/pinned.cpp
   compute/programs.cpp
   compute/runner.cpp
   compute/statistics.cpp

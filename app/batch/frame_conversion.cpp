@@ -183,7 +183,11 @@ void FrameConversion::run_whole(const EncoderOf& encoder_of, const RunOptions& d
   if (bands() > 0) {
     decoder_.keep_bands();
   }
-  const Image source = times.time(Phase::decode, [&] { return decoder_.read_image(); });
+  const Image source = times.time(Phase::decode, [&] {
+    Image frame = context_.engine.allocate(decoder_.frame().shape);
+    decoder_.read(frame.view());
+    return frame;
+  });
   const std::vector<Image> source_bands = decoder_.take_bands();
   for (const std::size_t output : wanted_) {
     const Image result = times.time(Phase::device, [&] {

@@ -6,6 +6,13 @@ SharedEngine::SharedEngine(std::function<Device()> choose_device)
     : engine_(std::async(std::launch::deferred,
                          [choose = std::move(choose_device)] { return Engine(choose()); })) {}
 
+const Engine& SharedEngine::get() const { return *(started_ = &engine_.get()); }
+
+Image SharedEngine::allocate(Shape shape) const {
+  const Engine* engine = started_;
+  return engine != nullptr ? engine->allocate(shape) : Image(shape);
+}
+
 void SharedEngine::warm_up(const Pipeline& pipeline, Shape source, const Variant& variant) {
   std::call_once(warming_started_, [&] {
     // Nobody asks for its exception: the real run meets the same one.

@@ -2,6 +2,7 @@
 
 #include <texel/engine.hpp>
 
+#include <atomic>
 #include <future>
 #include <mutex>
 
@@ -14,13 +15,17 @@ public:
   explicit SharedEngine(std::function<Device()> choose_device);
 
   /// Waits for the engine. Throws a NoDeviceError.
-  const Engine& get() const { return engine_.get(); }
+  const Engine& get() const;
+
+  /// As `Engine::allocate`, but ordinary memory for as long as the engine is starting.
+  Image allocate(Shape shape) const;
 
   /// The first call starts the engine and builds a pipeline's programs, in the background.
   void warm_up(const Pipeline& pipeline, Shape source, const Variant& variant);
 
 private:
   std::shared_future<Engine> engine_;
+  mutable std::atomic<const Engine*> started_ = nullptr;
   std::once_flag warming_started_;
   std::future<void> warming_;
 };

@@ -41,7 +41,9 @@ std::vector<Device> devices_to_compare(std::vector<std::string> selectors) {
   for (const std::string& selector : selectors) {
     const Device found = find_device(selector == "all" ? "auto" : selector);
     for (const Device& device : selector == "all" ? list_devices() : std::vector{found}) {
-      by_index[device.index] = device;
+      if (device.lacks.empty()) {
+        by_index[device.index] = device;
+      }
     }
   }
   std::vector<Device> devices;

@@ -39,6 +39,7 @@ Json device_json(const Device& device, bool is_default) {
   json["has_images"] = device.has_images;
   json["largest_image_width"] = device.largest_image.width;
   json["largest_image_height"] = device.largest_image.height;
+  json["lacks"] = device.lacks;
   json["image_formats"] = image_formats(device);
   return json;
 }
@@ -50,6 +51,9 @@ std::string device_text(const Device& device, bool is_default) {
     text += fmt::format("  {:<16}{}\n", label, value);
   };
   row("Type", fmt::format("{}, {} compute units", device_type(device), device.compute_units));
+  if (!device.lacks.empty()) {
+    row("Unusable", "it lacks " + device.lacks);
+  }
   row("Platform", device.platform);
   row("Version", fmt::format("{}, driver {}", device.version, device.driver));
   row("Memory", fmt::format("{}{}, at most {} in one piece; {} local",

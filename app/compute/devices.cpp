@@ -1,8 +1,10 @@
 #include "compute/opencl.hpp"
+#include "compute/selection.hpp"
 #include "core/pocl_cache.hpp"
 #include "core/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -44,6 +46,33 @@ int as_side(std::size_t size) {
   return static_cast<int>(std::min<std::size_t>(size, largest_side));
 }
 
+/// The full profile promises all of these, and the embedded profile none.
+std::string features_missing_from(const cl::Device& handle) {
+  if (handle.getInfo<CL_DEVICE_PROFILE>() != "EMBEDDED_PROFILE") {
+    return "";
+  }
+  const cl_device_fp_config floats = handle.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>();
+  std::vector<std::string> missing;
+  if (handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cles_khr_int64") == std::string::npos) {
+    missing.emplace_back("64-bit integers");
+  }
+  if ((floats & CL_FP_ROUND_TO_NEAREST) == 0) {
+    missing.emplace_back("rounding to nearest");
+  }
+  if ((floats & CL_FP_INF_NAN) == 0) {
+    missing.emplace_back("infinite and NaN floats");
+  }
+  return fmt::format("{}", fmt::join(missing, ", "));
+}
+
+void check_usable(const Device& device) {
+  if (!device.lacks.empty()) {
+    throw NoDeviceError(fmt::format("{} has only OpenCL's embedded profile, without {}. Choose "
+                                    "another device, or install PoCL to use the CPU",
+                                    device.name, device.lacks));
+  }
+}
+
 Device describe_device(const cl::Device& handle, int index) {
   const auto sides = handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   const cl_device_type type = handle.getInfo<CL_DEVICE_TYPE>();
@@ -69,6 +98,7 @@ Device describe_device(const cl::Device& handle, int index) {
       .has_images = handle.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE,
       .largest_image = {as_side(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>()),
                         as_side(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>())},
+      .lacks = features_missing_from(handle),
   };
 }
 
@@ -83,10 +113,12 @@ bool matches(const Device& device, const std::string& selector) {
          lower_case(device.name + " " + device.platform).find(selector) != std::string::npos;
 }
 
-/// A GPU with memory of its own, then any GPU, then the most compute units.
+/// Of those that lack nothing: a GPU with memory of its own, then any GPU, then the most compute
+/// units.
 auto rank_of(const Device& device) {
   const bool is_real_gpu = device.is_gpu && !device.is_cpu;
-  return std::tuple(is_real_gpu, is_real_gpu && !device.shares_host_memory, device.compute_units);
+  return std::tuple(device.lacks.empty(), is_real_gpu, is_real_gpu && !device.shares_host_memory,
+                    device.compute_units);
 }
 
 std::string name_in(const std::map<cl_uint, const char*>& names, cl_uint value) {
@@ -96,19 +128,30 @@ std::string name_in(const std::map<cl_uint, const char*>& names, cl_uint value) 
 
 } // namespace
 
+bool is_out_of_memory(const cl::Error& error) {
+  return error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_OUT_OF_HOST_MEMORY ||
+         error.err() == CL_OUT_OF_RESOURCES;
+}
+
 void throw_translated(const cl::Error& error) {
-  const bool out_of_memory = error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
-                             error.err() == CL_OUT_OF_HOST_MEMORY ||
-                             error.err() == CL_OUT_OF_RESOURCES;
   throw Error(fmt::format("the OpenCL device {} ({} returned {})",
-                          out_of_memory ? "ran out of memory or resources" : "failed", error.what(),
-                          error.err()));
+                          is_out_of_memory(error) ? "ran out of memory or resources" : "failed",
+                          error.what(), error.err()));
+}
+
+// Oclgrind has no locks: a buffer made on one thread moves the table that a kernel is reading on
+// another, and all its contexts share their lists of commands.
+std::unique_lock<std::recursive_mutex> take_turn(const Device& device) {
+  static std::recursive_mutex mutex;
+  return device.platform == "Oclgrind" ? std::unique_lock(mutex)
+                                       : std::unique_lock<std::recursive_mutex>();
 }
 
 cl::Device handle_of(const Device& device) {
   if (device.index < 0 || device.index >= std::ssize(device_handles())) {
     throw NoDeviceError(fmt::format("there is no OpenCL device {}", device.index));
   }
+  check_usable(device);
   return device_handles()[device.index];
 }
 
@@ -134,13 +177,14 @@ std::vector<Device> list_devices() {
   });
 }
 
-Device find_device(const std::string& selector) {
+std::string selector_in_force(const std::string& selector) {
   const char* from_environment = std::getenv("TEXEL_DEVICE");
-  std::string wanted = lower_case(
+  const std::string wanted = lower_case(
       trim(selector.empty() && from_environment != nullptr ? from_environment : selector));
-  wanted = wanted.empty() ? "auto" : wanted;
+  return wanted.empty() ? "auto" : wanted;
+}
 
-  const std::vector<Device> devices = list_devices();
+Device best_device(const std::vector<Device>& devices, const std::string& wanted) {
   if (devices.empty()) {
     throw NoDeviceError("no OpenCL device was found. Install your GPU's OpenCL driver, or PoCL to "
                         "use the CPU: sudo apt install pocl-opencl-icd");
@@ -158,7 +202,12 @@ Device find_device(const std::string& selector) {
                                     "choose with --device from: {}",
                                     wanted, choices));
   }
+  check_usable(*best);
   return *best;
+}
+
+Device find_device(const std::string& selector) {
+  return best_device(list_devices(), selector_in_force(selector));
 }
 
 std::vector<std::string> image_formats(const Device& device) {
@@ -193,7 +242,7 @@ std::vector<std::string> image_formats(const Device& device) {
 #undef TEXEL_NAMED
   return translating_errors([&device] {
     std::vector<cl::ImageFormat> formats;
-    if (device.has_images) {
+    if (device.has_images && device.lacks.empty()) {
       cl::Context(handle_of(device))
           .getSupportedImageFormats(CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, &formats);
     }

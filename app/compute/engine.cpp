@@ -26,7 +26,7 @@ void run_in_tiles(Runner& runner, std::span<const Pass> passes, View source, Mut
   Image held = overlap(source, result) ? Image::copy_of(source) : Image();
   for (const Pass& pass : passes) {
     const bool is_last = &pass == &passes.back();
-    Image made = is_last ? Image() : Image(pass.result);
+    Image made = is_last ? Image() : runner.allocate(pass.result);
     Tiler(runner, pass, options)
         .run({held.view().data != nullptr ? View(held.view()) : source}, whole_of(pass.result.size),
              is_last ? result : made.view());
@@ -85,36 +85,40 @@ std::shared_ptr<const Prepared> Engine::State::prepare(const Pipeline& pipeline,
 
 Engine::Engine(const std::string& selector) : Engine(find_device(selector)) {}
 Engine::Engine(const Device& device)
-    : state_(translating_errors([&] { return std::make_unique<State>(device); })) {}
+    : state_(using_driver(device, [&] { return std::make_unique<State>(device); })) {}
 Engine::Engine(Engine&&) noexcept = default;
 Engine& Engine::operator=(Engine&&) noexcept = default;
 Engine::~Engine() = default;
 
 const Device& Engine::device() const { return state_->runner.device(); }
 
+Image Engine::allocate(Shape shape) const {
+  Pipeline().result_shape(shape);
+  return using_driver(device(), [&] { return state_->runner.allocate(shape); });
+}
+
 void Engine::run(const Pipeline& pipeline, View source, MutableView result,
                  const RunOptions& options) const {
   check_view(source, "source");
-  translating_errors([&] {
+  using_driver(device(), [&] {
     const auto prepared = state_->prepare(pipeline, source.shape, false, options);
     check_result(result, prepared->passes.back().result);
-    if (prepared->chain) {
-      state_->runner.run(*prepared->chain, {{source}, result, options.profile});
-    } else {
+    if (!prepared->chain ||
+        !state_->runner.run(*prepared->chain, {{source}, result, options.profile})) {
       run_in_tiles(state_->runner, prepared->passes, source, result, options);
     }
   });
 }
 
 Image Engine::run(const Pipeline& pipeline, View source, const RunOptions& options) const {
-  Image result(pipeline.result_shape(source.shape));
+  Image result = allocate(pipeline.result_shape(source.shape));
   run(pipeline, source, result.view(), options);
   return result;
 }
 
 void Engine::stream(const Pipeline& pipeline, Shape source, const RowReader& read,
                     const RowWriter& write, const RunOptions& options) const {
-  translating_errors([&] {
+  using_driver(device(), [&] {
     stream_passes(state_->runner, state_->prepare(pipeline, source, false, options)->passes, read,
                   write, options);
   });
@@ -126,20 +130,19 @@ std::size_t Engine::stream_bytes(const Pipeline& pipeline, Shape source) {
 
 DeviceImage Engine::upload(View source, Layout layout) const {
   check_view(source, "source");
-  return translating_errors([&] {
+  return using_driver(device(), [&] {
     Runner& runner = state_->runner;
     layout = choose_layout({layout}, device());
     const auto loaded = runner.load([&](const Device& limits) {
       return plan_chain({}, source.shape, {limits, {layout}, false, true});
     });
-    if (!loaded) {
+    const auto block = loaded ? runner.keep(loaded->job[*loaded->job.output]) : nullptr;
+    if (!block || !runner.run(*loaded, {{source}, block->memory})) {
       throw UnsupportedError(fmt::format("{} cannot hold a {} image as {}", device().name,
                                          to_string(source.shape.size), name_of(layout)));
     }
-    const cl::Memory memory = runner.memory().allocate(loaded->job[*loaded->job.output]);
-    runner.run(*loaded, {{source}, memory});
     return DeviceImage(std::make_shared<DeviceImage::State>(
-        DeviceImage::State{&runner, source.shape, layout, memory}));
+        DeviceImage::State{&runner, source.shape, layout, block}));
   });
 }
 
@@ -155,18 +158,18 @@ void Engine::run(const Pipeline& pipeline, const DeviceImage& source, MutableVie
     throw UnsupportedError(fmt::format("the image was uploaded as {}, not as {}",
                                        name_of(image.layout), name_of(options.variant.layout)));
   }
-  translating_errors([&] {
+  using_driver(device(), [&] {
     const auto prepared = state_->prepare(pipeline, image.shape, true, fixed);
     check_result(result, prepared->passes.back().result);
-    if (!prepared->chain) {
+    if (!prepared->chain ||
+        !state_->runner.run(*prepared->chain, {{image.block->memory}, result, options.profile})) {
       throw UnsupportedError(fmt::format("{} cannot hold every step at once", device().name));
     }
-    state_->runner.run(*prepared->chain, {{image.memory}, result, options.profile});
   });
 }
 
 void Engine::prepare(const Pipeline& pipeline, Shape source, const Variant& variant) const {
-  translating_errors([&] { state_->prepare(pipeline, source, false, {variant}); });
+  using_driver(device(), [&] { state_->prepare(pipeline, source, false, {variant}); });
 }
 
 std::vector<std::string> Engine::program_sources(const Pipeline& pipeline, Shape source,

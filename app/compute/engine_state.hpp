@@ -37,7 +37,7 @@ struct DeviceImage::State {
   const Runner* runner;
   Shape shape;
   Layout layout;
-  cl::Memory memory;
+  std::shared_ptr<const Block> block;
 };
 
 /// Throws an Error if the view cannot be an image.

@@ -1,5 +1,6 @@
 #include "compute/execution.hpp"
 
+#include <algorithm>
 #include <thread>
 
 namespace texel {
@@ -8,195 +9,274 @@ namespace {
 template <typename... Cases> struct Overloaded : Cases... { using Cases::operator()...; };
 template <typename... Cases> Overloaded(Cases...) -> Overloaded<Cases...>;
 
-constexpr std::array<std::size_t, 3> origin{};
+using Triple = std::array<std::size_t, 3>;
+constexpr Triple origin{};
 constexpr std::size_t most_polled_bytes = 1 << 20;
 constexpr std::chrono::microseconds longest_poll{150};
 
-bool is_cpu_only(const Device& device) { return device.is_cpu && device.shares_host_memory; }
-
-std::size_t spanned_bytes(View view) {
-  return view.stride * (view.shape.size.height - 1) + view.shape.row_bytes();
+/// A staged transfer moves in chunks, so that the host copies one while the link carries another.
+std::vector<Rect> chunks_of(Shape shape) {
+  // Each costs a command, which takes as long as a few hundred kilobytes do.
+  constexpr std::size_t least_chunk_bytes = 1 << 20;
+  constexpr std::size_t most_chunks = 8;
+  const auto count =
+      static_cast<int>(std::clamp<std::size_t>(shape.bytes() / least_chunk_bytes, 1, most_chunks));
+  const auto [width, height] = shape.size;
+  const int rows = (height + count - 1) / count;
+  std::vector<Rect> chunks;
+  for (int y = 0; y < height; y += rows) {
+    chunks.push_back({0, y, width, std::min(rows, height - y)});
+  }
+  return chunks;
 }
 
+bool has_gaps(View view) { return spanned_bytes(view) != view.shape.bytes(); }
+
 /// In pixels for an image object, and in bytes for a buffer.
-std::array<std::size_t, 3> region_of(const Surface& surface) {
-  const bool is_image_object = surface.storage.kind == Storage::Kind::image;
-  return {is_image_object ? surface.size.width : surface.pitch(),
-          static_cast<std::size_t>(surface.size.height), 1};
+Triple region_of(View view, bool is_image_object) {
+  return {is_image_object ? view.shape.size.width : view.shape.row_bytes(),
+          static_cast<std::size_t>(view.shape.size.height), 1};
 }
 
 } // namespace
 
 Execution::Execution(Runner& runner, const LoadedJob& loaded, const JobData& data)
-    : runner_(runner), loaded_(loaded), job_(loaded.job), data_(data) {}
+    : runner_(runner), loaded_(loaded), job_(loaded.job), data_(data),
+      result_(std::get_if<MutableView>(&data.output)) {}
 
 Execution::~Execution() {
-  for (const cl::Event& event : events_) {
-    clWaitForEvents(1, &event());
+  for (std::size_t i = finished_events_; i < events_.size(); ++i) {
+    clWaitForEvents(1, &events_[i]());
   }
 }
 
-void Execution::run() {
-  bind_surfaces();
+void Execution::run(MemoryPool::Company company, bool& is_repeatable) {
+  bind_memory(company);
   for (std::size_t i = 0; i < data_.inputs.size(); ++i) {
     if (const auto* view = std::get_if<View>(&data_.inputs[i]); view && !surfaces_[i].borrowed) {
       upload({i}, *view);
     }
   }
-  const auto* result = std::get_if<MutableView>(&data_.output);
-  if (result != nullptr && !surfaces_[job_.output->index].borrowed && needs_staging(*result)) {
-    staged_result_ = staging_for(result->shape);
+  if (result_ != nullptr && !surfaces_[job_.output->index].borrowed) {
+    staged_result_ = staging_for(*result_);
   }
   {
     const std::lock_guard lock(runner_.enqueueing_);
     for (std::size_t i = 0; i < job_.launches.size(); ++i) {
-      launch(job_.launches[i], loaded_.kernels[i]);
+      launch(job_.launches[i], loaded_.kernels[i], is_repeatable);
     }
-    if (result != nullptr) {
-      download(*job_.output, staged_result_.value_or(*result));
+    if (result_ != nullptr) {
+      is_repeatable = is_repeatable && !is_in_place();
+      download(*job_.output, *result_);
     }
   }
-  wait();
+  poll();
   if (staged_result_) {
-    copy_pixels(*staged_result_, *result);
+    const std::vector<Rect> chunks = chunks_of(result_->shape);
+    for (std::size_t i = 0; i < chunks.size(); ++i) {
+      wait_for_all_but(chunks.size() - 1 - i);
+      runner_.copier_.copy(staged_result_->region(chunks[i]), result_->region(chunks[i]));
+    }
+  } else {
+    wait_for_all_but(0);
   }
   report();
-  events_.clear();
 }
 
-void Execution::wait() const {
-  // Waking a sleeping thread takes longer than filtering a small image.
+/// Waking a sleeping thread takes longer than filtering a small image.
+void Execution::poll() const {
+  last_queue_->flush();
   if (job_.surfaces.front().bytes() + job_.surfaces.back().bytes() <= most_polled_bytes) {
-    last_queue_->flush();
     const auto deadline = std::chrono::steady_clock::now() + longest_poll;
     while (events_.back().getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE &&
            std::chrono::steady_clock::now() < deadline) {
       std::this_thread::yield();
     }
   }
-  cl::Event::waitForEvents(events_);
 }
 
-Execution::Bound Execution::own(const Surface& surface) {
-  blocks_.push_back(runner_.pool_.for_surface(surface));
-  return {blocks_.back()->memory, static_cast<cl_long>(surface.pitch())};
-}
-
-std::optional<Execution::Bound> Execution::borrow(const Surface& surface, View view,
-                                                  cl_mem_flags access) const {
-  const std::size_t alignment = surface.storage.sample_size();
-  if (needs_staging(view) || surface.storage.kind == Storage::Kind::image ||
-      reinterpret_cast<std::uintptr_t>(view.data) % alignment != 0 ||
-      view.stride % alignment != 0 ||
-      spanned_bytes(view) > runner_.device_.largest_allocation_bytes) {
-    return std::nullopt;
-  }
-  return Bound{cl::Buffer(runner_.context_, access | CL_MEM_USE_HOST_PTR, spanned_bytes(view),
-                          const_cast<std::byte*>(view.data)),
-               view.stride, true};
-}
-
-bool Execution::needs_staging(View view) const {
-  return !is_cpu_only(runner_.device_) ||
-         view.stride < static_cast<std::ptrdiff_t>(view.shape.row_bytes());
-}
-
-MutableView Execution::staging_for(Shape shape) {
-  blocks_.push_back(runner_.pool_.staging(shape.bytes()));
-  return {blocks_.back()->mapped, shape, static_cast<std::ptrdiff_t>(shape.row_bytes())};
-}
-
-void Execution::bind_surfaces() {
-  const auto* result = std::get_if<MutableView>(&data_.output);
-  for (std::size_t i = 0; i < job_.surfaces.size(); ++i) {
-    const Surface& surface = job_.surfaces[i];
-    const auto resident = [&surface](const cl::Memory& memory) {
-      return Bound{memory, static_cast<cl_long>(surface.pitch())};
-    };
-    std::optional<Bound> bound;
-    if (job_.output && job_.output->index == i) {
-      bound = result != nullptr ? borrow(surface, *result, CL_MEM_READ_WRITE)
-                                : resident(std::get<cl::Memory>(data_.output));
-    } else if (i < data_.inputs.size()) {
-      const auto* view = std::get_if<View>(&data_.inputs[i]);
-      if (view == nullptr) {
-        bound = resident(std::get<cl::Memory>(data_.inputs[i]));
-      } else if (result == nullptr || !overlap(*view, *result)) {
-        bound = borrow(surface, *view, CL_MEM_READ_ONLY);
+void Execution::wait_for_all_but(std::size_t latest) {
+  const std::size_t end = events_.size() - latest;
+  // A cl::Event is only its handle, as opencl.hpp itself assumes.
+  const cl_int status = clWaitForEvents(end - finished_events_, &events_[finished_events_]());
+  if (status != CL_SUCCESS) {
+    for (const cl::Event& event : events_) { // The first that failed has the cause.
+      if (const cl_int cause = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); cause < 0) {
+        throw cl::Error(cause, "a command");
       }
     }
-    surfaces_.push_back(bound ? *bound : own(surface));
+    throw cl::Error(status, "clWaitForEvents");
+  }
+  finished_events_ = end;
+}
+
+bool Execution::is_in_place() const {
+  return result_ != nullptr && std::ranges::any_of(data_.inputs, [this](const JobInput& input) {
+           const auto* view = std::get_if<View>(&input);
+           return view != nullptr && overlap(*view, *result_);
+         });
+}
+
+/// The memory is null if the view has to be copied.
+Execution::Bound Execution::borrow(SurfaceId surface, View view) {
+  const Usage usage = loaded_.usages[surface.index];
+  const auto bytes = bytes_to_borrow(view, job_[surface].storage, usage, runner_.device_);
+  auto loan =
+      bytes ? borrow_memory(runner_.context_, view.data, *bytes, usage.is_written) : nullptr;
+  return loan ? Bound{*loans_.emplace_back(std::move(loan)), view.stride, true} : Bound{};
+}
+
+/// The memory is null unless the caller has some that the kernels can use.
+Execution::Bound Execution::given(SurfaceId surface) {
+  if (job_.output && job_.output->index == surface.index) {
+    return result_ != nullptr ? borrow(surface, *result_)
+                              : Bound{std::get<cl::Memory>(data_.output)};
+  }
+  if (surface.index >= data_.inputs.size()) {
+    return {};
+  }
+  const JobInput& input = data_.inputs[surface.index];
+  if (const auto* view = std::get_if<View>(&input)) {
+    return is_in_place() ? Bound{} : borrow(surface, *view);
+  }
+  return {std::get<cl::Memory>(input)};
+}
+
+void Execution::bind_memory(MemoryPool::Company company) {
+  std::list<Block> wanted;
+  surfaces_.reserve(job_.surfaces.size());
+  for (std::size_t i = 0; i < job_.surfaces.size(); ++i) {
+    Bound& bound = surfaces_.emplace_back(given({i}));
+    if (!bound.borrowed) {
+      bound.pitch = static_cast<cl_long>(job_.surfaces[i].pitch());
+    }
+    if (bound.memory() == nullptr) {
+      wanted.push_back(Block::of(job_.surfaces[i]));
+    }
+  }
+  if (data_.findings == nullptr && job_.findings_bytes > 0) {
+    wanted.push_back(Block::of(job_.findings_bytes));
+  }
+  // Both may wait for other jobs, so the one that other jobs wait for comes last.
+  scratch_ = runner_.scratch(loaded_.scratch_bytes, company);
+  auto block = lease_.emplace(runner_.pool_, std::move(wanted), company).blocks().begin();
+  for (Bound& bound : surfaces_) {
+    if (bound.memory() == nullptr) {
+      bound.memory = (block++)->memory;
+    }
   }
   if (data_.findings != nullptr) {
     findings_ = *data_.findings;
   } else if (job_.findings_bytes > 0) {
-    findings_ = blocks_.emplace_back(runner_.pool_.buffer(job_.findings_bytes))->memory;
+    findings_ = block->memory;
   }
 }
 
-void Execution::upload(SurfaceId surface, View from) {
-  if (needs_staging(from)) {
-    const MutableView staging = staging_for(from.shape);
-    copy_pixels(from, staging);
-    from = staging;
+/// Nothing if the driver is to transfer the view itself.
+std::optional<MutableView> Execution::staging_for(View view) {
+  if (runs_forward(view) && (runner_.device_.shares_host_memory ||
+                             runner_.pinned_->holds(view.data, spanned_bytes(view)))) {
+    return std::nullopt;
   }
-  const auto region = region_of(job_[surface]);
+  if (auto pinned = runner_.pinned_->take(view.shape.bytes(), PinnedPool::Use::staging)) {
+    return staging_.emplace_back(Image::holding(view.shape, std::move(pinned))).view();
+  }
+  return runs_forward(view) ? std::nullopt
+                            : std::optional(staging_.emplace_back(view.shape).view());
+}
+
+void Execution::upload(SurfaceId surface, View from) {
+  const std::optional<MutableView> staging = staging_for(from);
+  if (!staging) {
+    write_rows(surface, 0, from);
+    return;
+  }
+  for (const Rect chunk : chunks_of(from.shape)) {
+    runner_.copier_.copy(from.region(chunk), staging->region(chunk));
+    write_rows(surface, chunk.y, staging->region(chunk));
+    runner_.upload_.flush();
+  }
+}
+
+void Execution::write_rows(SurfaceId surface, int first, View from) {
+  const bool is_image_object = job_[surface].storage.kind == Storage::Kind::image;
+  const Triple start{0, static_cast<std::size_t>(first), 0};
+  const Triple region = region_of(from, is_image_object);
   cl_mem memory = surfaces_[surface.index].memory();
   const Command command{Stage::upload, "upload", "upload", {}, from.shape.bytes()};
   enqueue(runner_.upload_, command, "an upload", [&](auto queue, auto... events) {
-    if (job_[surface].storage.kind == Storage::Kind::image) {
-      return clEnqueueWriteImage(queue, memory, CL_FALSE, origin.data(), region.data(), from.stride,
+    if (is_image_object) {
+      return clEnqueueWriteImage(queue, memory, CL_FALSE, start.data(), region.data(), from.stride,
                                  0, from.data, events...);
     }
-    if (spanned_bytes(from) == from.shape.bytes()) {
-      return clEnqueueWriteBuffer(queue, memory, CL_FALSE, 0, from.shape.bytes(), from.data,
-                                  events...);
+    if (has_gaps(from)) {
+      return clEnqueueWriteBufferRect(queue, memory, CL_FALSE, start.data(), origin.data(),
+                                      region.data(), 0, 0, from.stride, 0, from.data, events...);
     }
-    return clEnqueueWriteBufferRect(queue, memory, CL_FALSE, origin.data(), origin.data(),
-                                    region.data(), 0, 0, from.stride, 0, from.data, events...);
+    return clEnqueueWriteBuffer(queue, memory, CL_FALSE, first * from.shape.row_bytes(),
+                                from.shape.bytes(), from.data, events...);
   });
 }
 
 void Execution::download(SurfaceId surface, MutableView to) {
-  const auto region = region_of(job_[surface]);
-  const Bound& bound = surfaces_[surface.index];
-  // Reading a borrowed buffer to its own address copies nothing, but tells a driver that keeps a
-  // copy to write it back.
-  if (bound.borrowed && runner_.works_in_place_ && data_.profile == nullptr) {
+  if (surfaces_[surface.index].borrowed) {
+    read_back(surfaces_[surface.index], to);
+  } else if (staged_result_) {
+    for (const Rect chunk : chunks_of(to.shape)) {
+      read_rows(surface, chunk.y, staged_result_->region(chunk));
+      runner_.download_.flush(); // Or a driver may report them all done at once.
+    }
+  } else {
+    read_rows(surface, 0, to);
+  }
+}
+
+void Execution::read_rows(SurfaceId surface, int first, MutableView to) {
+  const bool is_image_object = job_[surface].storage.kind == Storage::Kind::image;
+  const Triple start{0, static_cast<std::size_t>(first), 0};
+  const Triple region = region_of(to, is_image_object);
+  cl_mem memory = surfaces_[surface.index].memory();
+  const Command command{Stage::download, "download", "download", {}, to.shape.bytes()};
+  enqueue(runner_.download_, command, "a download", [&](auto queue, auto... events) {
+    if (is_image_object) {
+      return clEnqueueReadImage(queue, memory, CL_FALSE, start.data(), region.data(), to.stride, 0,
+                                to.data, events...);
+    }
+    if (has_gaps(to)) {
+      return clEnqueueReadBufferRect(queue, memory, CL_FALSE, start.data(), origin.data(),
+                                     region.data(), 0, 0, to.stride, 0, to.data, events...);
+    }
+    return clEnqueueReadBuffer(queue, memory, CL_FALSE, first * to.shape.row_bytes(),
+                               to.shape.bytes(), to.data, events...);
+  });
+}
+
+/// Tells a driver that keeps a copy of borrowed memory to write it back. Others copy nothing.
+void Execution::read_back(const Bound& borrowed, MutableView to) {
+  if (runner_.writes_in_place_ && data_.profile == nullptr) {
     return; // Even an empty command takes a third of a small image's time.
   }
-  const Command command{Stage::download,
-                        "download",
-                        bound.borrowed ? "compute" : "download",
-                        {},
-                        bound.borrowed ? 0 : to.shape.bytes()};
-  enqueue(bound.borrowed ? runner_.compute_ : runner_.download_, command, "a download",
-          [&](auto queue, auto... events) {
-            if (job_[surface].storage.kind == Storage::Kind::image) {
-              return clEnqueueReadImage(queue, bound.memory(), CL_FALSE, origin.data(),
-                                        region.data(), to.stride, 0, to.data, events...);
-            }
-            if (bound.borrowed || spanned_bytes(to) == to.shape.bytes()) {
-              return clEnqueueReadBuffer(queue, bound.memory(), CL_FALSE, 0, spanned_bytes(to),
-                                         to.data, events...);
-            }
-            return clEnqueueReadBufferRect(queue, bound.memory(), CL_FALSE, origin.data(),
-                                           origin.data(), region.data(), 0, 0, to.stride, 0,
-                                           to.data, events...);
-          });
-}
-
-const cl::Buffer& Execution::scratch(std::size_t bytes) {
-  if (bytes > runner_.scratch_bytes_) {
-    const cl::Buffer larger(runner_.context_, CL_MEM_READ_WRITE, bytes);
-    runner_.compute_.enqueueFillBuffer(larger, cl_uint{0}, 0, scratch_header_bytes);
-    runner_.scratch_ = larger;
-    runner_.scratch_bytes_ = bytes;
+  void* mapped = nullptr;
+  const Command command{Stage::download, "download", "compute"};
+  enqueue(runner_.compute_, command, "a download", [&](auto queue, auto... events) {
+    if (has_gaps(to)) { // A map would also write back the gaps, which may be another thread's.
+      return clEnqueueReadBufferRect(queue, borrowed.memory(), CL_FALSE, origin.data(),
+                                     origin.data(), region_of(to, false).data(), to.stride, 0,
+                                     to.stride, 0, to.data, events...);
+    }
+    cl_int status = CL_SUCCESS;
+    mapped = clEnqueueMapBuffer(queue, borrowed.memory(), CL_FALSE, CL_MAP_READ, 0,
+                                to.shape.bytes(), events..., &status);
+    return status;
+  });
+  if (mapped != nullptr) {
+    cl::Event unmapped;
+    runner_.compute_.enqueueUnmapMemObject(borrowed.memory, mapped, nullptr, &unmapped);
+    events_.push_back(std::move(unmapped));
   }
-  return runner_.scratch_;
 }
 
-void Execution::launch(const Launch& launch, cl::Kernel kernel) {
+void Execution::launch(const Launch& launch, cl::Kernel kernel, bool& is_repeatable) {
   if (launch.starts_measuring && data_.findings == nullptr) {
     enqueue(runner_.compute_,
             {Stage::kernel, "clear", "compute", launch.variant, job_.findings_bytes},
@@ -207,8 +287,10 @@ void Execution::launch(const Launch& launch, cl::Kernel kernel) {
             });
   }
   cl_uint index = 0;
+  bool leaves_a_mark = data_.findings != nullptr && !job_.output && launch.stage == Stage::kernel;
   const Overloaded set{
       [&](SurfaceId id) {
+        leaves_a_mark = leaves_a_mark || (surfaces_[id.index].borrowed && is_in_place());
         kernel.setArg(index++, surfaces_[id.index].memory);
         kernel.setArg(index++, surfaces_[id.index].pitch);
         kernel.setArg(index++, cl_int2{{job_[id].size.width, job_[id].size.height}});
@@ -220,10 +302,10 @@ void Execution::launch(const Launch& launch, cl::Kernel kernel) {
         kernel.setArg(index++, loaded_.constants[next_constants_++]);
       },
       [&](argument::LocalMemory local) { kernel.setArg(index++, cl::Local(local.bytes)); },
-      [&](argument::Scratch wanted) { kernel.setArg(index++, scratch(wanted.bytes)); },
+      [&](argument::Scratch) { kernel.setArg(index++, scratch_->memory); },
       [&](argument::Findings) { kernel.setArg(index++, findings_); }};
-  for (const Argument& given : launch.arguments) {
-    std::visit(set, given);
+  for (const Argument& passed : launch.arguments) {
+    std::visit(set, passed);
   }
   const cl::NDRange group(launch.variant.work_group.width, launch.variant.work_group.height);
   const std::vector<Rect> slices = slices_of(launch);
@@ -235,6 +317,7 @@ void Execution::launch(const Launch& launch, cl::Kernel kernel) {
             "clEnqueueNDRangeKernel", [&](auto queue, auto... events) {
               return clEnqueueNDRangeKernel(queue, kernel(), 2, offset, range, group, events...);
             });
+    is_repeatable = is_repeatable && !leaves_a_mark;
     if (slices.size() > 1) {
       runner_.compute_.flush(); // Or a driver may hand the GPU all the slices as one piece of work.
     }

@@ -1,84 +1,130 @@
 #include "compute/memory.hpp"
 
+#include "core/image_memory.hpp"
+
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 namespace texel {
+namespace {
 
-MemoryPool::MemoryPool(cl::Context context, cl::CommandQueue queue, std::size_t idle_limit)
-    : context_(std::move(context)), queue_(std::move(queue)), idle_limit_(idle_limit) {}
+constexpr std::size_t most_idle_bytes = std::size_t{1} << 30;
 
-MemoryPool::~MemoryPool() {
-  trim_to(0);
-  clFinish(queue_());
+std::size_t bytes_in(const std::list<Block>& blocks) {
+  return std::accumulate(blocks.begin(), blocks.end(), std::size_t{0},
+                         [](std::size_t sum, const Block& block) { return sum + block.bytes; });
 }
 
-void MemoryPool::trim_to(std::size_t limit) {
-  for (; idle_bytes_ > limit; idle_.pop_back()) {
-    const Block& block = idle_.back().block;
-    if (block.mapped != nullptr) {
-      clEnqueueUnmapMemObject(queue_(), block.memory(), block.mapped, 0, nullptr, nullptr);
-      clFlush(queue_());
+} // namespace
+
+Block Block::of(std::size_t bytes) { return {in_multiples(bytes, widest_load_bytes)}; }
+
+Block Block::of(const Surface& surface) {
+  return surface.storage.kind == Storage::Kind::image ? Block{surface.bytes(), surface}
+                                                      : of(surface.bytes());
+}
+
+// Delegates, so that the destructor runs if an allocation fails.
+MemoryPool::Lease::Lease(MemoryPool& pool, std::list<Block> wanted, Company company) : Lease(pool) {
+  blocks_ = std::move(wanted);
+  pool.grant(*this, company);
+  for (Block& block : blocks_) {
+    if (block.memory() == nullptr) {
+      block.memory = pool.allocate(block);
     }
-    idle_bytes_ -= idle_.back().bytes;
   }
 }
 
-template <typename Make>
-std::shared_ptr<Block> MemoryPool::take(Entry wanted, bool staged, const Make& make) {
-  const auto taken = std::make_shared<std::list<Entry>>();
-  {
-    const std::lock_guard lock(mutex_);
-    const auto found = std::ranges::find_if(idle_, [&](const Entry& entry) {
-      return entry.image == wanted.image && (entry.block.mapped != nullptr) == staged &&
-             entry.bytes >= wanted.bytes && entry.bytes <= 2 * wanted.bytes;
+MemoryPool::Lease::~Lease() {
+  if (!is_granted_) {
+    return;
+  }
+  const std::lock_guard lock(pool_.mutex_);
+  pool_.leased_bytes_ -= bytes_in(blocks_);
+  --pool_.leases_;
+  if (std::uncaught_exceptions() > 0) {
+    blocks_.clear(); // The driver may have found no memory for them.
+  } else if (!blocks_.empty()) {
+    pool_.idle_.splice(pool_.idle_.begin(), blocks_);
+    pool_.trim_to(std::min(most_idle_bytes, pool_.device_bytes_ / 4));
+  }
+  pool_.changed_.notify_all();
+}
+
+MemoryPool::MemoryPool(cl::Context context, std::size_t device_bytes)
+    : context_(std::move(context)), device_bytes_(device_bytes),
+      kept_bytes_(std::make_shared<std::atomic<std::size_t>>(0)) {}
+
+void MemoryPool::grant(Lease& lease, Company company) {
+  // The rest is for the driver and the display, and only a job that runs alone may reach into it.
+  const std::size_t budget = device_bytes_ / 4 * 3;
+  const std::size_t wanted = bytes_in(lease.blocks_);
+  const auto total = [&] { return *kept_bytes_ + leased_bytes_ + wanted; };
+
+  std::unique_lock lock(mutex_);
+  const std::uint64_t ticket = next_ticket_++;
+  changed_.wait(lock, [&] {
+    const bool may_join = company == Company::any && company_ == Company::any && total() <= budget;
+    return serving_ == ticket && (leases_ == 0 || may_join);
+  });
+  ++serving_;
+  changed_.notify_all();
+  if (total() > device_bytes_) {
+    throw cl::Error(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the engine's budget");
+  }
+  if (company == Company::alone) {
+    idle_.clear();
+  }
+
+  std::size_t room = budget - std::min(budget, total());
+  for (Block& block : lease.blocks_) {
+    const auto found = std::ranges::find_if(idle_, [&](const Block& idle) {
+      return idle.image == block.image && idle.bytes >= block.bytes &&
+             idle.bytes - block.bytes <= std::min(block.bytes, room);
     });
     if (found != idle_.end()) {
-      idle_bytes_ -= found->bytes;
-      taken->splice(taken->end(), idle_, found);
+      room -= found->bytes - block.bytes;
+      block = std::move(*found);
+      idle_.erase(found);
     }
   }
-  if (taken->empty()) {
-    wanted.block = make();
-    taken->push_back(std::move(wanted));
-  }
-  return {&taken->front().block, [this, taken](Block* /*block*/) {
-            const std::lock_guard lock(mutex_);
-            idle_bytes_ += taken->front().bytes;
-            idle_.splice(idle_.begin(), *taken);
-            trim_to(idle_limit_);
+  trim_to(room);
+  leased_bytes_ += bytes_in(lease.blocks_);
+  ++leases_;
+  company_ = company;
+  lease.is_granted_ = true;
+}
+
+std::shared_ptr<const Block> MemoryPool::keep(Block wanted, Company company) {
+  Lease lease(*this, {std::move(wanted)}, company);
+  const std::lock_guard lock(mutex_);
+  const std::size_t bytes = bytes_in(lease.blocks_);
+  leased_bytes_ -= bytes;
+  *kept_bytes_ += bytes;
+  return {new Block(std::exchange(lease.blocks_, {}).front()),
+          [kept_bytes = kept_bytes_, bytes](const Block* block) {
+            delete block;
+            *kept_bytes -= bytes;
           }};
 }
 
-cl::Memory MemoryPool::allocate(const Surface& surface) const {
-  if (surface.storage.kind != Storage::Kind::image) {
-    return cl::Buffer(context_, CL_MEM_READ_WRITE, surface.bytes());
+void MemoryPool::trim_to(std::size_t limit) {
+  for (std::size_t bytes = bytes_in(idle_); bytes > limit; idle_.pop_back()) {
+    bytes -= idle_.back().bytes;
+  }
+}
+
+cl::Memory MemoryPool::allocate(const Block& block) const {
+  if (!block.image) {
+    return cl::Buffer(context_, CL_MEM_READ_WRITE, block.bytes);
   }
   constexpr std::array<cl_channel_type, 4> types = {CL_UNORM_INT8, CL_UNORM_INT16, CL_FLOAT,
                                                     CL_HALF_FLOAT};
+  const auto& [storage, size] = *block.image;
   return cl::Image2D(context_, CL_MEM_READ_WRITE,
-                     {CL_RGBA, types.at(static_cast<std::size_t>(surface.storage.sample))},
-                     surface.size.width, surface.size.height);
-}
-
-std::shared_ptr<Block> MemoryPool::for_surface(const Surface& surface) {
-  if (surface.storage.kind != Storage::Kind::image) {
-    return buffer(surface.bytes());
-  }
-  return take({.bytes = surface.bytes(), .image = surface}, false,
-              [&] { return Block{allocate(surface)}; });
-}
-
-std::shared_ptr<Block> MemoryPool::buffer(std::size_t bytes) {
-  return take({.bytes = bytes}, false,
-              [&] { return Block{cl::Buffer(context_, CL_MEM_READ_WRITE, bytes)}; });
-}
-
-std::shared_ptr<Block> MemoryPool::staging(std::size_t bytes) {
-  return take({.bytes = bytes}, true, [&] {
-    const cl::Buffer pinned(context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes);
-    void* mapped = queue_.enqueueMapBuffer(pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
-    return Block{pinned, static_cast<std::byte*>(mapped)};
-  });
+                     {CL_RGBA, types.at(static_cast<std::size_t>(storage.sample))}, size.width,
+                     size.height);
 }
 
 } // namespace texel

@@ -3,6 +3,8 @@
 #include "compute/opencl.hpp"
 #include "plan/storage.hpp"
 
+#include <atomic>
+#include <condition_variable>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -10,44 +12,72 @@
 
 namespace texel {
 
-/// A memory object, and for staging memory the host address that it is mapped at.
+/// Outside strips, kernels load this many bytes at once, also where a buffer's last pixel ends.
+constexpr std::size_t widest_load_bytes = 16;
+
+/// A buffer or an image object on the device.
 struct Block {
-  cl::Memory memory;
-  std::byte* mapped = nullptr;
+  static Block of(std::size_t bytes);
+  static Block of(const Surface& surface);
+
+  std::size_t bytes = 0;
+  std::optional<Surface> image{};
+  cl::Memory memory{}; ///< Null in a block that is only asked for.
 };
 
-/// Reuses memory objects, since a fresh one costs more in page faults than a filter costs to run.
-/// A block returns when its last owner lets go, which must be after its commands have finished.
+/// All the device memory of an engine, within one budget. It reuses memory objects, since a fresh
+/// one costs more in page faults than a filter costs to run.
 class MemoryPool {
 public:
-  MemoryPool(cl::Context context, cl::CommandQueue queue, std::size_t idle_limit);
-  MemoryPool(const MemoryPool&) = delete;
-  MemoryPool& operator=(const MemoryPool&) = delete;
-  ~MemoryPool();
+  /// With `alone`, a lease waits for all others to end, frees every idle block and keeps later
+  /// leases waiting.
+  enum class Company : std::uint8_t { any, alone };
 
-  std::shared_ptr<Block> for_surface(const Surface& surface);
-  std::shared_ptr<Block> buffer(std::size_t bytes);
-  /// Host memory that the driver allocated, and so can pin for fast transfers.
-  std::shared_ptr<Block> staging(std::size_t bytes);
+  /// One job's blocks. It takes them all at once, so jobs that wait hold nothing that others need.
+  class Lease {
+  public:
+    /// Waits its turn and for room. Throws a cl::Error, as a driver does, if there can be none.
+    Lease(MemoryPool& pool, std::list<Block> wanted, Company company);
+    Lease(const Lease&) = delete;
+    Lease& operator=(const Lease&) = delete;
+    /// The commands that use the blocks must have finished.
+    ~Lease();
 
-  /// Memory that no pool owns.
-  cl::Memory allocate(const Surface& surface) const;
+    /// In the order that they were asked for.
+    const std::list<Block>& blocks() const { return blocks_; }
+
+  private:
+    friend class MemoryPool;
+    explicit Lease(MemoryPool& pool) : pool_(pool) {}
+
+    MemoryPool& pool_;
+    std::list<Block> blocks_;
+    bool is_granted_ = false;
+  };
+
+  MemoryPool(cl::Context context, std::size_t device_bytes);
+
+  /// A block that outlasts jobs, and may outlast the pool. No lease waits for it to be let go.
+  std::shared_ptr<const Block> keep(Block wanted, Company company);
 
 private:
-  struct Entry {
-    Block block;
-    std::size_t bytes = 0;
-    std::optional<Surface> image;
-  };
-  template <typename Make> std::shared_ptr<Block> take(Entry wanted, bool staged, const Make& make);
+  void grant(Lease& lease, Company company);
+  cl::Memory allocate(const Block& block) const;
   void trim_to(std::size_t limit);
 
   cl::Context context_;
-  cl::CommandQueue queue_;
-  std::size_t idle_limit_;
+  std::size_t device_bytes_;
+  std::shared_ptr<std::atomic<std::size_t>> kept_bytes_;
+
   std::mutex mutex_;
-  std::list<Entry> idle_; ///< The most recently used first.
-  std::size_t idle_bytes_ = 0;
+  std::condition_variable changed_;
+  std::list<Block> idle_; ///< The most recently used first.
+  std::size_t leased_bytes_ = 0;
+  int leases_ = 0;
+  Company company_ = Company::any; ///< That of the latest lease.
+  // First come, first served, or small jobs would starve a large one.
+  std::uint64_t next_ticket_ = 0;
+  std::uint64_t serving_ = 0;
 };
 
 } // namespace texel

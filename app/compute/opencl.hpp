@@ -9,15 +9,18 @@
 #include <texel/device.hpp>
 #include <texel/error.hpp>
 
+#include <mutex>
+
 namespace texel {
 
-/// The handle of a device from `list_devices`.
+/// The handle of a device from `list_devices`. Throws a NoDeviceError if it lacks what texel needs.
 cl::Device handle_of(const Device& device);
 bool is_pocl(const cl::Device& device);
 
 /// Call this before building a program from source. It repairs the driver's cache.
 void prepare_to_compile(const cl::Device& device);
 
+bool is_out_of_memory(const cl::Error& error);
 [[noreturn]] void throw_translated(const cl::Error& error);
 
 /// Calls `work`, and turns an OpenCL failure into an Error.
@@ -27,6 +30,15 @@ template <typename Work> auto translating_errors(const Work& work) {
   } catch (const cl::Error& error) {
     throw_translated(error);
   }
+}
+
+/// Holds a lock if the device's driver, against the specification, is not safe for threads.
+std::unique_lock<std::recursive_mutex> take_turn(const Device& device);
+
+/// As `translating_errors`, for work that other threads may be doing on the device too.
+template <typename Work> auto using_driver(const Device& device, const Work& work) {
+  const auto turn = take_turn(device);
+  return translating_errors(work);
 }
 
 } // namespace texel

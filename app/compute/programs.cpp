@@ -50,23 +50,26 @@ Programs::Programs(cl::Context context, cl::Device device)
   }
 }
 
-cl::Kernel Programs::kernel_for(const Launch& launch, Profile* profile) {
+BuiltKernel Programs::kernel_for(const Launch& launch, Profile* profile) {
   std::unique_lock finding(mutex_);
   Built& built = built_[launch.program];
   finding.unlock();
 
   const std::lock_guard building(built.building);
-  if (built.kernel() == nullptr) {
+  if (built.made.kernel() == nullptr) {
     const auto start = std::chrono::steady_clock::now();
     // Asking PoCL for a binary compiles once more, which pays only for what a CPU runs every day.
     const bool worth_keeping = launch.variant.schedule == Schedule::strip;
-    built.kernel = cl::Kernel(worth_keeping ? through_cache(launch) : from_source(launch), "run");
+    const cl::Kernel kernel(worth_keeping ? through_cache(launch) : from_source(launch), "run");
+    // Asked now, since later the local memory would count the arguments of the last launch.
+    built.made = {kernel, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_),
+                  kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_)};
     if (profile != nullptr) {
       const auto taken = std::chrono::steady_clock::now() - start;
       profile->build_ms += std::chrono::duration<double, std::milli>(taken).count();
     }
   }
-  return built.kernel;
+  return built.made;
 }
 
 bool Programs::compiles(const cl::Program& program) const {

@@ -8,18 +8,24 @@
 
 namespace texel {
 
+struct BuiltKernel {
+  cl::Kernel kernel;
+  std::size_t most_items = 0;      ///< In a work-group.
+  std::size_t own_local_bytes = 0; ///< Its variables' and the driver's, without its arguments'.
+};
+
 /// Builds each program text once. Threads may share it, but not set a kernel's arguments at once.
 class Programs {
 public:
   Programs(cl::Context context, cl::Device device);
 
   /// Adds the time that a build took to `profile`, if there is one.
-  cl::Kernel kernel_for(const Launch& launch, Profile* profile);
+  BuiltKernel kernel_for(const Launch& launch, Profile* profile);
 
 private:
   struct Built {
     std::mutex building;
-    cl::Kernel kernel;
+    BuiltKernel made;
   };
   bool compiles(const cl::Program& program) const;
   cl::Program from_source(const Launch& launch) const;

@@ -2,6 +2,7 @@
 
 #include "compute/driver_threads.hpp"
 #include "compute/execution.hpp"
+#include "core/image_memory.hpp"
 
 #include <fmt/core.h>
 
@@ -10,41 +11,60 @@
 namespace texel {
 namespace {
 
-constexpr std::size_t most_idle_bytes = std::size_t{1} << 30;
+using Company = MemoryPool::Company;
 
-std::pair<const std::byte*, const std::byte*> extent_of(View view) {
-  const std::byte* top = view.row(0);
-  const std::byte* bottom = view.row(view.shape.size.height - 1);
-  return {std::min(top, bottom), std::max(top, bottom) + view.shape.row_bytes()};
+/// A smaller image is copied in no time, and is not worth a call to the driver.
+constexpr std::size_t least_pinned_bytes = 64 << 10;
+
+/// NVIDIA's driver says the same of a kernel that crashed, so a small job takes it for that.
+bool may_fit_in_parts(const cl::Error& error, const Job& job) {
+  return error.err() != CL_OUT_OF_RESOURCES ||
+         std::ranges::any_of(job.surfaces,
+                             [](const Surface& surface) { return surface.bytes() > 1 << 20; });
 }
 
-/// OpenCL lets a driver keep its own copy of a buffer that is made over host memory. An odd address
-/// is the likeliest to make it do so.
-bool writes_through(const cl::Context& context, const cl::CommandQueue& queue) {
-  alignas(2) std::array<cl_uchar, 2> memory{};
-  const cl::Buffer odd(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, sizeof(cl_uchar),
-                       &memory[1]);
-  queue.enqueueFillBuffer(odd, cl_uchar{1}, 0, 1);
-  queue.finish();
-  return memory[1] == 1;
+/// A driver puts each local argument at a multiple of its type's size, after the kernel's own.
+std::size_t local_bytes_of(const Launch& launch, const BuiltKernel& kernel) {
+  std::size_t bytes = kernel.own_local_bytes;
+  for (const Argument& given : launch.arguments) {
+    if (const auto* local = std::get_if<argument::LocalMemory>(&given)) {
+      bytes = in_multiples(bytes, sizeof(cl_float4)) + local->bytes;
+    }
+  }
+  return bytes;
 }
 
 } // namespace
-
-bool overlap(View first, View second) {
-  const auto [first_start, first_end] = extent_of(first);
-  const auto [second_start, second_end] = extent_of(second);
-  return std::less{}(first_start, second_end) && std::less{}(second_start, first_end);
-}
 
 Runner::Runner(const Device& device)
     : device_(device), handle_(handle_of(device)), context_(handle_),
       compute_(context_, handle_, CL_QUEUE_PROFILING_ENABLE),
       upload_(context_, handle_, CL_QUEUE_PROFILING_ENABLE),
       download_(context_, handle_, CL_QUEUE_PROFILING_ENABLE), programs_(context_, handle_),
-      pool_(context_, upload_, std::min(most_idle_bytes, device.global_memory_bytes / 4)),
-      works_in_place_(device.is_cpu && writes_through(context_, compute_)) {
+      pool_(context_, device.global_memory_bytes),
+      pinned_(std::make_shared<PinnedPool>(context_, handle_, device)),
+      writes_in_place_(device.is_cpu && writes_in_place(handle_)) {
   spread_driver_threads(context_, handle_);
+}
+
+/// Tries once more if there is no memory, with all else out of the way.
+template <typename Allocate> auto Runner::insisting(const Allocate& allocate) {
+  try {
+    return allocate();
+  } catch (const cl::Error& error) {
+    if (!is_out_of_memory(error)) {
+      throw;
+    }
+  }
+  free_spare_memory();
+  { const MemoryPool::Lease others_are_done(pool_, {}, Company::alone); }
+  return allocate();
+}
+
+void Runner::free_spare_memory() {
+  pinned_->free_idle();
+  const std::lock_guard lock(growing_scratch_);
+  scratch_.reset();
 }
 
 std::optional<LoadedJob> Runner::load(const Planner& plan, Profile* profile) {
@@ -52,12 +72,22 @@ std::optional<LoadedJob> Runner::load(const Planner& plan, Profile* profile) {
   if (!fits(loaded.job, device_)) {
     return std::nullopt;
   }
+  loaded.usages.resize(loaded.job.surfaces.size());
+  if (loaded.job.output) {
+    loaded.usages[loaded.job.output->index].is_written = true;
+  }
   for (Launch& launch : loaded.job.launches) {
     for (Argument& given : launch.arguments) {
       if (auto* constants = std::get_if<argument::Constants>(&given)) {
         std::vector<std::byte> bytes = std::move(constants->bytes);
-        loaded.constants.emplace_back(context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                      bytes.size(), bytes.data());
+        loaded.constants.push_back(insisting([&] {
+          return cl::Buffer(context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(),
+                            bytes.data());
+        }));
+      } else if (const auto* surface = std::get_if<SurfaceId>(&given)) {
+        loaded.usages[surface->index].only_in_strips &= launch.variant.schedule == Schedule::strip;
+      } else if (const auto* wanted = std::get_if<argument::Scratch>(&given)) {
+        loaded.scratch_bytes = std::max(loaded.scratch_bytes, wanted->bytes);
       }
     }
   }
@@ -67,26 +97,81 @@ std::optional<LoadedJob> Runner::load(const Planner& plan, Profile* profile) {
 LoadedJob Runner::build(const Planner& plan, const Device& limits, Profile* profile) {
   LoadedJob built{plan(limits)};
   for (const Launch& launch : built.job.launches) {
-    const cl::Kernel& kernel = built.kernels.emplace_back(programs_.kernel_for(launch, profile));
+    const BuiltKernel kernel = programs_.kernel_for(launch, profile);
     // A kernel that needs many registers allows fewer items than its device does.
-    const std::size_t most_items = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(handle_);
-    if (static_cast<std::size_t>(launch.variant.work_group.pixels()) > most_items) {
+    if (static_cast<std::size_t>(launch.variant.work_group.pixels()) > kernel.most_items) {
       Device narrowed = limits;
-      narrowed.largest_work_group = most_items;
+      narrowed.largest_work_group = kernel.most_items;
       return build(plan, narrowed, profile);
     }
+    const std::size_t available = device_.local_memory_bytes;
+    if (const std::size_t needed = local_bytes_of(launch, kernel); needed > available) {
+      // The plan may not have used all that it was offered, so what is held back keeps doubling.
+      const std::size_t held_back =
+          std::max(needed - available, 2 * (available - limits.local_memory_bytes));
+      if (held_back >= available) {
+        throw UnsupportedError(
+            fmt::format("{} needs {} bytes of local memory as {}, and the device has {}",
+                        launch.label, needed, to_string(launch.variant), available));
+      }
+      Device narrowed = limits;
+      narrowed.local_memory_bytes = available - held_back;
+      return build(plan, narrowed, profile);
+    }
+    built.kernels.push_back(kernel.kernel);
   }
   return built;
 }
 
-void Runner::run(const LoadedJob& loaded, const JobData& data) {
-  Execution(*this, loaded, data).run();
+// Many drivers allocate only when a command first needs the memory, so the whole job is retried.
+bool Runner::run(const LoadedJob& loaded, const JobData& data) {
+  for (const Company company : {Company::any, Company::alone}) {
+    bool is_repeatable = true;
+    try {
+      Execution(*this, loaded, data).run(company, is_repeatable);
+      return true;
+    } catch (const cl::Error& error) {
+      if (!is_out_of_memory(error) || !is_repeatable ||
+          (company == Company::alone && !may_fit_in_parts(error, loaded.job))) {
+        throw;
+      }
+    }
+    free_spare_memory();
+  }
+  return false;
+}
+
+std::shared_ptr<const Block> Runner::scratch(std::size_t bytes, Company company) {
+  if (bytes == 0) {
+    return nullptr;
+  }
+  const std::lock_guard lock(growing_scratch_);
+  if (!scratch_ || scratch_->bytes < bytes) {
+    scratch_.reset();
+    auto larger = pool_.keep(Block::of(bytes), company);
+    compute_.enqueueFillBuffer(cl::Buffer(larger->memory(), true), cl_uint{0}, 0,
+                               scratch_header_bytes);
+    scratch_ = std::move(larger);
+  }
+  return scratch_;
+}
+
+Image Runner::allocate(Shape shape) {
+  const bool pays = !device_.shares_host_memory && shape.bytes() >= least_pinned_bytes;
+  auto pinned = pays ? pinned_->take(shape.bytes(), PinnedPool::Use::image) : nullptr;
+  return pinned ? Image::holding(shape, std::move(pinned)) : Image(shape);
+}
+
+std::shared_ptr<const Block> Runner::keep(const Surface& surface) {
+  return insisting([&] { return pool_.keep(Block::of(surface), Company::any); });
 }
 
 cl::Buffer Runner::cleared_buffer(std::size_t bytes) {
-  cl::Buffer buffer(context_, CL_MEM_READ_WRITE, bytes);
-  compute_.enqueueFillBuffer(buffer, cl_uint{0}, 0, bytes);
-  return buffer;
+  return insisting([&] {
+    cl::Buffer buffer(context_, CL_MEM_READ_WRITE, bytes);
+    compute_.enqueueFillBuffer(buffer, cl_uint{0}, 0, bytes);
+    return buffer;
+  });
 }
 
 std::array<float, 12> Runner::read_range(const cl::Buffer& findings) {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "compute/borrowing.hpp"
+#include "compute/copier.hpp"
 #include "compute/memory.hpp"
+#include "compute/pinned.hpp"
 #include "compute/programs.hpp"
 
 #include <functional>
@@ -12,6 +15,8 @@ struct LoadedJob {
   Job job;
   std::vector<cl::Kernel> kernels;   ///< One for each launch.
   std::vector<cl::Buffer> constants; ///< In the order that the launches take them.
+  std::vector<Usage> usages;         ///< One for each surface.
+  std::size_t scratch_bytes = 0;
 };
 
 /// Plans a job within a device's limits.
@@ -39,13 +44,18 @@ public:
   explicit Runner(const Device& device);
 
   const Device& device() const { return device_; }
-  const MemoryPool& memory() const { return pool_; }
 
-  /// Builds a job's programs, planning it again if a kernel takes only smaller work-groups. Gives
-  /// nothing if the device cannot hold its surfaces.
+  /// Builds a job's programs, planning it again if a kernel leaves less of a work-group or of local
+  /// memory than its device has. Gives nothing if the device cannot hold its surfaces.
   std::optional<LoadedJob> load(const Planner& plan, Profile* profile = nullptr);
-  /// Returns when the output is complete.
-  void run(const LoadedJob& loaded, const JobData& data);
+  /// Waits for memory, and returns when the output is complete. Returns false, with the inputs as
+  /// they were, if the device has no room for the job even alone.
+  [[nodiscard]] bool run(const LoadedJob& loaded, const JobData& data);
+
+  /// In the host memory that the device transfers fastest.
+  Image allocate(Shape shape);
+  /// Device memory that outlasts jobs.
+  std::shared_ptr<const Block> keep(const Surface& surface);
 
   cl::Buffer cleared_buffer(std::size_t bytes);
   /// The first values in a buffer of findings.
@@ -55,6 +65,9 @@ private:
   friend class Execution;
 
   LoadedJob build(const Planner& plan, const Device& limits, Profile* profile);
+  std::shared_ptr<const Block> scratch(std::size_t bytes, MemoryPool::Company company);
+  void free_spare_memory();
+  template <typename Allocate> auto insisting(const Allocate& allocate);
 
   Device device_;
   cl::Device handle_;
@@ -64,14 +77,13 @@ private:
   cl::CommandQueue download_;
   Programs programs_;
   MemoryPool pool_;
-  bool works_in_place_; ///< Kernels write straight to the host memory that a buffer borrows.
+  std::shared_ptr<PinnedPool> pinned_;
+  Copier copier_;
+  bool writes_in_place_;
 
-  std::mutex enqueueing_; ///< Guards kernel arguments, the scratch memory and the order of jobs.
-  cl::Buffer scratch_;
-  std::size_t scratch_bytes_ = 0;
+  std::mutex enqueueing_; ///< Guards kernel arguments and the order of jobs.
+  std::mutex growing_scratch_;
+  std::shared_ptr<const Block> scratch_;
 };
-
-/// Whether two views share any address, counting the gaps between rows.
-bool overlap(View first, View second);
 
 } // namespace texel

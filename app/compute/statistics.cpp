@@ -22,7 +22,7 @@ constexpr std::int64_t most_pixels_compared = 1 << 22;
 
 std::vector<ChannelStatistics> Engine::statistics(View image) const {
   check_view(image, "image");
-  const auto range = translating_errors([&] {
+  const auto range = using_driver(device(), [&] {
     const Pass pass = copying_pass(image.shape);
     return state_->runner.read_range(Tiler(state_->runner, pass, {}).measure(image));
   });
@@ -64,17 +64,17 @@ Difference Engine::difference(View first, View second, Image* map) const {
     }
     const std::vector<JobInput> inputs = {first.region(area), second.region(area)};
     const cl::Buffer findings = runner.cleared_buffer(loaded->job.findings_bytes);
-    runner.run(*loaded, {.inputs = inputs, .findings = &findings});
+    if (!runner.run(*loaded, {.inputs = inputs, .findings = &findings}) ||
+        (map != nullptr && !runner.run(load(true).value(), {inputs, drawn.view().region(area)}))) {
+      return false;
+    }
     const auto range = runner.read_range(findings);
     found.largest_error = std::max<double>(found.largest_error, range[maxima_at]);
     squares += range[sums_at + 1];
     found.differing_pixels += std::llround(range[sums_at + 2]);
-    if (map != nullptr) {
-      runner.run(load(true).value(), {inputs, drawn.view().region(area)});
-    }
     return true;
   };
-  translating_errors([&] { divide_until(whole_of(shape.size), compare); });
+  using_driver(device(), [&] { divide_until(whole_of(shape.size), compare); });
 
   const double samples = static_cast<double>(shape.size.pixels()) * shape.format.channels;
   found.psnr =

@@ -16,7 +16,8 @@ class Streamed {
 public:
   Streamed(Runner& runner, const Pass& pass, RowReader read, const RunOptions& options)
       : pass_(pass), banding_(banding_of(pass)), tiler_(runner, pass, options),
-        read_(std::move(read)), held_(with_rows(pass.source, banding_.source_rows)) {}
+        read_(std::move(read)),
+        held_(runner.allocate(with_rows(pass.source, banding_.source_rows))) {}
 
   int band_rows() const { return banding_.result_rows; }
 
@@ -80,7 +81,7 @@ void stream_passes(Runner& runner, std::span<const Pass> passes, const RowReader
   }
   const Shape result = passes.back().result;
   const int band_rows = stages.back().band_rows();
-  Image band(with_rows(result, band_rows));
+  Image band = runner.allocate(with_rows(result, band_rows));
   for (int y = 0; y < result.size.height; y += band_rows) {
     const MutableView rows = band.view().rows(0, std::min(band_rows, result.size.height - y));
     next(rows);

@@ -60,10 +60,9 @@ const cl::Buffer& Tiler::measure(View source) {
     if (findings_() == nullptr) {
       findings_ = runner_.cleared_buffer(loaded->job.findings_bytes);
     }
-    runner_.run(
+    return runner_.run(
         *loaded,
         {.inputs = {source.region(area)}, .profile = options_.profile, .findings = &findings_});
-    return true;
   });
   return findings_;
 }
@@ -88,12 +87,11 @@ void Tiler::run(Band source, Rect area, MutableView result) {
         from.x < 0 || from.y < 0 || from.right() > image.width || from.bottom() > image.height;
     const Image copy = wraps ? unwrapped(source, image, from) : Image();
     from.y -= source.first;
-    runner_.run(*loaded, {.inputs = {wraps ? copy.view() : source.rows.region(from)},
-                          .output = result.region(
-                              {tile.x - area.x, tile.y - area.y, tile.width, tile.height}),
-                          .profile = options_.profile,
-                          .findings = &findings_});
-    return true;
+    return runner_.run(*loaded, {.inputs = {wraps ? copy.view() : source.rows.region(from)},
+                                 .output = result.region(
+                                     {tile.x - area.x, tile.y - area.y, tile.width, tile.height}),
+                                 .profile = options_.profile,
+                                 .findings = &findings_});
   });
 }
 

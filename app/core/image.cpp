@@ -1,3 +1,5 @@
+#include "core/image_memory.hpp"
+
 #include <texel/error.hpp>
 #include <texel/image.hpp>
 
@@ -5,6 +7,7 @@
 
 #include <array>
 #include <cstring>
+#include <mutex>
 #include <new>
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -13,22 +16,57 @@
 namespace texel {
 namespace {
 
-// Integrated GPUs use host memory in place only when it starts on a page.
-constexpr std::size_t page_bytes = 4096;
+/// A view does not say whose memory it shows, so the engine looks it up here.
+struct LivingImages {
+  std::mutex mutex;
+  std::map<const std::byte*, std::size_t> blocks;
+};
 
-// Aligned by hand, with the block's address stored in front: glibc before 2.38 cannot reuse a freed
-// aligned block for the next of the same size, so each image of a batch would fault in new pages.
-std::byte* allocate_on_page(std::size_t bytes) {
-  auto* block = static_cast<std::byte*>(::operator new(bytes + page_bytes));
+LivingImages& living_images() {
+  static LivingImages& images = *new LivingImages; // Never destroyed, since an Image may be static.
+  return images;
+}
+
+// Aligned by hand: glibc before 2.38 cannot reuse a freed aligned block for the next of the same
+// size, so each image of a batch would fault in new pages.
+std::shared_ptr<std::byte> allocate_on_page(std::size_t bytes) {
+  const std::size_t padded = in_multiples(bytes, cache_line_bytes);
+  auto* block = static_cast<std::byte*>(::operator new(padded + page_bytes));
   std::byte* data = block + page_bytes - reinterpret_cast<std::uintptr_t>(block) % page_bytes;
-  reinterpret_cast<std::byte**>(data)[-1] = block;
 #ifdef __SANITIZE_ADDRESS__
-  ASAN_POISON_MEMORY_REGION(data + bytes, block + page_bytes - data);
+  ASAN_POISON_MEMORY_REGION(data + bytes, block + page_bytes + padded - (data + bytes));
 #endif
-  return data;
+  LivingImages& images = living_images();
+  std::shared_ptr<std::byte> pixels(data, [&images, block](const std::byte* start) {
+    {
+      const std::lock_guard lock(images.mutex);
+      images.blocks.erase(start);
+    }
+    ::operator delete(block);
+  });
+  const std::lock_guard lock(images.mutex);
+  images.blocks[data] = padded;
+  return pixels;
 }
 
 } // namespace
+
+bool lies_in(const std::map<const std::byte*, std::size_t>& blocks, const std::byte* start,
+             std::size_t bytes) {
+  const auto next = blocks.upper_bound(start);
+  if (next == blocks.begin()) {
+    return false;
+  }
+  const auto& [block, size] = *std::prev(next);
+  return reinterpret_cast<std::uintptr_t>(start) + bytes <=
+         reinterpret_cast<std::uintptr_t>(block) + size;
+}
+
+bool lies_in_an_image(const std::byte* start, std::size_t bytes) {
+  LivingImages& images = living_images();
+  const std::lock_guard lock(images.mutex);
+  return lies_in(images.blocks, start, bytes);
+}
 
 Image::Image(Shape shape) : shape_(shape) {
   const auto [width, height] = shape.size;
@@ -36,7 +74,7 @@ Image::Image(Shape shape) : shape_(shape) {
     throw Error(fmt::format("an image cannot be {}: each side must be 1 to {} pixels",
                             to_string(shape.size), largest_side));
   }
-  data_.reset(allocate_on_page(shape.bytes()));
+  data_ = allocate_on_page(shape.bytes());
 }
 
 Image Image::copy_of(View source) {
@@ -45,8 +83,11 @@ Image Image::copy_of(View source) {
   return copy;
 }
 
-void Image::Release::operator()(std::byte* data) const {
-  ::operator delete(reinterpret_cast<std::byte**>(data)[-1]);
+Image Image::holding(Shape shape, std::shared_ptr<std::byte> pixels) {
+  Image image;
+  image.shape_ = shape;
+  image.data_ = std::move(pixels);
+  return image;
 }
 
 void copy_pixels(View source, MutableView target) {

@@ -3,11 +3,17 @@ find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
 find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
 
 texel_add_tests(engine
-  SOURCES effect_test.cpp known_values_test.cpp library_test.cpp median_test.cpp opencv_test.cpp
-          pipeline_test.cpp simulated_test.cpp tiling_test.cpp variants_test.cpp
+  SOURCES device_limits_test.cpp driver_spy.cpp effect_test.cpp host_memory_test.cpp
+          known_values_test.cpp library_test.cpp median_test.cpp opencv_test.cpp pipeline_test.cpp
+          simulated_test.cpp tiling_test.cpp variants_test.cpp
   LIBRARIES texel_reference ${OPENCV_CORE_LIBRARY} ${OPENCV_IMGPROC_LIBRARY}
   FILTER -Every*:SmallCases*)
 target_include_directories(test_engine SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
+# driver_spy.cpp stands between the library and these.
+foreach(call CreateBuffer RetainMemObject ReleaseMemObject EnqueueNDRangeKernel EnqueueWriteBuffer
+        EnqueueReadBuffer EnqueueMapBuffer SetKernelArg GetKernelWorkGroupInfo GetDeviceInfo)
+  target_link_options(test_engine PRIVATE LINKER:--wrap=cl${call})
+endforeach()
 
 # These mostly wait for the driver's compiler, so they run side by side.
 texel_add_run(variants COMMAND $<TARGET_FILE:test_engine> --gtest_filter=EveryVariant*)

@@ -146,8 +146,7 @@ TEST(Engines, AChainCrossesToTheDeviceOnceAndANewSizeBuildsNothing) {
       EXPECT_GE(command.start_ns, profile.commands[earlier].end_ns);
     }
   }
-  EXPECT_THAT(queues,
-              ElementsAre("upload", "compute", "compute", "compute", "compute", "download"));
+  EXPECT_THAT(queues, ElementsAre("upload", "compute", "compute", "download"));
   EXPECT_EQ(profile.build_ms, 0);
 }
 

@@ -27,9 +27,11 @@ struct Device {
   std::size_t timer_resolution_ns = 0;
   bool has_images = false;
   Size largest_image{};
+  /// What texel needs and the device has not, such as "64-bit integers". An engine refuses it.
+  std::string lacks{};
 };
 
-/// Every usable device on every platform; empty if there is none.
+/// Every device with an OpenCL C 1.2 compiler, on every platform; empty if there is none.
 std::vector<Device> list_devices();
 
 /// The device that `selector` means: `auto`, `cpu`, `gpu`, an index or part of a name. Empty

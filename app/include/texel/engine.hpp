@@ -60,9 +60,14 @@ public:
 
   const Device& device() const;
 
+  /// An image in the memory that the device transfers fastest, which for a GPU with memory of its
+  /// own is pinned. Past a limit it is ordinary memory. It may outlive the engine.
+  Image allocate(Shape shape) const;
+
   /// `result` must have `pipeline.result_shape(source.shape)`, and may overlap `source`.
   void run(const Pipeline& pipeline, View source, MutableView result,
            const RunOptions& options = {}) const;
+  /// The result comes from `allocate`.
   Image run(const Pipeline& pipeline, View source, const RunOptions& options = {}) const;
 
   /// Gives the pixels of `run` while holding only the rows that the operations need. The source

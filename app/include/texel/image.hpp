@@ -92,20 +92,21 @@ public:
   Image() = default;
   /// The samples start uninitialised.
   explicit Image(Shape shape);
+  Image(Image&&) noexcept = default;
+  Image& operator=(Image&&) noexcept = default;
   static Image copy_of(View source);
+  /// Takes over `shape.bytes()` of memory that was allocated in some other way.
+  static Image holding(Shape shape, std::shared_ptr<std::byte> pixels);
 
   const Shape& shape() const { return shape_; }
   View view() const { return {data_.get(), shape_, stride()}; }
   MutableView view() { return {data_.get(), shape_, stride()}; }
 
 private:
-  struct Release {
-    void operator()(std::byte* data) const;
-  };
   std::ptrdiff_t stride() const { return static_cast<std::ptrdiff_t>(shape_.row_bytes()); }
 
   Shape shape_;
-  std::unique_ptr<std::byte, Release> data_;
+  std::shared_ptr<std::byte> data_;
 };
 
 /// Copies between two views of one shape that do not overlap.
