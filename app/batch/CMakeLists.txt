@@ -20,7 +20,8 @@ add_library(texel_batch STATIC
   shared_engine.cpp
   sharing.cpp
   team.cpp
-  walk.cpp)
+  walk.cpp
+  workload.cpp)
 target_link_libraries(texel_batch PUBLIC texel_internal texel_codec)
 
 # Optional, and loaded only by --mpi: MPI's libraries would slow every start.

@@ -1,5 +1,6 @@
 #include "batch/runner.hpp"
 #include "batch/sharing.hpp"
+#include "batch/workload.hpp"
 #include "cli/batch_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/convert_options.hpp"
@@ -11,11 +12,14 @@
 namespace texel::cli {
 namespace {
 
-Device choose_device(const std::string& selector, const batch::Seat& seat) {
-  const Device chosen = find_device(selector);
+/// `reason` receives the sentence that says why.
+Device choose_device(const std::string& selector, const batch::Recipe& recipe,
+                     const batch::Plan& plan, const batch::Seat& seat, std::string& reason) {
+  const batch::DeviceChoice choice = choose_for_jobs(selector, plan.jobs, recipe, seat.ranks);
+  reason = choice.reason;
   const bool is_named = !selector.empty() || std::getenv("TEXEL_DEVICE") != nullptr;
-  return is_named || seat.ranks == 1 ? chosen
-                                     : batch::device_for_rank(list_devices(), chosen, seat);
+  return is_named || seat.ranks == 1 ? choice.device
+                                     : batch::device_for_rank(list_devices(), choice.device, seat);
 }
 
 /// Throws a UsageError if one does not compile, before any file is written.
@@ -27,16 +31,17 @@ void compile_users_kernels(const batch::SharedEngine& engine, const Pipeline& pi
   }
 }
 
-/// Converts the jobs that this process claims, and returns the results that --profile or --trace
-/// need.
-std::vector<batch::FileResult> do_share(const ConvertArguments& arguments,
-                                        const batch::Request& request, const batch::Plan& plan,
-                                        batch::Team& team, BatchReport& report) {
+/// Converts the jobs that this process claims. The engine's thread writes to `recorded` too.
+void do_share(const ConvertArguments& arguments, const batch::Request& request,
+              const batch::Plan& plan, batch::Team& team, BatchReport& report,
+              Recording& recorded) {
   const batch::Seat seat = team.seat();
   const int cores = batch::share_of_cores(usable_cores(), seat);
   limit_driver_threads(cores);
   leave_driver_threads_free(); // The codecs leave no core idle, and then pinning costs 2%.
-  batch::SharedEngine engine([&] { return choose_device(arguments.device, seat); });
+  batch::SharedEngine engine([&] {
+    return choose_device(arguments.device, request.recipe, plan, seat, recorded.device_reason);
+  });
   if (seat.ranks > 1 && !request.dry_run) {
     engine.get(); // A rank without a device must leave the files to the others.
   }
@@ -46,16 +51,14 @@ std::vector<batch::FileResult> do_share(const ConvertArguments& arguments,
   batch::MemoryBudget memory(
       arguments.memory.value_or(usable_memory() / 2 / seat.ranks_on_machine));
   const batch::Context context{request, memory, engine, arguments.insight.records_tasks()};
-  std::vector<batch::FileResult> recorded;
   // One more than the cores keeps them busy while a worker waits for the device or the disk.
   const int workers = request.dry_run ? 1 : arguments.workers.value_or(cores + 1);
   batch::run_jobs(plan.jobs, context, workers, team, [&](const batch::FileResult& result) {
     report.add(result);
     if (context.records_tasks) {
-      recorded.push_back(result);
+      recorded.files.push_back(result);
     }
   });
-  return recorded;
 }
 
 /// The highest exit status of any rank.
@@ -105,10 +108,10 @@ Exit run_convert(const ConvertArguments& arguments) {
 
   // Whatever happens here, the other ranks wait for this one's figures.
   Exit status = Exit::done;
-  std::vector<batch::FileResult> recorded;
+  Recording recorded;
   report->start(*plan, team->seat().ranks == 1);
   try {
-    recorded = do_share(arguments, request, *plan, *team, *report);
+    do_share(arguments, request, *plan, *team, *report, recorded);
     report->stop();
   } catch (const std::exception& error) {
     report->stop();

@@ -1,10 +1,12 @@
 #include "cli/convert_insight.hpp"
 
 #include "batch/walk.hpp"
+#include "batch/workload.hpp"
 #include "cli/convert_options.hpp"
 #include "cli/kernel_source.hpp"
 #include "cli/output.hpp"
 #include "report/file.hpp"
+#include "report/table.hpp"
 #include "trace/recorder.hpp"
 
 #include <fmt/core.h>
@@ -18,7 +20,8 @@ bool is_stdout_taken(const ConvertArguments& arguments) {
   return arguments.json || arguments.request.destination.path == standard_stream;
 }
 
-Shape first_input_shape(const batch::Request& request) {
+/// The first input, and its shape.
+std::pair<batch::Job, Shape> first_input(const batch::Request& request) {
   batch::PassedOver passed_over;
   batch::Job first;
   for (std::size_t i = 0; i < request.inputs.size() && first.input.empty(); ++i) {
@@ -32,7 +35,7 @@ Shape first_input_shape(const batch::Request& request) {
   }
   try {
     first.pipe = open_input(first.input);
-    return batch::upright_shape(batch::open_decoder(first, request.recipe).frame());
+    return {first, batch::upright_shape(batch::open_decoder(first, request.recipe).frame())};
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", first.input, error.what()));
   }
@@ -52,9 +55,11 @@ void add_insight_options(Options& options, Insight& insight) {
 }
 
 void show_convert_source(const ConvertArguments& arguments, const batch::Request& request) {
-  const Shape source = first_input_shape(request);
-  print_result(program_listing(Engine(arguments.device), request.recipe.pipelines.front(), source,
-                               request.recipe.variant));
+  const auto [first, source] = first_input(request);
+  const Engine engine(
+      choose_for_jobs(arguments.device, std::span(&first, 1), request.recipe).device);
+  print_result(
+      program_listing(engine, request.recipe.pipelines.front(), source, request.recipe.variant));
 }
 
 void check_trace_name(const ConvertArguments& arguments, const batch::Request& request,
@@ -79,11 +84,14 @@ void check_trace_name(const ConvertArguments& arguments, const batch::Request& r
   report::check_destination("--trace", *trace, kept);
 }
 
-void report_tasks(const ConvertArguments& arguments, const std::vector<batch::FileResult>& files) {
+void report_tasks(const ConvertArguments& arguments, const Recording& recorded) {
   const Insight& insight = arguments.insight;
-  const trace::Graph graph = trace::graph_of(files);
+  const trace::Graph graph = trace::graph_of(recorded.files);
   if (insight.profile) {
-    const std::string summary = trace::to_summary(graph);
+    std::string summary = trace::to_summary(graph);
+    if (!recorded.device_reason.empty()) {
+      summary += report::wrapped_text(recorded.device_reason, fmt::format("{:<15}", "device"));
+    }
     if (is_stdout_taken(arguments) || insight.trace == standard_stream) {
       std::fputs(summary.c_str(), stderr);
     } else {

@@ -18,6 +18,12 @@ struct Insight {
   bool records_tasks() const { return profile || trace; }
 };
 
+/// What --profile and --trace report.
+struct Recording {
+  std::vector<batch::FileResult> files;
+  std::string device_reason; ///< Empty if no device was needed.
+};
+
 void add_insight_options(Options& options, Insight& insight);
 
 /// Prints the programs for the first input.
@@ -28,6 +34,6 @@ void check_trace_name(const ConvertArguments& arguments, const batch::Request& r
                       const batch::Plan& plan);
 
 /// Prints the profile and writes the trace, where they are asked for.
-void report_tasks(const ConvertArguments& arguments, const std::vector<batch::FileResult>& files);
+void report_tasks(const ConvertArguments& arguments, const Recording& recorded);
 
 } // namespace texel::cli

@@ -11,4 +11,5 @@ texel_add_tests(batch
     route_test.cpp
     runner_test.cpp
     sharing_test.cpp
+    workload_test.cpp
   LIBRARIES texel_batch)

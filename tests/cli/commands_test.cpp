@@ -24,6 +24,17 @@ TEST_F(Commands, HelpHasExamplesAndEveryOperation) {
   }
 }
 
+TEST_F(Commands, AProfileSaysWhichDeviceWasTakenAndWhy) {
+  save("a.png", scene({4, 4}));
+  const auto profile_with = [](const std::string& device) {
+    return shell("texel convert a.png -o b.png --overwrite --invert --profile --device " + device +
+                 " | tr -s ' \\n' ' '")
+        .out;
+  };
+  EXPECT_THAT(profile_with("0"), HasSubstr("was taken because '0' was asked for."));
+  EXPECT_THAT(profile_with("auto"), HasSubstr("was taken because the"));
+}
+
 TEST_F(Commands, AWrongLineExitsWith2AndSaysWhatIsRight) {
   save("a.png", scene({4, 4}));
   const std::vector<std::pair<std::string, std::string>> mistakes = {

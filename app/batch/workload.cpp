@@ -1,0 +1,143 @@
+#include "batch/workload.hpp"
+
+#include "compute/selection.hpp"
+#include "plan/choice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace texel::batch {
+namespace {
+
+// Round figures for common hardware. They need only be right within a few times, since near the
+// point where they decide, either device does about as well.
+constexpr double vector_lanes = 8;
+constexpr double core_taps_per_second = vector_lanes * 2e9;
+constexpr double link_bytes_per_second = 10e9;
+constexpr double gpu_start_seconds = 0.3;
+
+constexpr std::size_t most_headers_read = 8;
+
+/// For each sample of the step's result.
+double taps_per_sample(const Step& step) {
+  const double across = 2.0 * step.radius.width + 1;
+  const double down = 2.0 * step.radius.height + 1;
+  switch (step.family) {
+  case Family::resample: {
+    const double x_step = std::abs(step.window.width) / step.result.size.width;
+    const double y_step = std::abs(step.window.height) / step.result.size.height;
+    // The first axis is filtered at the source's length along the other.
+    return 2 * support_of(step.filter) * (std::max(1.0, y_step) * x_step + std::max(1.0, x_step));
+  }
+  case Family::symmetric:
+    return across + down;
+  case Family::slide: // Neighbours share their partial results.
+    return 1 + std::log2(across * down);
+  case Family::window: // A large median takes no more than a histogram's 256 counts.
+    return step.ranks ? std::min(across * down, 256.0) : across * down;
+  case Family::warp: { // Each lane loads from a place of its own.
+    const auto [x, y] = warp_axes(step);
+    return vector_lanes * x.taps * y.taps;
+  }
+  default:
+    return 1;
+  }
+}
+
+bool allows_strips(Variant variant) {
+  const bool is_open =
+      variant.schedule == Schedule::automatic || variant.schedule == Schedule::strip;
+  return is_open && !is_image(variant.layout) && variant.sampling != Sampling::sampler;
+}
+
+DeviceChoice taken(const Device& device, const std::string& cause) {
+  return {device, fmt::format("{} was taken because {}.", device.name, cause)};
+}
+
+} // namespace
+
+Workload workload_of(const Recipe& recipe, Shape source) {
+  Workload work{.suits_strips = allows_strips(recipe.variant)};
+  for (const Pipeline& pipeline : recipe.pipelines) {
+    work.suits_strips = work.suits_strips && pipeline.kernel_files().empty();
+    work.bytes += static_cast<double>(source.bytes() + pipeline.result_shape(source).bytes());
+    for (const Step& step : lower(pipeline, source)) {
+      const auto pixels = static_cast<double>(step.result.size.pixels());
+      work.taps += pixels * step.result.format.channels * taps_per_sample(step);
+    }
+  }
+  return work;
+}
+
+Workload estimate_workload(std::span<const Job> jobs, const Recipe& recipe) {
+  const auto weight_of = [](const Job* job) { return static_cast<double>(job->version.bytes) + 1; };
+  std::vector<const Job*> largest;
+  double all_weight = 0;
+  for (const Job& job : jobs) {
+    if (job.error.empty()) {
+      all_weight += weight_of(largest.emplace_back(&job));
+    }
+  }
+  std::ranges::stable_sort(largest, std::greater{}, weight_of);
+  largest.resize(std::min(largest.size(), most_headers_read));
+
+  Workload total;
+  double read_weight = 0;
+  for (const Job* job : largest) {
+    try {
+      const Decoder decoder = open_decoder(*job, recipe);
+      const Workload frame = workload_of(recipe, upright_shape(decoder.frame()));
+      const int frames = recipe.frame ? 1 : decoder.sequence().frames;
+      total = {total.taps + frames * frame.taps, total.bytes + frames * frame.bytes,
+               frame.suits_strips};
+      read_weight += weight_of(job);
+    } catch (const std::exception&) {
+      all_weight -= weight_of(job); // Its worker will report it.
+    }
+  }
+  const double scale = read_weight > 0 ? all_weight / read_weight : 0;
+  return {total.taps * scale, total.bytes * scale, total.suits_strips};
+}
+
+DeviceChoice choose_for_work(const std::vector<Device>& devices,
+                             const std::function<Workload()>& workload) {
+  const Device best = best_device(devices, "auto");
+  if (best.is_cpu || !best.is_gpu) {
+    return taken(best, "there is no GPU to use");
+  }
+  std::vector<Device> cpus;
+  std::ranges::copy_if(devices, std::back_inserter(cpus), [](const Device& device) {
+    return is_plain_cpu(device) && runs_strips(device) && device.lacks.empty();
+  });
+  if (cpus.empty()) {
+    return taken(best, "there is no CPU device that runs strips");
+  }
+  const Workload work = workload();
+  if (!work.suits_strips) {
+    return taken(best, "a CPU cannot run this kernel or variant in strips");
+  }
+  const Device cpu = best_device(cpus, "auto");
+  const double cpu_seconds = work.taps / (core_taps_per_second * cpu.compute_units);
+  const double gpu_seconds =
+      gpu_start_seconds + (best.shares_host_memory ? 0 : work.bytes / link_bytes_per_second);
+  const bool is_light = cpu_seconds < gpu_seconds;
+  return taken(is_light ? cpu : best,
+               fmt::format("the work, about {:.1f} taps for each byte, would take the CPU {} time "
+                           "than starting the GPU and moving the pixels",
+                           work.taps / std::max(1.0, work.bytes), is_light ? "less" : "more"));
+}
+
+DeviceChoice choose_for_jobs(const std::string& selector, std::span<const Job> jobs,
+                             const Recipe& recipe, int ranks) {
+  if (const std::string wanted = selector_in_force(selector); wanted != "auto") {
+    return taken(find_device(wanted), fmt::format("'{}' was asked for", wanted));
+  }
+  return choose_for_work(list_devices(), [&] {
+    const Workload all = estimate_workload(jobs, recipe);
+    return Workload{all.taps / ranks, all.bytes / ranks, all.suits_strips};
+  });
+}
+
+} // namespace texel::batch
