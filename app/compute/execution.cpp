@@ -203,15 +203,17 @@ void Execution::write_rows(SurfaceId surface, int first, View from) {
   const Triple start{0, static_cast<std::size_t>(first), 0};
   const Triple region = region_of(from, is_image_object);
   cl_mem memory = surfaces_[surface.index].memory();
+  const std::size_t pitch = job_[surface].pitch();
   const Command command{Stage::upload, "upload", "upload", {}, from.shape.bytes()};
   enqueue(runner_.upload_, command, "an upload", [&](auto queue, auto... events) {
     if (is_image_object) {
       return clEnqueueWriteImage(queue, memory, CL_FALSE, start.data(), region.data(), from.stride,
                                  0, from.data, events...);
     }
-    if (has_gaps(from)) {
+    if (has_gaps(from) || pitch != from.shape.row_bytes()) {
       return clEnqueueWriteBufferRect(queue, memory, CL_FALSE, start.data(), origin.data(),
-                                      region.data(), 0, 0, from.stride, 0, from.data, events...);
+                                      region.data(), pitch, 0, from.stride, 0, from.data,
+                                      events...);
     }
     return clEnqueueWriteBuffer(queue, memory, CL_FALSE, first * from.shape.row_bytes(),
                                 from.shape.bytes(), from.data, events...);
@@ -236,15 +238,16 @@ void Execution::read_rows(SurfaceId surface, int first, MutableView to) {
   const Triple start{0, static_cast<std::size_t>(first), 0};
   const Triple region = region_of(to, is_image_object);
   cl_mem memory = surfaces_[surface.index].memory();
+  const std::size_t pitch = job_[surface].pitch();
   const Command command{Stage::download, "download", "download", {}, to.shape.bytes()};
   enqueue(runner_.download_, command, "a download", [&](auto queue, auto... events) {
     if (is_image_object) {
       return clEnqueueReadImage(queue, memory, CL_FALSE, start.data(), region.data(), to.stride, 0,
                                 to.data, events...);
     }
-    if (has_gaps(to)) {
+    if (has_gaps(to) || pitch != to.shape.row_bytes()) {
       return clEnqueueReadBufferRect(queue, memory, CL_FALSE, start.data(), origin.data(),
-                                     region.data(), 0, 0, to.stride, 0, to.data, events...);
+                                     region.data(), pitch, 0, to.stride, 0, to.data, events...);
     }
     return clEnqueueReadBuffer(queue, memory, CL_FALSE, first * to.shape.row_bytes(),
                                to.shape.bytes(), to.data, events...);

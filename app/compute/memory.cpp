@@ -22,7 +22,7 @@ Block Block::of(std::size_t bytes) { return {in_multiples(bytes, widest_load_byt
 
 Block Block::of(const Surface& surface) {
   return surface.storage.kind == Storage::Kind::image ? Block{surface.bytes(), surface}
-                                                      : of(surface.bytes());
+                                                      : of(surface.allocated_bytes());
 }
 
 // Delegates, so that the destructor runs if an allocation fails.

@@ -182,11 +182,11 @@ std::vector<Rect> slices_of(const Launch& launch) {
 bool fits(const Job& job, const Device& device) {
   std::size_t total = 0;
   for (const Surface& surface : job.surfaces) {
-    total += surface.bytes();
+    total += surface.allocated_bytes();
     const bool too_long = surface.storage.kind == Storage::Kind::image &&
                           (surface.size.width > device.largest_image.width ||
                            surface.size.height > device.largest_image.height);
-    if (too_long || surface.bytes() > device.largest_allocation_bytes) {
+    if (too_long || surface.allocated_bytes() > device.largest_allocation_bytes) {
       return false;
     }
   }

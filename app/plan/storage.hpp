@@ -47,10 +47,20 @@ struct Surface {
   Storage storage;
   Size size;
 
+  /// Of a buffer that the engine allocates. Its rows are padded, so that each starts with a whole
+  /// quad.
   constexpr std::size_t pitch() const {
-    return size.width * storage.sample_size() * storage.step();
+    constexpr std::size_t widest_load = 16;
+    return (size.width * storage.sample_size() * storage.step() + widest_load - 1) / widest_load *
+           widest_load;
   }
+  /// Of the pixels alone.
   constexpr std::size_t bytes() const { return size.pixels() * storage.pixel_size(); }
+  constexpr std::size_t allocated_bytes() const {
+    return storage.kind == Storage::Kind::image
+               ? bytes()
+               : pitch() * size.height * (storage.channels / storage.step());
+  }
   bool operator==(const Surface&) const = default;
 };
 

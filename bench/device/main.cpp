@@ -54,7 +54,8 @@ public:
 
   Row time(const Case& timed) {
     const Pipeline pipeline = Pipeline::parse(timed.pipeline);
-    const Image source = source_for(timed, engine_, photograph_.view());
+    // Both sides start from ordinary memory, which is not pinned.
+    const Image source = Image::copy_of(source_for(timed, engine_, photograph_.view()).view());
     Image result(pipeline.result_shape(source.shape()));
     Row row{.copy = copy_milliseconds((source.shape().bytes() + result.shape().bytes()) / 2)};
     time_on_device(pipeline, source.view(), row);
@@ -82,25 +83,32 @@ private:
   }
 
   /// The job, and memory for its result.
-  std::pair<LoadedJob, cl::Memory> load(std::span<const Pass> passes, Shape source) {
+  std::pair<LoadedJob, std::shared_ptr<const Block>> load(std::span<const Pass> passes,
+                                                          Shape source) {
     std::optional<LoadedJob> loaded = runner_.load([&](const Device& limits) {
       return plan_chain(passes, source, {limits, {}, !passes.empty(), true});
     });
     if (!loaded || !loaded->job.output) {
       throw Error("the device cannot hold the images");
     }
-    return {*loaded, runner_.memory().allocate(loaded->job[*loaded->job.output])};
+    return {*loaded, runner_.keep(loaded->job[*loaded->job.output])};
+  }
+
+  void run(const LoadedJob& loaded, const JobData& data) {
+    if (!runner_.run(loaded, data)) {
+      throw Error("the device ran out of memory");
+    }
   }
 
   void time_on_device(const Pipeline& pipeline, View source, Row& row) {
     const auto upload = load({}, source.shape);
-    runner_.run(upload.first, {{source}, upload.second});
+    run(upload.first, {{source}, upload.second->memory});
     const auto work = load(plan_passes(pipeline, source.shape), source.shape);
-    const auto run = [&](Profile* profile) {
-      runner_.run(work.first, {{upload.second}, work.second, profile});
+    const auto filter = [&](Profile* profile) {
+      run(work.first, {{upload.second->memory}, work.second->memory, profile});
     };
-    row.kernels = timing_of([&](Profile& profile) { run(&profile); }).kernel.median;
-    row.on_device.ours = timing_of([&](Profile& /*unused*/) { run(nullptr); }).wall.median;
+    row.kernels = timing_of([&](Profile& profile) { filter(&profile); }).kernel.median;
+    row.on_device.ours = timing_of([&](Profile& /*unused*/) { filter(nullptr); }).wall.median;
   }
 
   static void time_opencv(const std::vector<Call>& calls, View source, MutableView result,
@@ -171,7 +179,8 @@ int main(int count, char** arguments) try {
     return 2;
   }
   const texel::Device device = texel::find_device();
-  setenv("OPENCV_OPENCL_DEVICE", fmt::format(":GPU|CPU:{}", device.name.substr(0, device.name.find(':'))).c_str(), 1);
+  setenv("OPENCV_OPENCL_DEVICE",
+         fmt::format(":GPU|CPU:{}", device.name.substr(0, device.name.find(':'))).c_str(), 1);
   if (!cv::ocl::useOpenCL()) {
     throw texel::Error("OpenCV cannot use " + device.name);
   }
