@@ -11,7 +11,7 @@ texel_add_tests(engine
 target_include_directories(test_engine SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 # driver_spy.cpp stands between the library and these.
 foreach(call CreateBuffer RetainMemObject ReleaseMemObject EnqueueNDRangeKernel EnqueueWriteBuffer
-        EnqueueReadBuffer EnqueueMapBuffer SetKernelArg GetKernelWorkGroupInfo GetDeviceInfo)
+        EnqueueReadBuffer EnqueueMapBuffer GetKernelWorkGroupInfo GetDeviceInfo)
   target_link_options(test_engine PRIVATE LINKER:--wrap=cl${call})
 endforeach()
 

@@ -1,5 +1,6 @@
 // Devices with little memory, and drivers that offer less than they report.
 
+#include "compute/runner.hpp"
 #include "compute/selection.hpp"
 #include "engine/driver_spy.hpp"
 
@@ -85,24 +86,27 @@ TEST(DeviceMemory, AJobThatFailsHalfWayCountsNothingTwice) {
 }
 
 TEST(LocalMemory, APlanLeavesWhatTheDriverKeeps) {
-  const Image source = noise({40, 30}, {1});
-  const auto local_bytes_used = [&](std::size_t available, std::size_t reserved) {
-    Device device = as_gpu(false);
-    device.local_memory_bytes = available;
-    const Engine gpu(device);
-    DriverSpy spy;
-    spy.reserved_local_bytes = reserved;
-    for (const int rows : {30, 29}) { // The second finds the kernel with its arguments set.
-      spy.most_local_argument_bytes = 0;
-      gpu.run(Pipeline().median(2), source.view().rows(0, rows));
-    }
-    return spy.most_local_argument_bytes;
+  const Planner greedy = [](const Device& limits) {
+    return Job{.surfaces = {{{}, {1, 1}}},
+               .launches = {{.label = "greedy",
+                             .variant = {.work_group = {1, 1}},
+                             .program = "kernel void run(local int* all) { all[0] = 0; }",
+                             .arguments = {argument::LocalMemory{limits.local_memory_bytes}},
+                             .range = {1, 1}}}};
   };
-  const std::size_t wanted = local_bytes_used(32 << 10, 0);
-  ASSERT_GT(wanted, 0U);
-  EXPECT_EQ(local_bytes_used(wanted + 256, 12), wanted);
-  EXPECT_LT(local_bytes_used(wanted + 8, 12), wanted);
-  EXPECT_THROW(local_bytes_used(wanted, wanted + 1), UnsupportedError);
+  Device device = as_gpu(false);
+  device.local_memory_bytes = 4096;
+  DriverSpy spy;
+  spy.reserved_local_bytes = 12;
+  Runner runner(device);
+  for (int again = 0; again < 2; ++again) { // The second finds the kernel with its argument set.
+    const LoadedJob loaded = runner.load(greedy).value();
+    EXPECT_THAT(std::get<argument::LocalMemory>(loaded.job.launches[0].arguments[0]).bytes,
+                ::testing::AllOf(::testing::Le(4096U - 12), ::testing::Ge(4096U - 256)));
+    EXPECT_TRUE(runner.run(loaded, {}));
+  }
+  spy.reserved_local_bytes = 4097;
+  EXPECT_THROW(Runner(device).load(greedy), UnsupportedError);
 }
 
 TEST(EmbeddedProfile, ADeviceThatLacksWhatKernelsNeedIsRefusedOrPassedOver) {

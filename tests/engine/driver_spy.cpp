@@ -133,14 +133,6 @@ TEXEL_WRAP(void*, clEnqueueMapBuffer)
                                    event, status);
 }
 
-TEXEL_WRAP(cl_int, clSetKernelArg)
-(cl_kernel kernel, cl_uint index, size_t bytes, const void* value) {
-  tell_spy([&](auto& spy) {
-    spy.most_local_argument_bytes = std::max(spy.most_local_argument_bytes, value ? 0 : bytes);
-  });
-  return __real_clSetKernelArg(kernel, index, bytes, value);
-}
-
 TEXEL_WRAP(cl_int, clGetKernelWorkGroupInfo)
 (cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t bytes, void* value,
  size_t* written) {

@@ -21,7 +21,6 @@ struct DriverSpy {
 
   std::size_t most_device_bytes = 0;
   std::size_t most_pinned_bytes = 0;
-  std::size_t most_local_argument_bytes = 0;
   int launches = 0;
   int failed_launches = 0;
   int pinnings = 0;

@@ -114,9 +114,9 @@ TEST(PinnedMemory, PastItsLimitOrRefusedItIsOrdinary) {
     const Engine gpu(as_gpu(false, 8 << 20));
     DriverSpy spy;
     spy.refuses_to_pin = refuses;
-    std::vector<Image> results;
-    for (int i = 0; i < 12; ++i) {
-      results.push_back(gpu.run(Pipeline().invert(), i % 2 == 0 ? source.view() : upside_down));
+    std::array<Image, 12> results;
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      results.at(i) = gpu.run(Pipeline().invert(), i % 2 == 0 ? source.view() : upside_down);
     }
     EXPECT_LE(spy.most_pinned_bytes, 1U << 20);
     EXPECT_TRUE(identical(results[10].view(), expected.view()));

@@ -21,12 +21,12 @@ using ::testing::ThrowsMessage;
 
 /// Takes the staged transfers and the schedules of a GPU that has no image objects.
 const Engine& discrete_engine() {
-  static const Engine discrete = [] {
+  static const Engine& discrete = *new Engine([] { // Never destroyed, as `engine()` is not.
     Device device = engine().device();
     device.is_cpu = device.shares_host_memory = device.has_images = false;
     device.is_gpu = true;
-    return Engine(device);
-  }();
+    return device;
+  }());
   return discrete;
 }
 
