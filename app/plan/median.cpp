@@ -93,6 +93,8 @@ void add_large_median(Job& job, const PassPlacement& placement) {
   ProgramText program(placement.pass, Lanes::pixel);
   program.fetches({job[placement.source].storage}, placement.variant.sampling);
   program.writes({job[placement.target].storage});
+  program.define("GROUP_WIDTH", group.width).define("GROUP_HEIGHT", group.height);
+  program.define("RADIUS", radius);
   add_ranking(program, group_digit_bits).add("schedules/tile/median_ranks.cl");
   Launch launch = begin_launch(job, placement, program);
   launch.range = {tiles * group.width, group.height};
@@ -110,7 +112,7 @@ void add_large_median(Job& job, const PassPlacement& placement) {
   append(launch, {argument::Scratch{scratch_header_bytes + rooms * room_bytes},
                   argument::value(room_bytes, scratch_header_bytes), argument::value(rooms),
                   argument::value(tile.width, tile.height), shift_of(placement.part),
-                  argument::value(radius), argument::LocalMemory{large_median_local_bytes(group)}});
+                  argument::LocalMemory{large_median_local_bytes(group)}});
   job.launches.push_back(std::move(launch));
 }
 

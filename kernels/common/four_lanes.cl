@@ -41,6 +41,14 @@ INLINE lanes look_up(__global const float* table, wholes index) {
 // The vector of `of(0)` to `of(3)`.
 #define FOUR(type, of) ((type)(of(0), of(1), of(2), of(3)))
 
+// In place of a long loop over an array: Intel's compiler would not unroll it, and the array would
+// then lie in memory.
+#define FOUR_TIMES(statement)                                                                      \
+  statement(0);                                                                                    \
+  statement(1);                                                                                    \
+  statement(2);                                                                                    \
+  statement(3)
+
 // Between a quad and its pixels, each of which is red, green, blue and alpha.
 INLINE colour quad_of(float4 a, float4 b, float4 c, float4 d) {
   return make_colour((lanes)(a.x, b.x, c.x, d.x), (lanes)(a.y, b.y, c.y, d.y),
@@ -52,8 +60,11 @@ INLINE float4 pixel_of(colour quad, int lane) {
                   LANE(quad.alpha, lane));
 }
 
-// One column of four quads that lie one below the other. On a GPU it only renames registers.
-INLINE colour column_of(const colour* rows, int lane) {
-  return quad_of(pixel_of(rows[0], lane), pixel_of(rows[1], lane), pixel_of(rows[2], lane),
-                 pixel_of(rows[3], lane));
+// Of a block, which is four quads that lie one below the other. On a GPU it only renames registers.
+INLINE void transpose(colour* block) {
+#define COLUMN_OF(lane)                                                                            \
+  quad_of(pixel_of(block[0], lane), pixel_of(block[1], lane), pixel_of(block[2], lane),            \
+          pixel_of(block[3], lane))
+  const colour a = COLUMN_OF(0), b = COLUMN_OF(1), c = COLUMN_OF(2), d = COLUMN_OF(3);
+  block[0] = a, block[1] = b, block[2] = c, block[3] = d;
 }

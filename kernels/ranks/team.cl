@@ -5,7 +5,7 @@
 
 #if LANES == 1
 
-#define TEAM_SIZE LOCAL_SIZE
+#define TEAM_SIZE ((int2)(GROUP_WIDTH, GROUP_HEIGHT))
 #define PLACE_IN_TEAM LOCAL_ID
 #define WAIT_FOR_TEAM() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define CONVERT(type, count, value) JOIN(JOIN(convert_, type), count)(value)

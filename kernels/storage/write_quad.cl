@@ -63,3 +63,11 @@ INLINE void write_quad(TARGET, int2 at, colour filtered, PARAMETERS) {
     }
   }
 }
+
+// Up to four quads, one below the other.
+INLINE void write_block(TARGET, int2 at, const colour* block, int rows, PARAMETERS) {
+#define WRITE_ROW(row)                                                                             \
+  if (row < rows)                                                                                  \
+  write_quad(TO_TARGET, at + (int2)(0, row), block[row], WITH_PARAMETERS)
+  FOUR_TIMES(WRITE_ROW);
+}

@@ -169,10 +169,11 @@ std::vector<std::string> launches_of(std::string_view text, const Device& device
 }
 
 TEST(Planning, AGpuTakesLocalMemoryWhereItPaysAndFits) {
-  EXPECT_THAT(
-      launches_of("--blur 2 --invert --gray --flip h --median 40 --bilateral 20,9", imagined_gpu()),
-      ::testing::ElementsAre("blur+invert+gray buffer/manual/tile", "flip buffer/manual/tile",
-                             "median buffer/manual/tile", "bilateral buffer/manual/pixel"));
+  EXPECT_THAT(launches_of("--blur 2 --invert --gray --flip h --median 40 --affine 0.1,0,0,0,0.1,0",
+                          imagined_gpu()),
+              ::testing::ElementsAre("blur+invert+gray buffer/manual/tile",
+                                     "flip buffer/manual/tile", "median buffer/manual/tile",
+                                     "affine buffer/manual/pixel"));
 }
 
 TEST(Planning, ANamedVariantIsRefusedWithTheReason) {
@@ -186,7 +187,7 @@ TEST(Planning, ANamedVariantIsRefusedWithTheReason) {
   refusal("--blur 1", {Layout::planar, Sampling::sampler}, "only image objects");
   refusal("--blur 1", {Layout::image, Sampling::manual, Schedule::strip}, "pointers");
   refusal("--blur 1", {.schedule = Schedule::strip}, "for CPUs");
-  refusal("--bilateral 20,9", {.schedule = Schedule::tile}, "local memory");
+  refusal("--affine 0.1,0,0,0,0.1,0", {.schedule = Schedule::tile}, "local memory");
   refusal("--blur 1", {.schedule = Schedule::pixel, .work_group = {64, 64}}, "work-groups");
 }
 

@@ -29,35 +29,44 @@ INLINE void load_tile(__local float* cells, SOURCE, int2 corner) {
   }
 }
 
-INLINE void filter_rows(colour* result, __local const float* held, PARAMETERS) {
 #if RANKS
-  lanes found[ROWS][CHANNELS] = {{0.0f}};
-#pragma unroll
-  for (int c = 0; c < CHANNELS; ++c) {
-#pragma unroll 1
-    for (int lane = 0; lane < (BY_LANES ? 4 : 1); ++lane) {
-#pragma unroll
-      for (int row = 0; row < ROWS; ++row) {
-        const samples value =
-            filter(held + c * PLANE_CELLS + row * ROW_CELLS, lane, WITH_PARAMETERS);
+
 #if BY_LANES
-        found[row][c] = (lanes)(found[row][c].yzw, value);
+#define AFTER(found, value) (lanes)(found.yzw, value)
 #else
-        found[row][c] = value;
+#define AFTER(found, value) value
 #endif
-      }
-    }
-  }
-#endif
-#pragma unroll
-  for (int row = 0; row < ROWS; ++row) {
-#if RANKS
-    result[row] = colour_of(found[row], CHANNELS, WHITE);
-#else
-    result[row] = filter(held + row * ROW_CELLS, 0, WITH_PARAMETERS);
-#endif
+
+INLINE void rank_channel(lanes (*found)[CHANNELS], int c, __local const float* held, PARAMETERS) {
+#pragma unroll 1
+  for (int lane = 0; lane < (BY_LANES ? 4 : 1); ++lane) {
+#define RANK_ROW(row)                                                                              \
+  if (row < ROWS)                                                                                  \
+  found[row][c] = AFTER(found[row][c], filter(held + row * ROW_CELLS, lane, WITH_PARAMETERS))
+    FOUR_TIMES(RANK_ROW);
   }
 }
+
+INLINE void filter_rows(colour* block, __local const float* held, PARAMETERS) {
+  lanes found[4][CHANNELS] = {{0.0f}};
+#define RANK_CHANNEL(c)                                                                            \
+  if (c < CHANNELS)                                                                                \
+  rank_channel(found, c, held + c * PLANE_CELLS, WITH_PARAMETERS)
+  FOUR_TIMES(RANK_CHANNEL);
+#define JOIN_CHANNELS(row) block[row] = colour_of(found[row], CHANNELS, WHITE)
+  FOUR_TIMES(JOIN_CHANNELS);
+}
+
+#else
+
+INLINE void filter_rows(colour* block, __local const float* held, PARAMETERS) {
+#define FILTER_ROW(row)                                                                            \
+  if (row < ROWS)                                                                                  \
+  block[row] = filter(held + row * ROW_CELLS, 0, WITH_PARAMETERS)
+  FOUR_TIMES(FILTER_ROW);
+}
+
+#endif
 
 // `shift` leads from the target to the source.
 __kernel void run(SOURCE, TARGET, PARAMETERS, int2 shift, __local float* cells) {
@@ -69,13 +78,10 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, int2 shift, __local float* cells) 
     const int2 place =
         (int2)((uint)piece % (TILE_WIDTH / 4) * 4, (uint)piece / (TILE_WIDTH / 4) * ROWS);
     if (is_inside(tile + place, target_size)) {
-      colour result[ROWS];
-      filter_rows(result, cells + (RADIUS_Y + place.y) * ROW_CELLS + COLUMN(place.x),
+      colour block[4];
+      filter_rows(block, cells + (RADIUS_Y + place.y) * ROW_CELLS + COLUMN(place.x),
                   WITH_PARAMETERS);
-#pragma unroll
-      for (int row = 0; row < ROWS; ++row) {
-        write_quad(TO_TARGET, tile + place + (int2)(0, row), result[row], WITH_PARAMETERS);
-      }
+      write_block(TO_TARGET, tile + place, block, ROWS, WITH_PARAMETERS);
     }
   }
 }

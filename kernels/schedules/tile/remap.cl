@@ -1,8 +1,8 @@
 // Each column and each row of the target names a column or row of the source. A work-item moves a
 // block of 4 by 4 pixels, so that even a quarter turn both reads and writes along rows.
 
-INLINE colour mirrored(colour c) {
-  return make_colour(c.red.wzyx, c.green.wzyx, c.blue.wzyx, c.alpha.wzyx);
+INLINE colour in_order(colour c) {
+  return MIRRORS ? make_colour(c.red.wzyx, c.green.wzyx, c.blue.wzyx, c.alpha.wzyx) : c;
 }
 
 // The pixels at columns x of each of the rows y. Both are in order, one way or the other.
@@ -12,17 +12,14 @@ INLINE void fetch_block(colour* block, SOURCE, wholes x, wholes y, float4 backgr
   const int step = MIRRORS ? -1 : 1;
   const bool are_neighbours = x.y - x.x == step && x.z - x.y == step && x.w - x.z == step;
   if (are_neighbours && has_plain_quads(FROM_SOURCE, corner, size)) {
-#pragma unroll
-    for (int row = 0; row < 4; ++row) {
-      const colour quad = fetch_quad(FROM_SOURCE, (int2)(corner.x, LANE(y, row)), true);
-      block[row] = MIRRORS ? mirrored(quad) : quad;
-    }
+#define PLAIN_ROW(row)                                                                             \
+  block[row] = in_order(fetch_quad(FROM_SOURCE, (int2)(corner.x, LANE(y, row)), true))
+    FOUR_TIMES(PLAIN_ROW);
   } else {
-#pragma unroll
-    for (int row = 0; row < 4; ++row) {
-      const wholes at_y = LANE(y, row);
-      block[row] = on_background(gather(FROM_SOURCE, x, at_y), x, at_y, source_size, background);
-    }
+#define ANY_ROW(row)                                                                               \
+  block[row] = on_background(gather(FROM_SOURCE, x, LANE(y, row)), x, LANE(y, row), source_size,   \
+                             background)
+    FOUR_TIMES(ANY_ROW);
   }
 }
 
@@ -35,11 +32,10 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, __global const int4* of_columns,
       const wholes x = of_columns[at.x / 4], y = of_rows[at.y / 4];
       colour block[4];
       fetch_block(block, FROM_SOURCE, TRANSPOSES ? y : x, TRANSPOSES ? x : y, background);
-#pragma unroll
-      for (int row = 0; row < 4; ++row) {
-        write_quad(TO_TARGET, at + (int2)(0, row), TRANSPOSES ? column_of(block, row) : block[row],
-                   WITH_PARAMETERS);
+      if (TRANSPOSES) {
+        transpose(block);
       }
+      write_block(TO_TARGET, at, block, 4, WITH_PARAMETERS);
     }
   }
 }

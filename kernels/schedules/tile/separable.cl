@@ -21,12 +21,16 @@ INLINE void start_sums(colour* sum) {
   }
 }
 
-INLINE void fold_step(colour* sum, colour c, float4 weights, int step) {
+INLINE void fold_step(colour* sum, colour c, __global const float4* weights, int stride, int step) {
+  const float4 four = weights[step * stride];
 #pragma unroll
   for (int k = 0; k < 4; ++k) {
-    const float weight = LANE(weights, k);
+    if (TAPS > 0 && (step < k || step >= k + TAPS)) {
+      continue;
+    }
+    const float weight = TAPS > 0 ? weights[step - k].x : LANE(four, k);
     // A weight of 0 hides a whole level from a sum, but not from a minimum, nor an infinity.
-    if (TAPS > 0 ? step >= k && step < k + TAPS : (SOURCE_IS_WHOLE && !RANKS) || weight != 0.0f) {
+    if (TAPS > 0 || (SOURCE_IS_WHOLE && !RANKS) || weight != 0.0f) {
       sum[k] = !RANKS                  ? plus_scaled(sum[k], c, weight)
                : TAPS > 0 && step == k ? c
                                        : FOLD_COLOURS(sum[k], c);
@@ -43,14 +47,12 @@ INLINE void filter_down(colour* sum, SOURCE, int2 at, int steps, __global const 
   if (inside) {
 #pragma unroll STEP_UNROLL
     for (int step = 0; step < steps; ++step) {
-      fold_step(sum, fetch_quad(FROM_SOURCE, at + (int2)(0, step), true), weights[step * stride],
-                step);
+      fold_step(sum, fetch_quad(FROM_SOURCE, at + (int2)(0, step), true), weights, stride, step);
     }
   } else {
 #pragma unroll 1
     for (int step = 0; step < steps; ++step) {
-      fold_step(sum, fetch_any_quad(FROM_SOURCE, at + (int2)(0, step)), weights[step * stride],
-                step);
+      fold_step(sum, fetch_any_quad(FROM_SOURCE, at + (int2)(0, step)), weights, stride, step);
     }
   }
 }
@@ -70,9 +72,10 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, AXIS(across), AXIS(down), int tile
     start_sums(sum);
     filter_down(sum, FROM_SOURCE, at, STEPS(rows), down_weights + TILE_INDEX.y * down_strides.x,
                 down_strides.y, has_plain_quads(FROM_SOURCE, at, (int2)(4, rows.y)));
+    transpose(sum);
 #pragma unroll
     for (int i = 0; i < 4 * CHANNELS; ++i) {
-      CELLS_OF(4 * quad)[i] = channel_of(column_of(sum, i / CHANNELS), i % CHANNELS, CHANNELS);
+      CELLS_OF(4 * quad)[i] = channel_of(sum[i / CHANNELS], i % CHANNELS, CHANNELS);
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -89,16 +92,16 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, AXIS(across), AXIS(down), int tile
       for (int c = 0; c < CHANNELS; ++c) {
         channel[c] = CELLS_OF(columns.x - left + step)[c];
       }
-      fold_step(sum, colour_of(channel, CHANNELS, WHITE), weights[step * across_strides.y], step);
+      fold_step(sum, colour_of(channel, CHANNELS, WHITE), weights, across_strides.y, step);
     }
-#pragma unroll
-    for (int row = 0; row < 4; ++row) {
-      const int2 at = (int2)(4 * quad, 4 * TILE_INDEX.y + row);
-      colour result = column_of(sum, row);
+    transpose(sum);
+    const int2 at = 4 * (int2)(quad, TILE_INDEX.y);
 #ifdef CONCLUDES
-      result = conclude(fetch_any_quad(FROM_SOURCE, at + shift), result, WITH_PARAMETERS);
+#define CONCLUDE(row)                                                                              \
+  sum[row] = conclude(fetch_any_quad(FROM_SOURCE, at + shift + (int2)(0, row)), sum[row],          \
+                      WITH_PARAMETERS)
+    FOUR_TIMES(CONCLUDE);
 #endif
-      write_quad(TO_TARGET, at, result, WITH_PARAMETERS);
-    }
+    write_block(TO_TARGET, at, sum, 4, WITH_PARAMETERS);
   }
 }

@@ -47,6 +47,21 @@ INLINE colour fold_rows(SOURCE, TOTALS, int quad, uint2 rows) {
   return sum;
 }
 
+// The windows that start at row `first` and at the three rows after it.
+INLINE void fold_windows(colour* sum, SOURCE, TOTALS, int quad, int first, int taps) {
+  const int x = 4 * quad, end = first + taps;
+  sum[3] = fold_rows(FROM_SOURCE, WITH_TOTALS, quad, (uint2)(first + 3 - top, end - top));
+  sum[2] = with_row(sum[3], FROM_SOURCE, x, first + 2);
+  sum[1] = with_row(sum[2], FROM_SOURCE, x, first + 1);
+  sum[0] = with_row(sum[1], FROM_SOURCE, x, first);
+  colour tail = fetch_any_quad(FROM_SOURCE, (int2)(x, end));
+  sum[1] = FOLD_COLOURS(sum[1], tail);
+  tail = with_row(tail, FROM_SOURCE, x, end + 1);
+  sum[2] = FOLD_COLOURS(sum[2], tail);
+  tail = with_row(tail, FROM_SOURCE, x, end + 2);
+  sum[3] = FOLD_COLOURS(sum[3], tail);
+}
+
 // The window of the target's column x starts at the source's row `x + shift`. Work-items start
 // `phase` columns early, so that they add in the same order however the image was divided.
 __kernel void run(SOURCE, TARGET, PARAMETERS, TOTALS, int shift, int phase, int taps,
@@ -57,25 +72,11 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, TOTALS, int shift, int phase, int 
     if (4 * quad >= source_size.x || x >= target_size.x) {
       continue;
     }
-    const int first = x + shift;
-    colour sum[4];
-    sum[3] =
-        fold_rows(FROM_SOURCE, WITH_TOTALS, quad, (uint2)(first + 3 - top, first + taps - top));
-#pragma unroll
-    for (int k = 2; k >= 0; --k) {
-      sum[k] = with_row(sum[k + 1], FROM_SOURCE, 4 * quad, first + k);
-    }
-    colour tail = uniform_colour(FOLD_START);
-#pragma unroll
-    for (int k = 1; k < 4; ++k) {
-      tail = with_row(tail, FROM_SOURCE, 4 * quad, first + taps + k - 1);
-      sum[k] = FOLD_COLOURS(sum[k], tail);
-    }
-#pragma unroll
-    for (int lane = 0; lane < 4; ++lane) {
-      const colour folded = column_of(sum, lane);
-      write_quad(TO_TARGET, (int2)(x, 4 * quad + lane), RANKS ? folded : scaled(folded, weight),
-                 WITH_PARAMETERS);
-    }
+    colour block[4];
+    fold_windows(block, FROM_SOURCE, WITH_TOTALS, quad, x + shift, taps);
+    transpose(block);
+#define WEIGH(row) block[row] = scaled(block[row], RANKS ? 1.0f : weight)
+    FOUR_TIMES(WEIGH);
+    write_block(TO_TARGET, (int2)(x, 4 * quad), block, 4, WITH_PARAMETERS);
   }
 }
