@@ -24,16 +24,10 @@ Size patch_around(Size tile, int radius) {
   return {tile.width + 2 * radius, tile.height + 2 * radius};
 }
 
-/// Tiles of equal, even sides. A larger one sorts less halo for each pixel, but has longer sets.
-Size median_tile(const PassPlacement& placement) {
-  const int radius = placement.pass.step.radius.width;
+/// An even number. A larger tile sorts less halo for each pixel, but has longer sets.
+int longest_tile_side(int radius) {
   // Strips round the width up to whole spans.
-  const int longest =
-      std::min(least_tile_side + radius, largest_patch_side - 2 * radius - strips::span);
-  const auto side = [longest](int whole) {
-    return round_up(divide_up(whole, divide_up(whole, longest)), 2);
-  };
-  return {side(placement.part.result.width), side(placement.part.result.height)};
+  return std::min(least_tile_side + radius, largest_patch_side - 2 * radius - strips::span) / 2 * 2;
 }
 
 /// The `memory` of `find_medians`.
@@ -85,7 +79,7 @@ void add_large_median(Job& job, const PassPlacement& placement) {
   const Size group = placement.variant.work_group;
   const int radius = placement.pass.step.radius.width;
   const int channels = placement.pass.source.format.channels;
-  const Size tile = median_tile(placement);
+  const Size tile{longest_tile_side(radius), longest_tile_side(radius)};
   const Size patch = patch_around(tile, radius);
   const auto [width, height] = placement.part.result.size();
   const int tiles = divide_up(width, tile.width) * divide_up(height, tile.height);
@@ -94,7 +88,7 @@ void add_large_median(Job& job, const PassPlacement& placement) {
   program.fetches({job[placement.source].storage}, placement.variant.sampling);
   program.writes({job[placement.target].storage});
   program.define("GROUP_WIDTH", group.width).define("GROUP_HEIGHT", group.height);
-  program.define("RADIUS", radius);
+  program.define("RADIUS", radius).define("TILE_SIDE", tile.width);
   add_ranking(program, group_digit_bits).add("schedules/tile/median_ranks.cl");
   Launch launch = begin_launch(job, placement, program);
   launch.range = {tiles * group.width, group.height};
@@ -109,19 +103,22 @@ void add_large_median(Job& job, const PassPlacement& placement) {
   const int timely = launch.slice == Size{} ? tiles : launch.slice.width / group.width;
   const int rooms = std::min(timely, most_rooms(device, room_bytes));
   launch.slice = {rooms * group.width, group.height};
-  append(launch, {argument::Scratch{scratch_header_bytes + rooms * room_bytes},
-                  argument::value(room_bytes, scratch_header_bytes), argument::value(rooms),
-                  argument::value(tile.width, tile.height), shift_of(placement.part),
-                  argument::LocalMemory{large_median_local_bytes(group)}});
+  append(launch,
+         {argument::Scratch{scratch_header_bytes + rooms * room_bytes},
+          argument::value(room_bytes, scratch_header_bytes), argument::value(rooms),
+          shift_of(placement.part), argument::LocalMemory{large_median_local_bytes(group)}});
   job.launches.push_back(std::move(launch));
 }
 
 void strips::add_ranked_median(Job& job, const PassPlacement& placement) {
   const int radius = placement.pass.step.radius.width;
   const Storage storage = job[placement.source].storage;
-  Size tile = median_tile(placement);
+  const auto even_share = [radius](int whole) {
+    return divide_up(whole, divide_up(whole, longest_tile_side(radius)));
+  };
   // A span that passed the end of a tile would overwrite the next tile.
-  tile.width = round_up(tile.width, span);
+  const Size tile{round_up(even_share(placement.part.result.width), span),
+                  round_up(even_share(placement.part.result.height), 2)};
   const Size patch = patch_around(tile, radius);
   const int plane = round_up(patch.width * storage.step(), 64);
   const std::size_t row_bytes = plane * storage.pixel_size() / storage.step();

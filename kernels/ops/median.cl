@@ -24,26 +24,30 @@ INLINE void sort(samples* value, int count, int step) {
   }
 }
 
+INLINE void sort_row(samples* row, int dy, WINDOW) {
+#pragma unroll
+  for (int x = 0; x < SIDE; ++x) {
+    row[x] = at(x - RADIUS_X, dy);
+  }
+  sort(row, SIDE, 1);
+}
+
+// In place of a long loop from -3 to 3, which Intel's GPU compiler would not unroll.
+#define WITHIN(limit, call)                                                                        \
+  (limit > 2 ? call(-3) : (void)0), (limit > 1 ? call(-2) : (void)0), call(-1), call(0), call(1),  \
+      (limit > 1 ? call(2) : (void)0), (limit > 2 ? call(3) : (void)0)
+
 // Once rows, columns and rising diagonals are sorted, the median is that of a few cells; a test
 // tries every window that could tell otherwise. Windows that share a row also share its sorting.
 INLINE samples filter(WINDOW) {
   samples cell[AREA];
-#pragma unroll
-  for (int y = 0; y < SIDE; ++y) {
-#pragma unroll
-    for (int x = 0; x < SIDE; ++x) {
-      cell[y * SIDE + x] = at(x - RADIUS_X, y - RADIUS_X);
-    }
-    sort(cell + y * SIDE, SIDE, 1);
-  }
-#pragma unroll
-  for (int x = 0; x < SIDE; ++x) {
-    sort(cell + x, SIDE, SIDE);
-  }
-#pragma unroll
-  for (int d = -2; d <= 2; ++d) {
-    sort(cell + SIDE - 1 + (d < 0 ? d : d * SIDE), SIDE - (d < 0 ? -d : d), SIDE - 1);
-  }
+#define SORT_ROW(dy) sort_row(cell + (dy + RADIUS_X) * SIDE, dy, IN_WINDOW)
+#define SORT_COLUMN(dx) sort(cell + dx + RADIUS_X, SIDE, SIDE)
+#define SORT_DIAGONAL(d)                                                                           \
+  sort(cell + SIDE - 1 + (d < 0 ? d : d * SIDE), SIDE - (d < 0 ? -(d) : d), SIDE - 1)
+  WITHIN(RADIUS_X, SORT_ROW);
+  WITHIN(RADIUS_X, SORT_COLUMN);
+  WITHIN(2, SORT_DIAGONAL);
 #define DIAGONAL(d, rank) cell[SIDE - 1 + (d < 0 ? d : d * SIDE) + rank * (SIDE - 1)]
 #if RADIUS_X == 1
   samples few[] = {DIAGONAL(0, 1)};

@@ -93,9 +93,10 @@ INLINE void slice_places(__global const uint* sorted, int words, __global uint* 
       uint16 all;
       uint each[16];
     } slice = {bits};
+    __global uint* to = slices + half_word;
 #pragma unroll
-    for (int i = 0; i < 16; ++i) {
-      slices[i * 2 * words + half_word] = slice.each[i];
+    for (int i = 0; i < 16; ++i, to += 2 * words) {
+      *to = slice.each[i];
     }
   }
 }

@@ -67,10 +67,21 @@ INLINE colour gather(SOURCE, wholes x, wholes y) {
   return working_source(quad_of(GATHERED(0), GATHERED(1), GATHERED(2), GATHERED(3)));
 }
 
+// The same for four neighbours, which is rare. A loop takes less code and fewer registers.
+INLINE colour fetch_by_pixels(SOURCE, int2 at) {
+  float4 a = 0.0f, b = 0.0f, c = 0.0f, d = 0.0f;
+#pragma unroll 1
+  for (int lane = 0; lane < 4; ++lane) {
+    a = b, b = c, c = d, d = stored_or_edge(FROM_SOURCE, at + (int2)(lane, 0));
+  }
+  return working_source(quad_of(a, b, c, d));
+}
+
 // A loop asks `has_plain_quads` once, so that no branch keeps its loads from overlapping.
 INLINE colour fetch_quad(SOURCE, int2 at, bool inside) {
-  return inside ? working_source(stored_quad(FROM_SOURCE, at))
-                : gather(FROM_SOURCE, at.x + LANE_INDEX, at.y);
+  return inside            ? working_source(stored_quad(FROM_SOURCE, at))
+         : SOURCE_IS_IMAGE ? gather(FROM_SOURCE, at.x + LANE_INDEX, at.y)
+                           : fetch_by_pixels(FROM_SOURCE, at);
 }
 
 INLINE colour fetch_any_quad(SOURCE, int2 at) {

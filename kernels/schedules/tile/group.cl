@@ -5,6 +5,10 @@
 #define ITEM ((int)get_local_id(1) * GROUP_WIDTH + (int)get_local_id(0))
 // Unlike `get_group_id`, this counts the offset of a launch that runs in slices.
 #define TILE_INDEX                                                                                 \
-  ((int2)((uint)(get_global_id(0) - get_local_id(0)) / GROUP_WIDTH, (uint)(get_global_id(1) - get_local_id(1)) / GROUP_HEIGHT))
+  ((int2)((uint)(get_global_id(0) - get_local_id(0)) / GROUP_WIDTH,                                \
+          (uint)(get_global_id(1) - get_local_id(1)) / GROUP_HEIGHT))
 
-#define FOR_EACH_PIECE(piece, count) for (int piece = ITEM; piece < (count); piece += ITEMS)
+// Counting rounds lets the compiler drop a loop that has only one.
+#define FOR_EACH_PIECE(piece, count)                                                               \
+  for (int taken = 0, piece = ITEM; taken < (count); taken += ITEMS, piece += ITEMS)               \
+    if (piece < (count))

@@ -6,12 +6,12 @@
 // result, in a plane for each channel, and then the method's memory.
 
 __kernel void run(SOURCE, TARGET, PARAMETERS, __global uchar* scratch, long2 room_bytes, int rooms,
-                  int2 tile_size, int2 shift, __local uint* counts) {
+                  int2 shift, __local uint* counts) {
   const int tile = (GLOBAL_ID.x - LOCAL_ID.x) / GROUP_WIDTH;
-  const int tiles_across = (target_size.x + tile_size.x - 1) / tile_size.x;
-  const int2 corner = (int2)(tile % tiles_across, tile / tiles_across) * tile_size;
-  const int2 inside = min(tile_size, target_size - corner);
-  const int2 size = inside + inside % 2;
+  const int tiles_across = (target_size.x + TILE_SIDE - 1) / TILE_SIDE;
+  const int2 corner = (int2)(tile % tiles_across, tile / tiles_across) * TILE_SIDE;
+  const int2 size = TILE_SIDE;
+  const int2 inside = min(size, target_size - corner);
   const int2 patch_size = size + 2 * RADIUS;
 
   __global uint* room = (__global uint*)(scratch + room_bytes.y + tile % rooms * room_bytes.x);

@@ -31,6 +31,7 @@ INLINE colour colour_at(__local const float* held, int dx) {
 #define BY_LANES (RANKS && RADIUS_X > 1 && !HAS_VECTORS)
 
 #define WINDOW __local const float *held, int lane, PARAMETERS
+#define IN_WINDOW held, lane, WITH_PARAMETERS
 #if BY_LANES
 typedef float samples;
 #define at(dx, dy) (held + COLUMN(MARGIN + (dx) + lane))[(dy)*ROW_CELLS]

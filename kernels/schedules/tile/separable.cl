@@ -10,7 +10,12 @@
 #define AXIS(name)                                                                                 \
   __global const int2 *name##_spans, __global const float4 *name##_weights, int2 name##_strides
 
-// TAPS is the length of a short filter that every pixel shares, or else 0.
+// TAPS is the length of a short filter that every pixel shares, or else 0. Its steps are
+// unrolled, except that Intel's GPUs have too few registers to do that with four channels.
+#if CHANNELS == 4 && defined(cl_intel_subgroups)
+#undef TAPS
+#define TAPS 0
+#endif
 #define STEPS(span) (TAPS > 0 ? TAPS + 3 : (span).y)
 #define STEP_UNROLL (TAPS > 0 ? TAPS + 3 : 2)
 
@@ -21,18 +26,17 @@ INLINE void start_sums(colour* sum) {
   }
 }
 
-INLINE void fold_step(colour* sum, colour c, __global const float4* weights, int stride, int step) {
+// `taps` is TAPS where the step is a constant, and else 0.
+INLINE void fold_step(colour* sum, colour c, __global const float4* weights, int stride, int step,
+                      int taps) {
   const float4 four = weights[step * stride];
 #pragma unroll
   for (int k = 0; k < 4; ++k) {
-    if (TAPS > 0 && (step < k || step >= k + TAPS)) {
-      continue;
-    }
-    const float weight = TAPS > 0 ? weights[step - k].x : LANE(four, k);
     // A weight of 0 hides a whole level from a sum, but not from a minimum, nor an infinity.
-    if (TAPS > 0 || (SOURCE_IS_WHOLE && !RANKS) || weight != 0.0f) {
-      sum[k] = !RANKS                  ? plus_scaled(sum[k], c, weight)
-               : TAPS > 0 && step == k ? c
+    if (taps > 0 ? step >= k && step < k + taps
+                 : (SOURCE_IS_WHOLE && !RANKS) || LANE(four, k) != 0.0f) {
+      sum[k] = !RANKS ? plus_scaled(sum[k], c, taps > 0 ? weights[step - k].x : LANE(four, k))
+               : taps > 0 && step == k ? c
                                        : FOLD_COLOURS(sum[k], c);
     }
   }
@@ -47,12 +51,13 @@ INLINE void filter_down(colour* sum, SOURCE, int2 at, int steps, __global const 
   if (inside) {
 #pragma unroll STEP_UNROLL
     for (int step = 0; step < steps; ++step) {
-      fold_step(sum, fetch_quad(FROM_SOURCE, at + (int2)(0, step), true), weights, stride, step);
+      fold_step(sum, fetch_quad(FROM_SOURCE, at + (int2)(0, step), true), weights, stride, step,
+                TAPS);
     }
   } else {
 #pragma unroll 1
     for (int step = 0; step < steps; ++step) {
-      fold_step(sum, fetch_any_quad(FROM_SOURCE, at + (int2)(0, step)), weights, stride, step);
+      fold_step(sum, fetch_any_quad(FROM_SOURCE, at + (int2)(0, step)), weights, stride, step, 0);
     }
   }
 }
@@ -92,16 +97,19 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, AXIS(across), AXIS(down), int tile
       for (int c = 0; c < CHANNELS; ++c) {
         channel[c] = CELLS_OF(columns.x - left + step)[c];
       }
-      fold_step(sum, colour_of(channel, CHANNELS, WHITE), weights, across_strides.y, step);
+      fold_step(sum, colour_of(channel, CHANNELS, WHITE), weights, across_strides.y, step, TAPS);
     }
     transpose(sum);
     const int2 at = 4 * (int2)(quad, TILE_INDEX.y);
 #ifdef CONCLUDES
 #define CONCLUDE(row)                                                                              \
-  sum[row] = conclude(fetch_any_quad(FROM_SOURCE, at + shift + (int2)(0, row)), sum[row],          \
-                      WITH_PARAMETERS)
+  write_quad(TO_TARGET, at + (int2)(0, row),                                                       \
+             conclude(fetch_any_quad(FROM_SOURCE, at + shift + (int2)(0, row)), sum[row],          \
+                      WITH_PARAMETERS),                                                            \
+             WITH_PARAMETERS)
     FOUR_TIMES(CONCLUDE);
-#endif
+#else
     write_block(TO_TARGET, at, sum, 4, WITH_PARAMETERS);
+#endif
   }
 }

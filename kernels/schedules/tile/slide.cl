@@ -54,12 +54,16 @@ INLINE void fold_windows(colour* sum, SOURCE, TOTALS, int quad, int first, int t
   sum[2] = with_row(sum[3], FROM_SOURCE, x, first + 2);
   sum[1] = with_row(sum[2], FROM_SOURCE, x, first + 1);
   sum[0] = with_row(sum[1], FROM_SOURCE, x, first);
-  colour tail = fetch_any_quad(FROM_SOURCE, (int2)(x, end));
-  sum[1] = FOLD_COLOURS(sum[1], tail);
-  tail = with_row(tail, FROM_SOURCE, x, end + 1);
-  sum[2] = FOLD_COLOURS(sum[2], tail);
-  tail = with_row(tail, FROM_SOURCE, x, end + 2);
-  sum[3] = FOLD_COLOURS(sum[3], tail);
+#pragma unroll 1
+  for (int more = 1; more < 4; ++more) {
+    const colour row = fetch_any_quad(FROM_SOURCE, (int2)(x, end + more - 1));
+#define EXTEND(k)                                                                                  \
+  if (k >= more)                                                                                   \
+  sum[k] = FOLD_COLOURS(sum[k], row)
+    EXTEND(1);
+    EXTEND(2);
+    EXTEND(3);
+  }
 }
 
 // The window of the target's column x starts at the source's row `x + shift`. Work-items start
