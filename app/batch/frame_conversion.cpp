@@ -157,7 +157,8 @@ void FrameConversion::run_planes(const EncoderOf& encoder_of, const RunOptions& 
       routes_[wanted_.front()].plane_pipeline(reduction_, luma_scale, luma_scale, {1, 1}),
       {decoder_.frame().shape.size, {.channels = 1}}, device.variant);
   const std::array<Plane, 3> planes = times.time(Phase::decode, [&] {
-    return decoder_.read_planes(step != Size{2, 2});
+    return decoder_.read_planes(step != Size{2, 2},
+                                [this](Shape shape) { return context_.engine.allocate(shape); });
   });
   for (const std::size_t output : wanted_) {
     const auto shrink = [&](const Plane& plane, Size plane_step) {

@@ -24,7 +24,10 @@ public:
   virtual bool can_transcode(int /*orientation*/) const { return false; }
   virtual int reduce(int /*most*/) { return 1; }
   virtual bool has_planes() const { return false; }
-  virtual std::array<Plane, 3> read_planes(bool /*finer_chroma*/) { return {}; }
+  virtual std::array<Plane, 3> read_planes(bool /*finer_chroma*/,
+                                           const ImageAllocator& /*allocate*/) {
+    return {};
+  }
 
   /// If it is indexed, Decoder looks the indices up.
   Frame frame;

@@ -8,6 +8,8 @@
 
 #include <texel/error.hpp>
 
+#include <functional>
+
 namespace texel {
 
 /// An 8-bit Y, Cb or Cr plane of a JPEG, full range and centred as in JFIF.
@@ -18,6 +20,8 @@ struct Plane {
   double scale_x = 1;
   double scale_y = 1;
 };
+
+using ImageAllocator = std::function<Image(Shape)>;
 
 /// Recognises a format by the file's first bytes, without loading any codec.
 std::optional<FileFormat> detect_format(const Source& source);
@@ -90,7 +94,9 @@ public:
   bool has_planes() const;
   /// The whole frame, reduced as asked, with no colour conversion. Chroma keeps the file's
   /// subsampling, unless `finer_chroma` asks for all that a reduced decode can give.
-  std::array<Plane, 3> read_planes(bool finer_chroma = false);
+  std::array<Plane, 3> read_planes(
+      bool finer_chroma = false,
+      const ImageAllocator& allocate = [](Shape shape) { return Image(shape); });
 
   /// Whether `Encoder::transcode` can copy the pixel data while undoing this EXIF orientation.
   bool can_transcode(int orientation) const;

@@ -245,12 +245,12 @@ Image Decoder::read_image() {
 
 bool Decoder::has_planes() const { return reader_->has_planes() && !to_srgb_; }
 
-std::array<Plane, 3> Decoder::read_planes(bool finer_chroma) {
+std::array<Plane, 3> Decoder::read_planes(bool finer_chroma, const ImageAllocator& allocate) {
   if (!has_planes() || next_row_ != 0) {
     throw Error("this frame cannot be read as planes");
   }
   next_row_ = frame_.shape.size.height;
-  return reader_->read_planes(finer_chroma);
+  return reader_->read_planes(finer_chroma, allocate);
 }
 
 bool Decoder::can_transcode(int orientation) const {

@@ -57,18 +57,11 @@ std::optional<std::size_t> bytes_to_borrow(View view, Storage storage, Usage usa
   if (!device.shares_host_memory || storage.kind == Storage::Kind::image || !runs_forward(view)) {
     return std::nullopt;
   }
-  std::size_t address_unit = storage.sample_size();
-  std::size_t pitch_unit = storage.sample_size();
-  std::size_t size_unit = 1;
-  if (!usage.only_in_strips) {
-    address_unit = widest_load_bytes;
-    pitch_unit = storage.channels % 2 == 0 ? storage.pixel_size() : pitch_unit;
-    size_unit = usage.is_written ? 1 : widest_load_bytes;
-  }
-  if (!device.is_cpu) { // Or the driver makes a copy of its own, in fresh memory.
-    address_unit = page_bytes;
-    size_unit = cache_line_bytes;
-  }
+  const bool loads_whole_pixels = !usage.only_in_strips && storage.step() == 4;
+  const std::size_t pitch_unit = loads_whole_pixels ? storage.pixel_size() : storage.sample_size();
+  // With any other, a GPU's driver makes a copy of its own, in fresh memory.
+  const std::size_t address_unit = device.is_cpu ? pitch_unit : page_bytes;
+  const std::size_t size_unit = device.is_cpu ? 1 : cache_line_bytes;
   const std::size_t bytes = in_multiples(spanned_bytes(view), size_unit);
   const bool suits = reinterpret_cast<std::uintptr_t>(view.data) % address_unit == 0 &&
                      view.stride % pitch_unit == 0 && bytes <= device.largest_allocation_bytes &&

@@ -19,7 +19,7 @@ std::size_t spanned_bytes(View view);
 /// What a job does with a surface.
 struct Usage {
   bool is_written = false;
-  bool only_in_strips = true; ///< The other schedules load aligned vectors.
+  bool only_in_strips = true; ///< The other schedules load four channels as one aligned vector.
 };
 
 /// The size of a buffer over the view, if the device and the kernels can use one without a copy.

@@ -1,7 +1,5 @@
 #include "compute/memory.hpp"
 
-#include "core/image_memory.hpp"
-
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -18,7 +16,7 @@ std::size_t bytes_in(const std::list<Block>& blocks) {
 
 } // namespace
 
-Block Block::of(std::size_t bytes) { return {in_multiples(bytes, widest_load_bytes)}; }
+Block Block::of(std::size_t bytes) { return {bytes}; }
 
 Block Block::of(const Surface& surface) {
   return surface.storage.kind == Storage::Kind::image ? Block{surface.bytes(), surface}

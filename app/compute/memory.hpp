@@ -12,9 +12,6 @@
 
 namespace texel {
 
-/// Outside strips, kernels load this many bytes at once, also where a buffer's last pixel ends.
-constexpr std::size_t widest_load_bytes = 16;
-
 /// A buffer or an image object on the device.
 struct Block {
   static Block of(std::size_t bytes);

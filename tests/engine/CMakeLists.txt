@@ -35,6 +35,9 @@ if(OCLGRIND)
   # Oclgrind only prints what it finds.
   set_tests_properties(oclgrind PROPERTIES LABELS kernels FAIL_REGULAR_EXPRESSION
     "Invalid |exceeds|data race|Work-group divergence|Oclgrind - |OCLGRIND FATAL")
+  texel_add_run(oclgrind_stores COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/stores_test.sh ${OCLGRIND}
+                $<TARGET_FILE:texel_cli> ${PROJECT_SOURCE_DIR}/images/chart.png)
+  set_tests_properties(oclgrind_stores PROPERTIES LABELS kernels)
 else()
   message(WARNING "Oclgrind is not installed, so no test checks the kernels' bounds and races")
 endif()

@@ -28,25 +28,19 @@ Image counting(Shape shape) {
   return image;
 }
 
-TEST(Borrowing, OutsideStripsItNeedsWholeVectors) {
+TEST(Borrowing, OutsideStripsItNeedsAlignedPixels) {
   const Device cpu{.is_cpu = true, .shares_host_memory = true, .largest_allocation_bytes = 1000};
   alignas(16) const std::array<std::byte, 256> memory{};
   const auto borrowed = [&](int offset, int channels, int stride, Usage usage) {
     const View view{&memory.at(offset), {{3, 2}, {channels}}, stride};
     return bytes_to_borrow(view, storage_of(Layout::buffer, {channels}), usage, cpu).value_or(0);
   };
-  const Usage reads{.only_in_strips = false};
-  const Usage writes{.is_written = true, .only_in_strips = false};
+  const Usage in_tiles{.only_in_strips = false};
   EXPECT_EQ(borrowed(1, 4, 13, {}), 25U);
-  EXPECT_EQ(borrowed(0, 4, 20, reads), 32U);
-  EXPECT_EQ(borrowed(4, 4, 20, reads), 0U);
-  EXPECT_EQ(borrowed(0, 4, 16, reads), 0U);
-  EXPECT_EQ(borrowed(0, 4, 16, writes), 28U);
-  EXPECT_EQ(borrowed(0, 4, 14, writes), 0U);
-  EXPECT_EQ(borrowed(0, 2, 7, writes), 0U);
-  EXPECT_EQ(borrowed(0, 3, 23, reads), 32U);
-  const Image image({{3, 2}, {4}});
-  EXPECT_EQ(bytes_to_borrow(image.view(), {}, reads, cpu), 32U);
+  EXPECT_EQ(borrowed(4, 4, 16, in_tiles), 28U);
+  EXPECT_EQ(borrowed(2, 4, 16, in_tiles), 0U);
+  EXPECT_EQ(borrowed(0, 4, 14, in_tiles), 0U);
+  EXPECT_EQ(borrowed(1, 3, 23, in_tiles), 32U);
 }
 
 TEST(Borrowing, AnIntegratedGpuUsesImagesInPlaceAndCopiesTheRest) {

@@ -119,7 +119,7 @@ public:
            luma.v_samp_factor == info_.max_v_samp_factor;
   }
 
-  std::array<Plane, 3> read_planes(bool finer_chroma) override {
+  std::array<Plane, 3> read_planes(bool finer_chroma, const ImageAllocator& allocate) override {
     info_.raw_data_out = TRUE;
     jpeg_start_decompress(&info_);
     const int luma_side = decoded_block_side(info_.comp_info[0]);
@@ -131,7 +131,7 @@ public:
       const int side = decoded_block_side(component);
       // When reducing, libjpeg spares subsampled chroma one halving.
       shrinks[c] = side > luma_side && !finer_chroma ? 2 : 1;
-      planes[c] = allocate_plane(component, side / shrinks[c]);
+      planes[c] = allocate_plane(component, side / shrinks[c], allocate);
       band_sizes[c] = {static_cast<int>(component.width_in_blocks) * side,
                        component.v_samp_factor * side};
     }
@@ -197,14 +197,15 @@ private:
     return 1;
   }
 
-  Plane allocate_plane(const jpeg_component_info& component, int block_side) const {
+  Plane allocate_plane(const jpeg_component_info& component, int block_side,
+                       const ImageAllocator& allocate) const {
     const int across = component.h_samp_factor * block_side;
     const int down = component.v_samp_factor * block_side;
     const int unit_width = info_.max_h_samp_factor * DCTSIZE;
     const int unit_height = info_.max_v_samp_factor * DCTSIZE;
     const Size size{(static_cast<int>(info_.image_width) * across + unit_width - 1) / unit_width,
                     (static_cast<int>(info_.image_height) * down + unit_height - 1) / unit_height};
-    return {Image({size, {1}}), static_cast<double>(across) / unit_width,
+    return {allocate({size, {1}}), static_cast<double>(across) / unit_width,
             static_cast<double>(down) / unit_height};
   }
 
