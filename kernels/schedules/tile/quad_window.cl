@@ -37,22 +37,32 @@ INLINE void load_tile(__local float* cells, SOURCE, int2 corner) {
 #define AFTER(found, value) value
 #endif
 
-INLINE void rank_channel(lanes (*found)[CHANNELS], int c, __local const float* held, PARAMETERS) {
+INLINE void rank_channel(lanes* found, __local const float* held, PARAMETERS) {
 #pragma unroll 1
   for (int lane = 0; lane < (BY_LANES ? 4 : 1); ++lane) {
 #define RANK_ROW(row)                                                                              \
   if (row < ROWS)                                                                                  \
-  found[row][c] = AFTER(found[row][c], filter(held + row * ROW_CELLS, lane, WITH_PARAMETERS))
+  found[row] = AFTER(found[row], filter(held, lane, row, WITH_PARAMETERS))
     FOUR_TIMES(RANK_ROW);
   }
 }
 
+// Wide networks take long to compile, so they stay in loops. Results move along to make room, since
+// an array with a varying index would lie in memory.
+#define CHANNEL_UNROLL (RADIUS_X > 1 ? 1 : CHANNELS)
+
 INLINE void filter_rows(colour* block, __local const float* held, PARAMETERS) {
   lanes found[4][CHANNELS] = {{0.0f}};
-#define RANK_CHANNEL(c)                                                                            \
-  if (c < CHANNELS)                                                                                \
-  rank_channel(found, c, held + c * PLANE_CELLS, WITH_PARAMETERS)
-  FOUR_TIMES(RANK_CHANNEL);
+#pragma unroll CHANNEL_UNROLL
+  for (int c = 0; c < CHANNELS; ++c) {
+    lanes newest[4] = {0.0f};
+    rank_channel(newest, held + c * PLANE_CELLS, WITH_PARAMETERS);
+#pragma unroll
+    for (int i = 0; i < ROWS * CHANNELS; ++i) {
+      const int row = i / CHANNELS, slot = i % CHANNELS;
+      found[row][slot] = slot + 1 < CHANNELS ? found[row][slot + 1] : newest[row];
+    }
+  }
 #define JOIN_CHANNELS(row) block[row] = colour_of(found[row], CHANNELS, WHITE)
   FOUR_TIMES(JOIN_CHANNELS);
 }
@@ -62,7 +72,7 @@ INLINE void filter_rows(colour* block, __local const float* held, PARAMETERS) {
 INLINE void filter_rows(colour* block, __local const float* held, PARAMETERS) {
 #define FILTER_ROW(row)                                                                            \
   if (row < ROWS)                                                                                  \
-  block[row] = filter(held + row * ROW_CELLS, 0, WITH_PARAMETERS)
+  block[row] = filter(held, 0, row, WITH_PARAMETERS)
   FOUR_TIMES(FILTER_ROW);
 }
 

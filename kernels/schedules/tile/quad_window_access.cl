@@ -30,14 +30,15 @@ INLINE colour colour_at(__local const float* held, int dx) {
 // or its windows would not fit in the registers.
 #define BY_LANES (RANKS && RADIUS_X > 1 && !HAS_VECTORS)
 
-#define WINDOW __local const float *held, int lane, PARAMETERS
-#define IN_WINDOW held, lane, WITH_PARAMETERS
+// The window lies `down` rows below `held`.
+#define WINDOW __local const float *held, int lane, int down, PARAMETERS
+#define IN_WINDOW held, lane, down, WITH_PARAMETERS
 #if BY_LANES
 typedef float samples;
-#define at(dx, dy) (held + COLUMN(MARGIN + (dx) + lane))[(dy)*ROW_CELLS]
+#define at(dx, dy) (held + COLUMN(MARGIN + (dx) + lane))[(down + (dy)) * ROW_CELLS]
 #elif RANKS
 typedef lanes samples;
-#define at(dx, dy) cells_at(held + (dy)*ROW_CELLS, dx, 0)
+#define at(dx, dy) cells_at(held + (down + (dy)) * ROW_CELLS, dx, 0)
 #else
-#define at(dx, dy) colour_at(held + (dy)*ROW_CELLS, dx)
+#define at(dx, dy) colour_at(held + (down + (dy)) * ROW_CELLS, dx)
 #endif
