@@ -103,10 +103,10 @@ void add_large_median(Job& job, const PassPlacement& placement) {
   const int timely = launch.slice == Size{} ? tiles : launch.slice.width / group.width;
   const int rooms = std::min(timely, most_rooms(device, room_bytes));
   launch.slice = {rooms * group.width, group.height};
-  append(launch,
-         {argument::Scratch{scratch_header_bytes + rooms * room_bytes},
-          argument::value(room_bytes, scratch_header_bytes), argument::value(rooms),
-          shift_of(placement.part), argument::LocalMemory{large_median_local_bytes(group)}});
+  append(launch, {argument::Scratch{scratch_header_bytes + rooms * room_bytes},
+                  argument::value(room_bytes, scratch_header_bytes), argument::value(rooms),
+                  shift_of(placement.part), argument::value(radius),
+                  argument::LocalMemory{large_median_local_bytes(group)}});
   job.launches.push_back(std::move(launch));
 }
 

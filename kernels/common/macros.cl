@@ -7,6 +7,12 @@
 #define HAS_VECTORS 0
 #endif
 
+#ifdef cl_intel_subgroups
+#define ON_INTEL 1
+#else
+#define ON_INTEL 0
+#endif
+
 #define JOIN_NOW(first, second) first##second
 #define JOIN(first, second) JOIN_NOW(first, second)
 

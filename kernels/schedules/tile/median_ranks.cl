@@ -6,13 +6,15 @@
 // result, in a plane for each channel, and then the method's memory.
 
 __kernel void run(SOURCE, TARGET, PARAMETERS, __global uchar* scratch, long2 room_bytes, int rooms,
-                  int2 shift, __local uint* counts) {
+                  int2 shift, int given_radius, __local uint* counts) {
+  // AMD's compiler runs out of registers unless the radius is a constant, and Intel's if it is one.
+  const int radius = ON_INTEL ? given_radius : RADIUS;
   const int tile = (GLOBAL_ID.x - LOCAL_ID.x) / GROUP_WIDTH;
   const int tiles_across = (target_size.x + TILE_SIDE - 1) / TILE_SIDE;
   const int2 corner = (int2)(tile % tiles_across, tile / tiles_across) * TILE_SIDE;
   const int2 size = TILE_SIDE;
   const int2 inside = min(size, target_size - corner);
-  const int2 patch_size = size + 2 * RADIUS;
+  const int2 patch_size = size + 2 * radius;
 
   __global uint* room = (__global uint*)(scratch + room_bytes.y + tile % rooms * room_bytes.x);
   const int patch_plane = patch_size.x * patch_size.y;
@@ -20,7 +22,7 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, __global uchar* scratch, long2 roo
   __global uint* results = room + CHANNELS * patch_plane;
 
   SHARE_OUT_PLACES(x, y, patch_size) {
-    const colour pixel = fetch(FROM_SOURCE, corner + shift - RADIUS + (int2)(x, y));
+    const colour pixel = fetch(FROM_SOURCE, corner + shift - radius + (int2)(x, y));
 #pragma unroll
     for (int c = 0; c < CHANNELS; ++c) {
       room[c * patch_plane + y * patch_size.x + x] =
