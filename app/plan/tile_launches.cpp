@@ -86,7 +86,7 @@ void add_remap(Job& job, const PassPlacement& placement) {
 int rows_at_once(const PassPlacement& placement, Size tile) {
   const Step& step = placement.pass.step;
   const int radius = std::max(step.radius.width, step.radius.height);
-  const int most = step.ranks ? (radius <= 2 ? 4 : 2) : radius <= 2 && !step.mixes_channels ? 2 : 1;
+  const int most = step.ranks ? (radius <= 2 ? 4 : 1) : radius <= 2 && !step.mixes_channels ? 2 : 1;
   const std::int64_t each = tile.pixels() / quad / placement.variant.work_group.pixels();
   return static_cast<int>(std::bit_floor<std::uint64_t>(std::clamp<std::int64_t>(each, 1, most)));
 }

@@ -1,16 +1,16 @@
 #define INLINE static inline __attribute__((always_inline))
 
-// PoCL gives a work-item a processor's vector registers. Other compilers give it scalars.
-#if defined(__x86_64__) || defined(__aarch64__)
+// PoCL and Intel's CPU runtime give a work-item vector registers. A GPU gives it scalars.
+#if defined(__x86_64__) || defined(__aarch64__) || defined(cl_intel_vec_len_hint)
 #define HAS_VECTORS 1
 #else
 #define HAS_VECTORS 0
 #endif
 
-#ifdef cl_intel_subgroups
-#define ON_INTEL 1
+#if defined(cl_intel_subgroups) && !HAS_VECTORS
+#define ON_INTEL_GPU 1
 #else
-#define ON_INTEL 0
+#define ON_INTEL_GPU 0
 #endif
 
 #define JOIN_NOW(first, second) first##second

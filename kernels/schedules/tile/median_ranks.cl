@@ -8,7 +8,7 @@
 __kernel void run(SOURCE, TARGET, PARAMETERS, __global uchar* scratch, long2 room_bytes, int rooms,
                   int2 shift, int given_radius, __local uint* counts) {
   // AMD's compiler runs out of registers unless the radius is a constant, and Intel's if it is one.
-  const int radius = ON_INTEL ? given_radius : RADIUS;
+  const int radius = ON_INTEL_GPU ? given_radius : RADIUS;
   const int tile = (GLOBAL_ID.x - LOCAL_ID.x) / GROUP_WIDTH;
   const int tiles_across = (target_size.x + TILE_SIDE - 1) / TILE_SIDE;
   const int2 corner = (int2)(tile % tiles_across, tile / tiles_across) * TILE_SIDE;

@@ -12,7 +12,7 @@
 
 // TAPS is the length of a short filter that every pixel shares, or else 0. Its steps are
 // unrolled, except that Intel's GPUs have too few registers to do that with four channels.
-#if CHANNELS == 4 && ON_INTEL
+#if CHANNELS == 4 && ON_INTEL_GPU
 #undef TAPS
 #define TAPS 0
 #endif
