@@ -12,3 +12,10 @@
 #define FOR_EACH_PIECE(piece, count)                                                               \
   for (int taken = 0, piece = ITEM; taken < (count); taken += ITEMS, piece += ITEMS)               \
     if (piece < (count))
+
+// Intel's CPU runtime would otherwise vectorise across work-items, with slow gathers.
+#if HAS_VECTORS
+#define TILE_KERNEL __kernel __attribute__((vec_type_hint(float4))) void
+#else
+#define TILE_KERNEL __kernel void
+#endif

@@ -17,7 +17,7 @@ INLINE colour short_total(SOURCE, int2 at, bool inside) {
   return total;
 }
 
-__kernel void run(SOURCE, TOTALS) {
+TILE_KERNEL run(SOURCE, TOTALS) {
   const int quad = TILE_INDEX.x * ITEMS + ITEM;
   if (4 * quad >= source_size.x) {
     return;

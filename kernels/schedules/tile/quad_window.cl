@@ -7,8 +7,8 @@ INLINE void load_quad(__local float* cells, SOURCE, int2 corner, uint piece, boo
                              : fetch_any_quad(FROM_SOURCE, corner + (int2)(x, row));
   __local float* held = cells + row * ROW_CELLS + COLUMN(x);
 #pragma unroll
-  for (int i = 0; i < 4 * CHANNELS; ++i) {
-    held[i / 4 * PLANE_CELLS + COLUMN(i % 4)] = LANE(channel_of(quad, i / 4, CHANNELS), i % 4);
+  for (int c = 0; c < CHANNELS; ++c) {
+    set_cells(held + c * PLANE_CELLS, channel_of(quad, c, CHANNELS));
   }
 }
 
@@ -79,7 +79,8 @@ INLINE void filter_rows(colour* block, __local const float* held, PARAMETERS) {
 #endif
 
 // `shift` leads from the target to the source.
-__kernel void run(SOURCE, TARGET, PARAMETERS, int2 shift, __local float* cells) {
+TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, int2 shift, __local float4* memory) {
+  __local float* cells = (__local float*)memory;
   const int2 tile = TILE_INDEX * (int2)(TILE_WIDTH, TILE_HEIGHT);
   load_tile(cells, FROM_SOURCE, tile + shift - (int2)(MARGIN, RADIUS_Y));
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -11,10 +11,23 @@
 // neighbouring quads, so those lie side by side, in different banks of the memory.
 #define COLUMN(x) (HAS_VECTORS ? (x) : ((x)&3) * HELD_QUADS + ((x) >> 2))
 
+INLINE void set_cells(__local float* first, lanes values) {
+#if HAS_VECTORS
+  *(__local lanes*)first = values;
+#else
+#define SET_CELL(lane) first[COLUMN(lane)] = LANE(values, lane)
+  FOUR_TIMES(SET_CELL);
+#endif
+}
+
 // `held` is the cell MARGIN columns to the left of a quad.
 INLINE lanes cells_at(__local const float* held, int dx, int plane) {
+#if HAS_VECTORS
+  return vload4(0, held + MARGIN + dx + plane);
+#else
 #define CELL_OF(lane) (held + COLUMN(MARGIN + dx + lane))[plane]
   return FOUR(lanes, CELL_OF);
+#endif
 }
 
 INLINE colour colour_at(__local const float* held, int dx) {

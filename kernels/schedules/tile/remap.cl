@@ -23,8 +23,8 @@ INLINE void fetch_block(colour* block, SOURCE, wholes x, wholes y, float4 backgr
   }
 }
 
-__kernel void run(SOURCE, TARGET, PARAMETERS, __global const int4* of_columns,
-                  __global const int4* of_rows, float4 background) {
+TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, __global const int4* of_columns,
+                __global const int4* of_rows, float4 background) {
   FOR_EACH_PIECE(piece, TILE_WIDTH * TILE_HEIGHT / 16) {
     const int2 at = TILE_INDEX * (int2)(TILE_WIDTH, TILE_HEIGHT) +
                     4 * (int2)(piece % (TILE_WIDTH / 4), piece / (TILE_WIDTH / 4));

@@ -63,8 +63,8 @@ INLINE void filter_down(colour* sum, SOURCE, int2 at, int steps, __global const 
 }
 
 // `tile_quads` is the width of a tile, and `shift` leads from the target to the source.
-__kernel void run(SOURCE, TARGET, PARAMETERS, AXIS(across), AXIS(down), int tile_quads, int2 shift,
-                  __local float4* cells) {
+TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, AXIS(across), AXIS(down), int tile_quads, int2 shift,
+                __local float4* cells) {
   const int first_quad = TILE_INDEX.x * tile_quads;
   const int quads = LESSER(tile_quads, (target_size.x + 3) / 4 - first_quad);
   const int2 last_span = across_spans[first_quad + quads - 1];

@@ -68,8 +68,7 @@ INLINE void fold_windows(colour* sum, SOURCE, TOTALS, int quad, int first, int t
 
 // The window of the target's column x starts at the source's row `x + shift`. Work-items start
 // `phase` columns early, so that they add in the same order however the image was divided.
-__kernel void run(SOURCE, TARGET, PARAMETERS, TOTALS, int shift, int phase, int taps,
-                  float weight) {
+TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, TOTALS, int shift, int phase, int taps, float weight) {
   FOR_EACH_PIECE(piece, TILE_WIDTH * TILE_HEIGHT / 16) {
     const int quad = TILE_INDEX.y * (TILE_HEIGHT / 4) + piece % (TILE_HEIGHT / 4);
     const int x = TILE_INDEX.x * TILE_WIDTH + piece / (TILE_HEIGHT / 4) * 4 - phase;

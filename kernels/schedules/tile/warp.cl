@@ -29,17 +29,18 @@ INLINE void load_box(__local float4* box, int2 size, SOURCE, int2 corner, float4
 }
 
 // The box is whole quads wide. An extra cell in each row spreads a column over the memory's banks.
-__kernel void run(SOURCE, TARGET, PARAMETERS, WARP, int2 tile_size, int2 box_size,
-                  __local float4* box) {
+TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, WARP, int2 tile_size, int2 box_size,
+                __local float4* box) {
   const int2 first = TILE_INDEX * tile_size;
   const int2 last = first + tile_size - 1;
   const int2 corner = (int2)((least_whole(across, first, last) - TAPS_BEFORE(TAPS_X)) & ~3,
                              least_whole(down, first, last) - TAPS_BEFORE(TAPS_Y));
   const int box_pitch = box_size.x + 1;
   const float4 background = pixel_of(background_of(stored_background), 0);
+  const bool misses = !is_inside(corner + box_size, source_size + box_size);
   if (has_plain_quads(FROM_SOURCE, corner, box_size)) {
     load_box(box, box_size, FROM_SOURCE, corner, background, true);
-  } else {
+  } else if (!misses) {
     load_box(box, box_size, FROM_SOURCE, corner, background, false);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -51,8 +52,9 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, WARP, int2 tile_size, int2 box_siz
                                    (piece >> 3 >> quad_bits) * 8 + (piece & 7));
     if (is_inside(at, target_size)) {
       write_quad(TO_TARGET, at,
-                 interpolate(FROM_TAP_SOURCE, position_at(across, at.x, at.y),
-                             position_at(down, at.x, at.y), inverse_width),
+                 misses ? background_of(stored_background)
+                        : interpolate(FROM_TAP_SOURCE, position_at(across, at.x, at.y),
+                                      position_at(down, at.x, at.y), inverse_width),
                  WITH_PARAMETERS);
     }
   }
