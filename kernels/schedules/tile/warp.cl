@@ -10,8 +10,8 @@ INLINE void load_box(__local float4* box, int2 size, SOURCE, int2 corner, float4
   // Dividing by a float is exact for so few pieces, and several times faster.
   const int quads = size.x / 4;
   const float inverse_quads = 1.0f / quads;
-#pragma unroll 2
-  FOR_EACH_PIECE(piece, quads * size.y) {
+#pragma unroll 4
+  for (int piece = ITEM; piece < quads * size.y; piece += ITEMS) {
     const int row = (piece + 0.5f) * inverse_quads;
     const int2 at = corner + (int2)(4 * (piece - row * quads), row);
     colour quad = quad_of(background, background, background, background);
