@@ -42,7 +42,7 @@ std::size_t local_bytes(const Pass& pass, Size tile) {
 Size tile_within(const Pass& pass, Size work_group, std::size_t budget) {
   const std::vector<Size> sizes =
       pass.step.family == Family::warp
-          ? std::vector<Size>{{32, 32}, {32, 16}, {16, 16}, {16, 8}, {8, 8}, {4, 8}}
+          ? std::vector<Size>{{32, 32}, {32, 24}, {32, 16}, {16, 16}, {16, 8}, {8, 8}, {4, 8}}
           : std::vector<Size>{{128, 16}, {128, 8}, {64, 8}, {32, 8}, {16, 8}, {8, 8}, {4, 4}};
   Size tile = sizes.front();
   for (const Size smaller : sizes) {
@@ -58,9 +58,11 @@ Size tile_for(const PassPlacement& placement) {
   return tile_within(placement.pass, placement.variant.work_group, local_budget(placement.device));
 }
 
-ProgramText whole_program(const Job& job, const PassPlacement& placement) {
+ProgramText program_for(const Job& job, const PassPlacement& placement, Size tile) {
   return begin_program(placement, {job[placement.source].storage})
-      .writes({job[placement.target].storage});
+      .writes({job[placement.target].storage})
+      .define("TILE_WIDTH", tile.width)
+      .define("TILE_HEIGHT", tile.height);
 }
 
 /// The last entry fills the last quad.
@@ -72,8 +74,7 @@ argument::Constants in_quads(std::vector<int> positions) {
 void add_remap(Job& job, const PassPlacement& placement) {
   const Step& step = placement.pass.step;
   const Size tile = step.transposes ? Size{32, 64} : Size{128, 16};
-  ProgramText program = whole_program(job, placement);
-  program.define("TILE_WIDTH", tile.width).define("TILE_HEIGHT", tile.height);
+  ProgramText program = program_for(job, placement, tile);
   program.flag("TRANSPOSES", step.transposes).flag("MIRRORS", step.window.width < 0);
   Launch launch = begin_launch(job, placement, program.add("schedules/tile/remap.cl"));
   append(launch, {in_quads(first_taps(placement, 0)), in_quads(first_taps(placement, 1)),
@@ -93,8 +94,7 @@ int rows_at_once(const PassPlacement& placement, Size tile) {
 
 void add_window(Job& job, const PassPlacement& placement) {
   const Size tile = tile_for(placement);
-  ProgramText program = whole_program(job, placement);
-  program.define("TILE_WIDTH", tile.width).define("TILE_HEIGHT", tile.height);
+  ProgramText program = program_for(job, placement, tile);
   program.define("ROWS", rows_at_once(placement, tile));
   add_window_maths(program.add("schedules/tile/quad_window_access.cl"), placement.pass.step);
   Launch launch = begin_launch(job, placement, program.add("schedules/tile/quad_window.cl"));
@@ -108,12 +108,11 @@ void add_warp(Job& job, const PassPlacement& placement) {
   const Step& step = placement.pass.step;
   const Size tile = tile_for(placement);
   const Size box = warp_box(step, tile);
-  ProgramText program = whole_program(job, placement);
+  ProgramText program = program_for(job, placement, tile);
   add_warp_maths(program, step, "schedules/tile/warp_access.cl");
   Launch launch = begin_launch(job, placement, program.add("schedules/tile/warp.cl"));
   append_warp(launch, placement);
-  append(launch, {value(tile.width, tile.height), value(box.width, box.height),
-                  LocalMemory{local_bytes(placement.pass, tile)}});
+  append(launch, {value(box.width, box.height), LocalMemory{local_bytes(placement.pass, tile)}});
   cover(launch, placement.device, placement.part.result.size(), tile, taps_per_pixel(step));
   job.launches.push_back(std::move(launch));
 }

@@ -39,9 +39,8 @@ compare::Timing timing_of(const Trial& trial) {
   return compare::time_in_turns({trial}, {3, 200, 100}).front();
 }
 
-/// A CPU stands in for a GPU, with as little local memory as the least of them.
+/// A CPU stands in for a GPU by taking its defaults.
 Device as_gpu(Device device) {
-  device.local_memory_bytes = device.is_gpu ? device.local_memory_bytes : 32 * 1024;
   device.is_gpu = true;
   return device;
 }

@@ -29,8 +29,8 @@ INLINE void load_box(__local float4* box, int2 size, SOURCE, int2 corner, float4
 }
 
 // The box is whole quads wide. An extra cell in each row spreads a column over the memory's banks.
-TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, WARP, int2 tile_size, int2 box_size,
-                __local float4* box) {
+TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, WARP, int2 box_size, __local float4* box) {
+  const int2 tile_size = (int2)(TILE_WIDTH, TILE_HEIGHT);
   const int2 first = TILE_INDEX * tile_size;
   const int2 last = first + tile_size - 1;
   const int2 corner = (int2)((least_whole(across, first, last) - TAPS_BEFORE(TAPS_X)) & ~3,
@@ -46,10 +46,10 @@ TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, WARP, int2 tile_size, int2 box_size,
   barrier(CLK_LOCAL_MEM_FENCE);
 
   // Down eight rows first: along a row, neighbouring quads would meet in the same banks.
-  const int quad_bits = popcount(tile_size.x / 4 - 1);
-  FOR_EACH_PIECE(piece, tile_size.x / 4 * tile_size.y) {
-    const int2 at = first + (int2)((piece >> 3 & (tile_size.x / 4 - 1)) * 4,
-                                   (piece >> 3 >> quad_bits) * 8 + (piece & 7));
+  FOR_EACH_PIECE(piece, TILE_WIDTH / 4 * TILE_HEIGHT) {
+    const uint column = (uint)piece / 8;
+    const int2 at =
+        first + (int2)(column % (TILE_WIDTH / 4) * 4, column / (TILE_WIDTH / 4) * 8 + piece % 8);
     if (is_inside(at, target_size)) {
       write_quad(TO_TARGET, at,
                  misses ? background_of(stored_background)
