@@ -3,6 +3,8 @@
 #include "engine/support.hpp"
 #include "plan/job.hpp"
 
+#include <fmt/core.h>
+
 namespace texel::test {
 namespace {
 
@@ -40,6 +42,35 @@ TEST(EveryTileKernel, SlidesAWindowOfAnyWidth) {
     const std::string text = "--dilate " + std::to_string(radius);
     EXPECT_TRUE(identical(run(text, source, tiles).view(), run(text, source, plain_variant).view()))
         << text;
+  }
+}
+
+TEST(EveryTileKernel, AddsInTheSameOrderHoweverTheImageIsDivided) {
+  Device device = engine().device();
+  device.largest_allocation_bytes = 150000;
+  const Engine cramped(device);
+  std::mt19937 random(7);
+  const auto between = [&random](int least, int most) {
+    return least + static_cast<int>(random() % (most - least + 1));
+  };
+  for (int round = 0; round < 8; ++round) {
+    const Image source = noise({between(200, 330), between(200, 270)}, {1, Depth::f32}, round);
+    for (const std::string& text :
+         {fmt::format("--box {} --edge repeat", between(16, 50)),
+          fmt::format("--sharpen {} --edge mirror", between(2, 9)),
+          fmt::format("--resize {}x{}!", between(9, 400), between(9, 400))}) {
+      Profile profile;
+      const Image in_parts = cramped.run(Pipeline::parse(text), source.view(), {tiles, &profile});
+      EXPECT_GT(std::ranges::count(profile.commands, Stage::kernel, &Command::stage), 1) << text;
+      EXPECT_TRUE(identical(in_parts.view(), run(text, source, tiles).view())) << text;
+    }
+  }
+}
+
+TEST(EveryTileKernel, ShrinksAndBlursOnBothSidesOfTheLongestSingleLaunch) {
+  for (const char* text :
+       {"--resize 36x3!", "--resize 20x3!", "--resize 1x3!", "--blur 42", "--blur 43"}) {
+    expect_exact(text, {4, Depth::u16}, tiles, {{1400, 6}});
   }
 }
 
