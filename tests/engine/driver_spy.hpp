@@ -34,6 +34,7 @@ inline Device as_gpu(bool shares_host_memory, std::size_t memory_bytes = std::si
   Device device = engine().device();
   device.is_cpu = false;
   device.is_gpu = true;
+  device.compute_units = 2; // Measuring takes memory for each.
   device.shares_host_memory = shares_host_memory;
   device.global_memory_bytes = memory_bytes;
   return device;

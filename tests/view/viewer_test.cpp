@@ -1,4 +1,5 @@
 #include "codec/codec.hpp"
+#include "plan/choice.hpp"
 #include "samples/paint.hpp"
 #include "scratch_folder.hpp"
 #include "view/viewer.hpp"
@@ -93,9 +94,10 @@ TEST_F(ViewerTest, GoesOnWhenItCannotSave) {
 }
 
 TEST_F(ViewerTest, NamesTheVariantThatRanAndSkipsOneThatCannot) {
-  EXPECT_THAT(after_key('l'), HasSubstr("image/manual/pixel"));
+  const std::string schedule = runs_strips(find_device()) ? "pixel" : "tile";
+  EXPECT_THAT(after_key('l'), HasSubstr("image/manual/" + schedule));
   after_key('m');
-  EXPECT_THAT(after_key('m'), HasSubstr("image/sampler/pixel"));
+  EXPECT_THAT(after_key('m'), HasSubstr("image/sampler/" + schedule));
   after_key('l');
   after_key('l');
   EXPECT_THAT(after_key('l'), HasSubstr("a sampler reads only image objects"));
