@@ -64,16 +64,18 @@ void add_workers(Launch& launch, const Device& device, std::size_t patch_bytes,
                   value(tile.width, tile.height)});
 }
 
-SurfaceId surface_between(Job& job, const Surface& surface) {
-  const auto found =
-      std::ranges::find_if(job.between, [&](SurfaceId earlier) { return job[earlier] == surface; });
+SurfaceId surface_between(Job& job, const PassPlacement& placement, const Surface& surface) {
+  const auto found = std::ranges::find_if(job.between, [&](SurfaceId earlier) {
+    return job[earlier] == surface && earlier.index != placement.source.index &&
+           earlier.index != placement.target.index;
+  });
   return found != job.between.end() ? *found : job.between.emplace_back(job.add_surface(surface));
 }
 
 SurfaceId floats_between(Job& job, const PassPlacement& placement, Size size) {
   Surface surface{job[placement.source].storage, size};
   surface.storage.sample = Storage::Sample::f32;
-  return surface_between(job, surface);
+  return surface_between(job, placement, surface);
 }
 
 std::vector<int> first_taps(const PassPlacement& placement, int axis) {

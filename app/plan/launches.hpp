@@ -35,8 +35,9 @@ void bound_duration(Launch& launch, const Device& device, double taps);
 void add_workers(Launch& launch, const Device& device, std::size_t patch_bytes,
                  std::size_t own_bytes, Size tile);
 
-/// A surface for what lies between two launches of a pass. Passes share those that are alike.
-SurfaceId surface_between(Job& job, const Surface& surface);
+/// A surface for what lies between two launches of a pass. Passes share those that are alike, but
+/// it is never the placement's own source or target.
+SurfaceId surface_between(Job& job, const PassPlacement& placement, const Surface& surface);
 /// The same in the source's layout, for a filter's own floats.
 SurfaceId floats_between(Job& job, const PassPlacement& placement, Size size);
 

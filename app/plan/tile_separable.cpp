@@ -96,8 +96,9 @@ void add_slide_axis(Job& job, const PassPlacement& placement, int axis, bool in_
   const int top = ((origin + shift - phase) & -long_stretch) - origin;
   const int stretches = divide_up(shift + target.size.width + taps + quad - top, long_stretch);
   const SurfaceId totals = surface_between(
-      job, {{Storage::Kind::packed, Storage::Sample::f32, placement.pass.source.format.channels},
-            {round_up(source.size.width, quad), stretches * totals_per_stretch}});
+      job, placement,
+      {{Storage::Kind::packed, Storage::Sample::f32, placement.pass.source.format.channels},
+       {round_up(source.size.width, quad), stretches * totals_per_stretch}});
   const std::string label = placement.pass.label() + (axis == 0 ? " across" : " down");
 
   ProgramText program = begin_program(placement, {source.storage, in_floats && axis == 0});
@@ -169,9 +170,9 @@ void add_wide_slide(Job& job, const PassPlacement& placement) {
   const Size turned{placement.part.result.height, placement.part.source.width};
   // A minimum is one of the source's own levels, and a sum is not.
   const bool in_floats = !pass.step.ranks;
-  const SurfaceId between = in_floats
-                                ? floats_between(job, placement, turned)
-                                : surface_between(job, {job[placement.source].storage, turned});
+  const SurfaceId between =
+      in_floats ? floats_between(job, placement, turned)
+                : surface_between(job, placement, {job[placement.source].storage, turned});
   const Pass unfinished{
       .step = pass.step, .source = pass.source, .result = pass.source, .taps = pass.taps};
   add_slide_axis(

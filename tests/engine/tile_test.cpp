@@ -45,6 +45,10 @@ TEST(EveryTileKernel, SlidesAWindowOfAnyWidth) {
   }
 }
 
+TEST(EveryTileKernel, KeepsItsTotalsApartFromAnImageOfTheirSize) {
+  expect_exact("--box 16 --edge mirror", {4, Depth::u16}, tiles, {{18, 20}});
+}
+
 TEST(EveryTileKernel, AddsInTheSameOrderHoweverTheImageIsDivided) {
   Device device = engine().device();
   device.largest_allocation_bytes = 150000;
