@@ -42,8 +42,9 @@ INLINE wholes level_bits(lanes value, float white) {
   return LESSER(raised, (wholes)as_int(ROUNDER + white));
 }
 
+// By integers: Intel's CPU runtime would turn (sum - ROUNDER) * scale into two products.
 INLINE lanes nearest_level(lanes value, float white) {
-  return as_lanes(level_bits(value, white)) - ROUNDER;
+  return to_lanes(level_bits(value, white) - as_int(ROUNDER));
 }
 
 // For exponents from -120 to 120. Within 2e-7 of the result, or 5e-5 where 8 bits hide that.

@@ -32,13 +32,20 @@ INLINE void load_piece(uint* word, __global const uchar* from) {
   }
 }
 
-// The samples that start at these bits of these words. A level goes under an exponent that makes
-// its lowest bit worth 1, which is quicker than a shift and a conversion. Adding a `zero` that the
-// compiler cannot know keeps the exponent in a register, and NVIDIA then masks in one instruction.
+// The samples that start at these bits of these words.
 INLINE lanes samples_in(uint4 words, uint4 bit, uint zero) {
+  if (SOURCE_STORES_FLOATS) {
+    return as_lanes(words);
+  }
+  if (HAS_VECTORS) {
+    return to_lanes(as_wholes(words >> bit & (uint)SOURCE_WHITE));
+  }
+  // A GPU converts slowly, so the level goes under an exponent that makes its lowest bit worth 1. A
+  // `zero` that the compiler cannot know keeps that in a register, which saves NVIDIA an
+  // instruction.
   const uint4 one = as_uint(0x1p23f) - ((bit & 8) << 23) + zero;
   const uint4 level = words >> (bit & 16) & (uint4)((uint)SOURCE_WHITE) << (bit & 8);
-  return SOURCE_STORES_FLOATS ? as_lanes(words) : as_lanes(level | one) - as_lanes(one);
+  return as_lanes(level | one) - as_lanes(one);
 }
 
 INLINE colour stored_quad(SOURCE, int2 at) {
