@@ -89,7 +89,8 @@ void add_large_median(Job& job, const PassPlacement& placement) {
   program.writes({job[placement.target].storage});
   program.define("GROUP_WIDTH", group.width).define("GROUP_HEIGHT", group.height);
   program.define("RADIUS", radius).define("TILE_SIDE", tile.width);
-  add_ranking(program, group_digit_bits).add("schedules/tile/median_ranks.cl");
+  add_ranking(program.add("schedules/tile/group.cl"), group_digit_bits)
+      .add("schedules/tile/median_ranks.cl");
   Launch launch = begin_launch(job, placement, program);
   launch.range = {tiles * group.width, group.height};
   // A float is read twice and written once in each of eight passes, and the rest takes less.

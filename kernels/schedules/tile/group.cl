@@ -13,7 +13,8 @@
   for (int taken = 0, piece = ITEM; taken < (count); taken += ITEMS, piece += ITEMS)               \
     if (piece < (count))
 
-// Intel's CPU runtime would otherwise vectorise across work-items, with slow gathers.
+// Intel's CPU runtime would otherwise vectorise across work-items, which is slow to
+// compile and to run.
 #if HAS_VECTORS
 #define TILE_KERNEL __kernel __attribute__((vec_type_hint(float4))) void
 #else

@@ -5,11 +5,11 @@
 // `room_bytes.y` and are `room_bytes.x` long. A room holds the keys of the patch and those of the
 // result, in a plane for each channel, and then the method's memory.
 
-__kernel void run(SOURCE, TARGET, PARAMETERS, __global uchar* scratch, long2 room_bytes, int rooms,
-                  int2 shift, int given_radius, __local uint* counts) {
+TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, __global uchar* scratch, long2 room_bytes, int rooms,
+                int2 shift, int given_radius, __local uint* counts) {
   // AMD's compiler runs out of registers unless the radius is a constant, and Intel's if it is one.
   const int radius = ON_INTEL_GPU ? given_radius : RADIUS;
-  const int tile = (GLOBAL_ID.x - LOCAL_ID.x) / GROUP_WIDTH;
+  const int tile = TILE_INDEX.x;
   const int tiles_across = (target_size.x + TILE_SIDE - 1) / TILE_SIDE;
   const int2 corner = (int2)(tile % tiles_across, tile / tiles_across) * TILE_SIDE;
   const int2 size = TILE_SIDE;
