@@ -104,7 +104,12 @@ Image source_for(const Case& timed, const Engine& engine, View photograph) {
 }
 
 std::string figure(std::optional<double> value) {
-  return value ? fmt::format("{:.{}f}", *value, *value < 1 ? 3 : *value < 10 ? 2 : *value < 100 ? 1 : 0) : "-";
+  return value ? fmt::format("{:.{}f}", *value,
+                             *value < 1     ? 3
+                             : *value < 10  ? 2
+                             : *value < 100 ? 1
+                                            : 0)
+               : "-";
 }
 
 } // namespace texel::bench

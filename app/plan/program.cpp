@@ -50,8 +50,7 @@ std::string reader_of(Storage storage) {
 } // namespace
 
 ProgramText::ProgramText(const Pass& pass, Lanes lanes)
-    : source_format_(pass.source.format), result_format_(pass.result.format),
-      lanes_(lanes) {
+    : source_format_(pass.source.format), result_format_(pass.result.format), lanes_(lanes) {
   define("CHANNELS", source_format_.channels);
   define("WHITE", white_literal(source_format_.depth));
   define("RESULT_WHITE", white_literal(result_format_.depth));
@@ -144,7 +143,7 @@ ProgramText& ProgramText::reads(Side source) {
   describe("SOURCE", source, source_format_.depth);
   add("storage/read_levels.cl");
   return lanes_ == Lanes::span ? add("storage/shuffles.cl").add("storage/read_span.cl")
-                   : add(reader_of(source.storage));
+                               : add(reader_of(source.storage));
 }
 
 ProgramText& ProgramText::fetches(Side source, Sampling sampling) {
@@ -168,7 +167,8 @@ ProgramText& ProgramText::writes(Side target) {
   if (lanes_ == Lanes::span) {
     return add("storage/write_span.cl");
   }
-  add(target.storage.kind == Storage::Kind::image ? "storage/write_image.cl" : "storage/write_buffer.cl");
+  add(target.storage.kind == Storage::Kind::image ? "storage/write_image.cl"
+                                                  : "storage/write_buffer.cl");
   return add(lanes_ == Lanes::quad ? "storage/write_quad.cl" : "storage/write_pixel.cl");
 }
 

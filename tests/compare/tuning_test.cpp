@@ -40,8 +40,7 @@ TEST(TunedPlan, TakesTheChoiceForThatWorkAndFormatOnly) {
               ElementsAre(image_pixel, image_pixel, image_tile));
   EXPECT_EQ(planned("--resize 200%", tuning), planned("--resize 200%", {}));
   EXPECT_EQ(planned("--sobel --flip h", tuning), planned("--sobel --flip h", {}));
-  EXPECT_THAT(planned("--sobel", tuning, {}, made_up_gpu, {.channels = 1}),
-              ElementsAre(untuned));
+  EXPECT_THAT(planned("--sobel", tuning, {}, made_up_gpu, {.channels = 1}), ElementsAre(untuned));
 }
 
 TEST(TunedPlan, GivesWayToExactnessAndToTheDevice) {

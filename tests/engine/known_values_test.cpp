@@ -156,7 +156,9 @@ TEST(KnownValues, AChainIsAtLeastAsExactAsItsSteps) {
   const Image fused = engine().run(Pipeline::parse(chain), source.view(), {.profile = &profile});
   EXPECT_LE(reference::largest_error(exact, fused.view()), 0.51);
   EXPECT_GT(reference::largest_error(exact, stepwise.view()), 0.51);
-  EXPECT_THAT(profile.commands, ::testing::Contains(::testing::Field(&Command::label, ::testing::StartsWith("resize+contrast+saturation+gamma"))));
+  EXPECT_THAT(profile.commands,
+              ::testing::Contains(::testing::Field(
+                  &Command::label, ::testing::StartsWith("resize+contrast+saturation+gamma"))));
 }
 
 } // namespace
