@@ -81,7 +81,7 @@ constexpr std::array<Question, 7> questions = {{
      floats_and_levels},
     {"planar-vs-interleaved", "Planar against interleaved", "planar", "interleaved",
      planar_and_packed},
-    {"local-memory-vs-none", "Local memory against none", "the tile", "reading directly",
+    {"local-memory-vs-none", "Tiles against single pixels", "the tile", "reading directly",
      scheduled_and_plain<Schedule::tile>},
     {"strip-vs-pixel", "Wide vectors against a work-item per pixel", "the strip",
      "the pixel schedule", scheduled_and_plain<Schedule::strip>},
