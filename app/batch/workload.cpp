@@ -109,7 +109,7 @@ DeviceChoice choose_for_work(const std::vector<Device>& devices,
   }
   std::vector<Device> cpus;
   std::ranges::copy_if(devices, std::back_inserter(cpus), [](const Device& device) {
-    return is_plain_cpu(device) && runs_strips(device) && device.lacks.empty();
+    return prefers_strips(device) && device.lacks.empty();
   });
   if (cpus.empty()) {
     return taken(best, "there is no CPU device that runs strips");

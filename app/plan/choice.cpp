@@ -71,7 +71,7 @@ std::string obstacle(const Pass& pass, const Variant& variant, const Device& dev
 std::vector<Schedule> schedules_to_try(const Pass& pass, const Variant& variant,
                                        const Device& device) {
   const Step& step = pass.step;
-  if (is_plain_cpu(device) && runs_strips(device)) {
+  if (prefers_strips(device)) {
     return {Schedule::strip, Schedule::pixel};
   }
   const bool stays_plain =

@@ -6,12 +6,11 @@
 
 namespace texel {
 
-/// Whether the device is a processor, and not a simulator that claims to be everything.
-constexpr bool is_plain_cpu(const Device& device) { return device.is_cpu && !device.is_gpu; }
-
 /// Whether the driver is known to build the strip schedule and get it right. Others can end the
 /// process on its wide vectors.
 bool runs_strips(const Device& device);
+/// Whether `auto` takes them. It does not on a simulator that claims to be a GPU as well.
+inline bool prefers_strips(const Device& device) { return runs_strips(device) && !device.is_gpu; }
 
 /// Fills in what `asked` leaves automatic. Throws an UnsupportedError with the reason.
 Variant choose_variant(const Pass& pass, const Variant& asked, const Device& device);

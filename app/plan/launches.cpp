@@ -52,10 +52,9 @@ void add_workers(Launch& launch, const Device& device, std::size_t patch_bytes,
   // The largest radii take tens of megabytes for each worker, and some processors have hundreds.
   constexpr std::size_t most_scratch_bytes = std::size_t{1} << 30;
   constexpr std::size_t span_bytes = 256;
-  const auto in_lines = [](std::size_t bytes) { return (bytes + 255) / 256 * 256; };
-  const std::size_t own_start = span_bytes + in_lines(patch_bytes);
+  const std::size_t own_start = span_bytes + in_multiples(patch_bytes, 256);
   // The gap stops one core's prefetcher from taking lines that the next core is writing.
-  const std::size_t each = own_start + in_lines(own_bytes) + 4096;
+  const std::size_t each = own_start + in_multiples(own_bytes, 256) + 4096;
   const std::size_t affordable =
       std::min(most_scratch_bytes, device.global_memory_bytes / 4) / each;
   const std::size_t workers = std::clamp<std::size_t>(affordable, 1, device.compute_units);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/image_memory.hpp"
+
 #include <texel/variant.hpp>
 
 namespace texel {
@@ -51,8 +53,7 @@ struct Surface {
   /// quad.
   constexpr std::size_t pitch() const {
     constexpr std::size_t widest_load = 16;
-    return (size.width * storage.sample_size() * storage.step() + widest_load - 1) / widest_load *
-           widest_load;
+    return in_multiples(size.width * storage.sample_size() * storage.step(), widest_load);
   }
   /// Of the pixels alone.
   constexpr std::size_t bytes() const { return size.pixels() * storage.pixel_size(); }

@@ -132,12 +132,11 @@ std::size_t span_bytes(const Job& job, const PassPlacement& placement) {
 
 Size even_tiles(const PassPlacement& placement, int widest, int lowest) {
   const auto [width, height] = placement.part.result.size();
-  const auto parts = [](int total, int each) { return (total + each - 1) / each; };
   const int cores = placement.device.compute_units;
-  const int across = parts(width, widest);
-  const int down = std::clamp(height / std::max(lowest, 1), parts(cores, across),
-                              parts(tiles_per_core * cores, across));
-  return {round_up(parts(width, across), span), round_up(parts(height, down), span)};
+  const int across = divide_up(width, widest);
+  const int down = std::clamp(height / std::max(lowest, 1), divide_up(cores, across),
+                              divide_up(tiles_per_core * cores, across));
+  return {round_up(divide_up(width, across), span), round_up(divide_up(height, down), span)};
 }
 
 } // namespace texel::strips
