@@ -1,23 +1,28 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(texel VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Scale, zoom and filter images with OpenCL")
 
 option(TEXEL_BUILD_PROGRAM "Build the texel command, not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(TEXEL_BUILD_TESTS "Build the tests" OFF)
-option(TEXEL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 set(TEXEL_PEERS "" CACHE PATH "Build the benchmarks against the peers in this folder")
 
-set(CMAKE_CXX_STANDARD 20)
+# Clang serves for the fuzzers, and cross compilers lag behind.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16
+   AND NOT CMAKE_CROSSCOMPILING)
+  message(FATAL_ERROR "texel needs GCC 16, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-                    $<$<BOOL:${TEXEL_WARNINGS_AS_ERRORS}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
 include(GNUInstallDirs)
 find_package(fmt REQUIRED)

@@ -64,7 +64,7 @@ add_library(texel
   ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 add_dependencies(texel texel_kernel_files)
 add_library(texel::texel ALIAS texel)
-target_compile_features(texel PUBLIC cxx_std_20)
+target_compile_features(texel PUBLIC cxx_std_23)
 target_compile_definitions(texel PRIVATE TEXEL_VERSION="${PROJECT_VERSION}")
 target_include_directories(texel PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>

@@ -56,8 +56,8 @@ public:
   DecodePass(const Job& job, const Context& context, std::vector<std::size_t> wanted,
              FileResult& result)
       : job_(job), context_(context), recipe_(context.request.recipe), wanted_(std::move(wanted)),
-        result_(result), device_{recipe_.variant,
-                                 context.records_tasks ? &result.profile : nullptr},
+        result_(result),
+        device_{recipe_.variant, context.records_tasks ? &result.profile : nullptr},
         target_(target_of(job, recipe_, wanted_.front())),
         decoder_(result.times.time(Phase::decode, [&] { return open_decoder(job, recipe_); })),
         sequence_(recipe_.frame ? Sequence{} : decoder_.sequence()) {

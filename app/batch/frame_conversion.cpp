@@ -172,9 +172,8 @@ void FrameConversion::run_planes(const EncoderOf& encoder_of, const RunOptions& 
     const Image blue = shrink(planes[1], step);
     const Image red = shrink(planes[2], step);
     Encoder& encoder = begin(encoder_of, output, times);
-    times.time(Phase::encode, [&] {
-      encoder.write_planes({luma.view(), blue.view(), red.view()});
-    });
+    times.time(Phase::encode,
+               [&] { encoder.write_planes({luma.view(), blue.view(), red.view()}); });
   }
 }
 

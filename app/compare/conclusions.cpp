@@ -11,7 +11,7 @@
 namespace texel::compare {
 namespace {
 
-Contest best_against_best(const DeviceResults& results, Summary Timing::*time) {
+Contest best_against_best(const DeviceResults& results, Summary Timing::* time) {
   Contest contest("the best image", "the best buffer");
   for (const Study& study : results.studies) {
     const Row* image = study.main().fastest(uses_image, time);

@@ -9,7 +9,7 @@ struct Pair {
   std::string operation;
   const Row& first;
   const Row& second;
-  Summary Timing::*time = &Timing::kernel;
+  Summary Timing::* time = &Timing::kernel;
 
   Summary first_ms() const { return first.timing.*time; }
   Summary second_ms() const { return second.timing.*time; }

@@ -29,7 +29,7 @@ double Measurement::copy_share(const Row& row) const {
 }
 
 const Row* Measurement::fastest(const std::function<bool(const Row&)>& test,
-                                Summary Timing::*time) const {
+                                Summary Timing::* time) const {
   const Row* best = nullptr;
   for (const Row& row : rows) {
     if (row.accuracy.correct && test(row) &&

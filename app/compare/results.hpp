@@ -70,7 +70,7 @@ struct Measurement {
   double copy_share(const Row& row) const;
   /// The correct row that passes the test and has the least of one time; null if there is none.
   const Row* fastest(const std::function<bool(const Row&)>& test,
-                     Summary Timing::*time = &Timing::device) const;
+                     Summary Timing::* time = &Timing::device) const;
 };
 
 /// Everything about one pipeline.

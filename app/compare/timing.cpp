@@ -61,7 +61,7 @@ Timing summarise(const std::vector<Lap>& laps) {
   const auto stage = [&laps](Stage which) {
     return summary_over(laps, [which](const Lap& lap) { return lap.profile.milliseconds(which); });
   };
-  const auto wait = [&laps](std::uint64_t Command::*from, std::uint64_t Command::*to) {
+  const auto wait = [&laps](std::uint64_t Command::* from, std::uint64_t Command::* to) {
     return summary_over(laps, [=](const Lap& lap) {
       const std::vector<Command>& commands = lap.profile.commands;
       return commands.empty() ? 0 : milliseconds_between(commands[0].*from, commands[0].*to);

@@ -20,7 +20,7 @@ void check_tunable(const Subject& subject, Shape source) {
 
 std::optional<Variant> best_exact_variant(const Measurement& measurement, const Pass& pass,
                                           const Variant& incumbent) {
-  const auto best_among = [&](Summary Timing::*time, const auto& admits) {
+  const auto best_among = [&](Summary Timing::* time, const auto& admits) {
     const auto counts = [&](const Row& row) { return is_exact(row.variant, pass) && admits(row); };
     const Row* fastest = measurement.fastest(counts, time);
     const Row* holder = measurement.fastest(

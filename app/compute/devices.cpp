@@ -212,7 +212,9 @@ Device find_device(const std::string& selector) {
 
 std::vector<std::string> image_formats(const Device& device) {
 #define TEXEL_NAMED(name)                                                                          \
-  { CL_##name, #name }
+  {                                                                                                \
+    CL_##name, #name                                                                               \
+  }
   static const std::map<cl_uint, const char*> names = {TEXEL_NAMED(R),
                                                        TEXEL_NAMED(A),
                                                        TEXEL_NAMED(RG),

@@ -6,7 +6,9 @@
 namespace texel {
 namespace {
 
-template <typename... Cases> struct Overloaded : Cases... { using Cases::operator()...; };
+template <typename... Cases> struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
 template <typename... Cases> Overloaded(Cases...) -> Overloaded<Cases...>;
 
 using Triple = std::array<std::size_t, 3>;

@@ -57,7 +57,9 @@ template <typename Allocate> auto Runner::insisting(const Allocate& allocate) {
     }
   }
   free_spare_memory();
-  { const MemoryPool::Lease others_are_done(pool_, {}, Company::alone); }
+  {
+    const MemoryPool::Lease others_are_done(pool_, {}, Company::alone);
+  }
   return allocate();
 }
 

@@ -74,9 +74,7 @@ void Tiler::run(Band source, Rect area, MutableView result) {
   divide_until(area, [&](Rect tile) {
     const Part part = part_for(pass_, tile);
     const auto loaded = runner_.load(
-        [&](const Device& limits) {
-          return plan_part(pass_, part, {limits, options_.variant});
-        },
+        [&](const Device& limits) { return plan_part(pass_, part, {limits, options_.variant}); },
         options_.profile);
     if (!loaded) {
       return false;

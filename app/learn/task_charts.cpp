@@ -14,7 +14,7 @@ using report::element;
 using report::Html;
 
 /// The distinct values of a member, in the order that they first appear.
-std::vector<std::string> distinct(const trace::Graph& graph, std::string trace::Task::*member) {
+std::vector<std::string> distinct(const trace::Graph& graph, std::string trace::Task::* member) {
   std::vector<std::string> values;
   for (const trace::Task& task : graph) {
     if (std::ranges::count(values, task.*member) == 0) {

@@ -7,7 +7,7 @@
 namespace texel {
 
 FileStatus file_status(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) {
     return {.error = {errno, std::generic_category()}};
   }

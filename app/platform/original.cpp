@@ -62,7 +62,7 @@ void mark_as_replaced(const std::string& path, int successor) {
 } // namespace
 
 void check_not_being_replaced(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   checked(stat(path.c_str(), &status), "read");
   struct flock mark = mark_of(status.st_ino, F_WRLCK);
   const bool is_marked =

@@ -42,7 +42,7 @@ void copy_extended_attributes(const char* from, int to) {
 }
 
 void inherit_permissions(const char* from, int to) {
-  struct stat old {};
+  struct stat old{};
   if (stat(from, &old) != 0 || !S_ISREG(old.st_mode)) {
     return;
   }

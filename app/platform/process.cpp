@@ -46,7 +46,7 @@ void give_driver_a_cache() {
   // The driver runs the code that it finds there, so nobody else may have made the folder.
   std::string folder = fmt::format("{}/texel-cache-{}", temporary_folder(), geteuid());
   mkdir(folder.c_str(), 0700);
-  struct stat status {};
+  struct stat status{};
   const bool is_own = lstat(folder.c_str(), &status) == 0 && status.st_uid == geteuid() &&
                       status.st_mode == (S_IFDIR | 0700);
   if (is_own || mkdtemp(folder.append("-XXXXXX").data()) != nullptr) {
@@ -99,7 +99,7 @@ void exit_on_interrupt(std::function<void()> farewell) {
   sigemptyset(&interrupts);
   sigaddset(&interrupts, SIGINT);
   sigaddset(&interrupts, SIGTERM);
-  struct sigaction on_hangup {};
+  struct sigaction on_hangup{};
   sigaction(SIGHUP, nullptr, &on_hangup);
   if (on_hangup.sa_handler != SIG_IGN) { // As under nohup.
     sigaddset(&interrupts, SIGHUP);

@@ -10,9 +10,8 @@ namespace texel::reference {
 namespace {
 
 template <typename Change> Picture each_colour(const Picture& source, const Change& change) {
-  return transform(source, [&](Pixel p) {
-    return Pixel{change(p[0]), change(p[1]), change(p[2]), p[3]};
-  });
+  return transform(source,
+                   [&](Pixel p) { return Pixel{change(p[0]), change(p[1]), change(p[2]), p[3]}; });
 }
 
 Picture saturated(const Picture& source, double factor) {

@@ -25,8 +25,7 @@ void put_pixel(MutableView target, int x, int y, Colour colour) {
 /// The font reads past its table for any other character.
 std::string printable_ascii(std::string_view text) {
   std::string result(text);
-  std::ranges::replace_if(
-      result, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
+  std::ranges::replace_if(result, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
   return result;
 }
 

@@ -139,7 +139,7 @@ private:
   Image photograph_;
 };
 
-std::optional<double> mean_ratio(const std::vector<Row>& rows, Race Row::*race) {
+std::optional<double> mean_ratio(const std::vector<Row>& rows, Race Row::* race) {
   double log_sum = 0;
   int count = 0;
   for (const Row& row : rows) {

@@ -59,7 +59,7 @@ INLINE void sort_by_digit(__global const uint4* from, __global uint* to, int fou
   const int run = (fours + SORTERS - 1) / SORTERS;
   const int first = MEMBER * run;
   const int end = LESSER(first + run, fours);
-#define OWN_COUNT(digit) counts[(digit)*SORTERS + MEMBER]
+#define OWN_COUNT(digit) counts[(digit) * SORTERS + MEMBER]
   for (int digit = 0; digit < (MEMBER < SORTERS ? DIGITS : 0); ++digit) {
     OWN_COUNT(digit) = 0;
   }

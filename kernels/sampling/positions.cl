@@ -7,7 +7,7 @@ typedef struct {
 } position;
 
 // The first of `taps` pixels lies at `whole - TAPS_BEFORE(taps)`.
-#define TAPS_BEFORE(taps) (((taps)-1) / 2)
+#define TAPS_BEFORE(taps) (((taps) - 1) / 2)
 
 // A GPU can keep an array of weights in registers only if the loops over it are unrolled.
 #define KEEPS_WEIGHTS (!CALLS_LIBRARY || TAPS_X * LANES <= 32)

@@ -38,10 +38,9 @@ TEST(Animation, PagesMayDifferOnlyInTiff) {
   decoder.seek(1);
   EXPECT_EQ(largest_error(decoder.read_image().view(), second.view()), 0);
   EXPECT_THAT(error_of([&] { decoder.seek(2); }), HasSubstr("--frame"));
-  EXPECT_THAT(error_of([&] {
-                encode_frames({first.view(), first.view().rows(0, 2)}, FileFormat::gif);
-              }),
-              HasSubstr("--frame"));
+  EXPECT_THAT(
+      error_of([&] { encode_frames({first.view(), first.view().rows(0, 2)}, FileFormat::gif); }),
+      HasSubstr("--frame"));
 }
 
 TEST(Animation, OneFrameIsNeverTakenInSilence) {

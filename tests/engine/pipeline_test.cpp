@@ -135,16 +135,10 @@ TEST(Parsing, EachOperationTakenAloneKeepsItsSettings) {
 }
 
 TEST(Planning, RefusesWhatCannotBeMade) {
-  EXPECT_THAT(
-      [] {
-        size_after("--crop 5x5+20+0", {20, 20});
-      },
-      ThrowsMessage<Error>(HasSubstr("outside the 20x20")));
-  EXPECT_THAT(
-      [] {
-        size_after("--resize 1e9%", {20, 20});
-      },
-      ThrowsMessage<Error>(HasSubstr("limit")));
+  EXPECT_THAT([] { size_after("--crop 5x5+20+0", {20, 20}); },
+              ThrowsMessage<Error>(HasSubstr("outside the 20x20")));
+  EXPECT_THAT([] { size_after("--resize 1e9%", {20, 20}); },
+              ThrowsMessage<Error>(HasSubstr("limit")));
   EXPECT_EQ(Pipeline::parse("--resize 1000% --resize 1%").most_pixels({{100, 100}, {}}), 1000000);
 }
 

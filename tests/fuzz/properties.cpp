@@ -70,9 +70,8 @@ bool check_pipeline(std::string_view text) {
 bool check_name_template(std::string_view text) {
   const std::size_t end = std::min(text.find('\n'), text.size());
   const std::string_view stem = end < text.size() ? text.substr(end + 1) : "stem";
-  const auto name = unless_refused<UsageError>([&] {
-    return batch::NameTemplate(text.substr(0, end)).expand({stem, "png", {4, 3}});
-  });
+  const auto name = unless_refused<UsageError>(
+      [&] { return batch::NameTemplate(text.substr(0, end)).expand({stem, "png", {4, 3}}); });
   if (name) {
     const auto path = ("/folder" / std::filesystem::path(name->c_str())).lexically_normal();
     require(path.string().starts_with("/folder/") && path.has_filename(), "escapes: " + *name);

@@ -19,9 +19,8 @@ const Engine& viewing_engine() {
 
 /// Red is 10 x + 10 and green is 10 y + 10.
 Image numbered_pixels(Size size) {
-  return samples::paint(size, 3, [](double x, double y) {
-    return Colour{(10 * x + 5) / 255, (10 * y + 5) / 255};
-  });
+  return samples::paint(
+      size, 3, [](double x, double y) { return Colour{(10 * x + 5) / 255, (10 * y + 5) / 255}; });
 }
 
 std::vector<int> reds_of_row(View frame, int y) {

@@ -24,7 +24,7 @@ INLINE void transpose(lanes* v) {
 // A block is 16 by 16 pixels. As rows, vector `y * CHANNELS + c` is channel c of span y. As
 // columns, vector `x * CHANNELS + c` is channel c of the 16 pixels below x. Filtering across
 // columns therefore needs no shuffle, whatever the channels or the scale.
-#define COLUMN_OF(c, lane) (FLAT ? 16 * (c) + (lane) : (lane)*CHANNELS + (c))
+#define COLUMN_OF(c, lane) (FLAT ? 16 * (c) + (lane) : (lane) * CHANNELS + (c))
 
 INLINE void rows_to_columns(__global const lanes* rows, __global lanes* columns) {
 #pragma nounroll

@@ -9,7 +9,7 @@
 
 // Where a column lies in its row. A GPU's neighbouring work-items read the same lane of
 // neighbouring quads, so those lie side by side, in different banks of the memory.
-#define COLUMN(x) (HAS_VECTORS ? (x) : ((x)&3) * HELD_QUADS + ((x) >> 2))
+#define COLUMN(x) (HAS_VECTORS ? (x) : ((x) & 3) * HELD_QUADS + ((x) >> 2))
 
 INLINE void set_cells(__local float* first, lanes values) {
 #if HAS_VECTORS

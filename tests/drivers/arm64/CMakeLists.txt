@@ -1,5 +1,5 @@
 # Only the library and its small cases, so that scripts/test-arm64 has few packages to unpack.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(small_cases LANGUAGES C CXX)
 
 set(root ${PROJECT_SOURCE_DIR}/../../..)
