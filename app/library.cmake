@@ -23,9 +23,9 @@ add_library(texel
   compute/pinned.cpp
   compute/programs.cpp
   compute/runner.cpp
+  compute/sections.cpp
   compute/statistics.cpp
   compute/stream.cpp
-  compute/tiler.cpp
   compute/tuning_cache.cpp
   core/image.cpp
   core/light.cpp
@@ -34,6 +34,7 @@ add_library(texel
   core/text.cpp
   core/variant.cpp
   ops/arguments.cpp
+  ops/blending.cpp
   ops/catalogue.cpp
   ops/colour.cpp
   ops/command_line.cpp
@@ -41,21 +42,23 @@ add_library(texel
   ops/filtering.cpp
   ops/framing.cpp
   ops/geometry.cpp
+  ops/lowering.cpp
   ops/pipeline.cpp
   ops/pointwise.cpp
-  plan/bands.cpp
+  ops/settings.cpp
+  ops/step.cpp
   plan/choice.cpp
   plan/grid_launches.cpp
-  plan/job.cpp
   plan/launches.cpp
   plan/measuring_launches.cpp
   plan/median.cpp
-  plan/own_names.cpp
+  plan/memory.cpp
   plan/pass.cpp
   plan/program.cpp
   plan/strip_launches.cpp
   plan/strip_rows.cpp
   plan/strip_separable.cpp
+  plan/submission.cpp
   plan/taps.cpp
   plan/tile_launches.cpp
   plan/tile_separable.cpp

@@ -1,6 +1,7 @@
 #include "cases.hpp"
 
 #include "core/text.hpp"
+#include "ops/catalogue.hpp"
 
 #include <fmt/core.h>
 
@@ -63,7 +64,7 @@ std::vector<Case> all_cases() {
   }
 
   for (const OptionHelp& option : pipeline_options()) {
-    if (!option.is_setting && option.name != "kernel" && option.name != "flatten") {
+    if (!option.is_setting && !option.names_file && option.name != "flatten") {
       const std::string pipeline(trim("--" + option.name + " " + option.example));
       cases.push_back({"catalogue", pipeline, pipeline, {3264, 2448}});
     }
@@ -88,19 +89,35 @@ std::vector<Case> all_cases() {
       cases.push_back({"per pixel", to_string(size) + " " + pipeline, pipeline, size});
     }
   }
+  for (const char* pipeline : {"--overlay 400x150", "--overlay 100%", "--trim 10"}) {
+    for (const Size size : {Size{803, 535}, {1921, 1080}, {4321, 2879}}) {
+      cases.push_back({"layers and trim", to_string(size) + " " + pipeline, pipeline, size});
+    }
+  }
+  cases.push_back({"layers and trim", "RGBA --overlay 100%", "--overlay 100%", {4321, 2879}, {4}});
   std::stable_sort(cases.begin() + std::ssize(headline_cases()), cases.end(),
                    [](const Case& a, const Case& b) { return a.group > b.group; });
   return cases;
 }
 
 Image source_for(const Case& timed, const Engine& engine, View photograph) {
-  // The lower contrast leaves --normalize something to do.
+  // The lower contrast leaves --normalize something to do, and a border --trim.
   return engine.run(Pipeline()
                         .cover(timed.size)
+                        .zoom(timed.pipeline.starts_with("--trim") ? 0.8 : 1)
                         .contrast(0.9)
                         .to_channels(timed.format.channels)
                         .to_depth(timed.format.depth),
                     photograph);
+}
+
+Pipeline pipeline_for(const Case& timed, const Engine& engine, View photograph) {
+  // A layer's name is its geometry. Its alpha varies everywhere, which leaves nobody a shortcut.
+  return Pipeline::parse(timed.pipeline, [&](const std::string& geometry) {
+    const Size size = Pipeline().resize(geometry).result_shape({timed.size}).size;
+    return Layer{std::make_shared<Image>(
+        engine.run(Pipeline().mask(photograph).cover(size).flip(Flip::vertical), photograph))};
+  });
 }
 
 std::string figure(std::optional<double> value) {

@@ -15,6 +15,7 @@ struct Case {
 std::vector<Case> all_cases();
 
 /// The photograph in the case's size and format.
+Pipeline pipeline_for(const Case& timed, const Engine& engine, View photograph);
 Image source_for(const Case& timed, const Engine& engine, View photograph);
 
 /// With three digits, or a dash.

@@ -4,22 +4,26 @@ add_library(texel_batch STATIC
   file_list.cpp
   frame_conversion.cpp
   job.cpp
+  job_list.cpp
+  layers.cpp
   memory_budget.cpp
   name_template.cpp
   naming.cpp
   overlap.cpp
   own_quality.cpp
-  plan.cpp
   quantity.cpp
   reading.cpp
   reduction.cpp
   replacement.cpp
+  result_frame.cpp
   route.cpp
   row_pipe.cpp
   runner.cpp
   shared_engine.cpp
   sharing.cpp
+  shrink_on_load.cpp
   team.cpp
+  trimming.cpp
   walk.cpp
   workload.cpp)
 target_link_libraries(texel_batch PUBLIC texel_internal texel_codec)

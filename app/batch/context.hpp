@@ -10,7 +10,7 @@ namespace texel::batch {
 struct Context {
   const Request& request;
   MemoryBudget& memory;
-  SharedEngine& engine;       ///< A dry run never starts it.
+  SharedEngine& engine;       ///< A dry run starts it only to measure a trim.
   bool records_tasks = false; ///< Results then hold their spans and their profile.
 };
 

@@ -3,6 +3,7 @@
 #include "batch/frame_conversion.hpp"
 #include "batch/own_quality.hpp"
 #include "batch/replacement.hpp"
+#include "batch/trimming.hpp"
 #include "platform/output_file.hpp"
 
 #include <fmt/core.h>
@@ -60,7 +61,8 @@ public:
         device_{recipe_.variant, context.records_tasks ? &result.profile : nullptr},
         target_(target_of(job, recipe_, wanted_.front())),
         decoder_(result.times.time(Phase::decode, [&] { return open_decoder(job, recipe_); })),
-        sequence_(recipe_.frame ? Sequence{} : decoder_.sequence()) {
+        sequence_(recipe_.frame ? Sequence{} : decoder_.sequence()),
+        is_animated_(is_animation(decoder_)) {
     result.size = upright_shape(decoder_.frame()).size;
     result.frames = target_.frames = sequence_.frames;
     if (target_.encoding.keep_metadata || target_.encoding.replaces_source) {
@@ -74,7 +76,7 @@ public:
       return true;
     }
     check_options(job_.format, recipe_.encoding);
-    FrameConversion first = conversion_of_frame(0);
+    FrameConversion first = conversion_of_frame(recipe_.frame.value_or(0));
     for (const std::size_t output : wanted_) {
       result_.outputs[output].size = first.result_size(output);
     }
@@ -99,13 +101,16 @@ public:
 private:
   /// Returns false if the file is to stay as it is.
   bool prepare_replacement() {
-    const Pipeline& asked = recipe_.pipelines[wanted_.front()];
     if (recipe_.to_srgb && decoder_.hides_colour()) {
       check_limits(decoder_, {.max_pixels = recipe_.max_pixels}, 0);
       const MemoryBudget::Claim claim(context_.memory, decoder_.memory_bytes());
       decoder_.find_colour();
     }
-    const Verdict verdict = judge_replacement(job_, decoder_, asked, target_, recipe_);
+    const auto asked_of = [this](int frame) {
+      return recipe_for(frame).pipelines[wanted_.front()];
+    };
+    const Verdict verdict = judge_replacement(job_, decoder_, asked_of, target_, recipe_);
+    target_.transcodes = verdict.transcodes;
     if (!verdict.changes_file) {
       OutputResult& outcome = result_.outputs[wanted_.front()];
       outcome = {outcome.path, Status::unchanged, {}, result_.size, job_.version.bytes};
@@ -122,7 +127,7 @@ private:
         !context_.request.dry_run &&
         !asks_to_requantise(
             own, {.quality = recipe_.encoding.quality, .lossless = recipe_.encoding.lossless}) &&
-        !can_transcode(decoder_, asked, target_, recipe_)) {
+        !verdict.transcodes) {
       check_limits(decoder_, {.max_pixels = recipe_.max_pixels}, 0);
       target_.encoding.quality = result_.times.time(Phase::encode, [&] {
         return own_quality(open_decoder(job_, recipe_), target_.encoding, context_.memory);
@@ -131,14 +136,31 @@ private:
     return true;
   }
 
+  /// With its trims measured.
+  const Recipe& recipe_for(int frame) {
+    if (!recipe_.pipelines.front().needs_pixels()) {
+      return recipe_;
+    }
+    const int first = recipe_.frame.value_or(0);
+    const auto [found, is_new] = trimmed_.try_emplace(is_animated_ ? first : frame, recipe_);
+    if (is_new) {
+      found->second.pipelines = frame == first && !job_.trimmed.empty()
+                                    ? job_.trimmed
+                                    : result_.times.time(Phase::decode, [&] {
+                                        return measure_trims(job_, frame, context_, device_);
+                                      });
+    }
+    return found->second;
+  }
+
   FrameConversion conversion_of_frame(int index) {
     for (const FilePart& part : decoder_.frame().parts) {
       if (part.kind == FilePart::Kind::damaged) {
         add_once(result_.left_out, part.name);
       }
     }
-    FrameConversion conversion(context_, decoder_, target_, wanted_);
-    check_bands_fit(job_, recipe_.frame.value_or(index), decoder_, target_, context_);
+    FrameConversion conversion(context_, recipe_for(index), decoder_, target_, wanted_);
+    check_bands_fit(job_, index, decoder_, target_, context_);
     return conversion;
   }
 
@@ -170,6 +192,8 @@ private:
   Target target_;
   Decoder decoder_;
   Sequence sequence_;
+  bool is_animated_;
+  std::map<int, Recipe> trimmed_; ///< By frame.
   std::map<std::size_t, OpenOutput> open_;
 };
 

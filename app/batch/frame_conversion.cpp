@@ -2,7 +2,6 @@
 
 #include "batch/companions.hpp"
 #include "batch/overlap.hpp"
-#include "batch/replacement.hpp"
 #include "codec/palette.hpp"
 
 #include <algorithm>
@@ -16,12 +15,11 @@ constexpr std::size_t most_bytes_held_whole = std::size_t{128} << 20;
 
 } // namespace
 
-FrameConversion::FrameConversion(const Context& context, Decoder& decoder, const Target& target,
-                                 std::vector<std::size_t> wanted)
-    : context_(context), recipe_(context.request.recipe), decoder_(decoder), target_(target),
-      wanted_(std::move(wanted)),
-      transcodes_(can_transcode(decoder, recipe_.pipelines.at(wanted_.front()), target, recipe_)) {
-  const Recoding recoding = prepare_reading(decoder, target, context);
+FrameConversion::FrameConversion(const Context& context, const Recipe& recipe, Decoder& decoder,
+                                 const Target& target, std::vector<std::size_t> wanted)
+    : context_(context), recipe_(recipe), decoder_(decoder), target_(target),
+      wanted_(std::move(wanted)) {
+  const Recoding recoding = prepare_reading(decoder, target, recipe, context);
   int allowed = INT_MAX;
   for (const Pipeline& asked : recipe_.pipelines) {
     const Route& route = routes_.emplace_back(asked, decoder.frame(), target, recipe_, recoding);
@@ -44,18 +42,27 @@ std::size_t FrameConversion::codec_bytes() const {
   return bytes;
 }
 
-// Between its operations, a chain holds at most two images.
-std::size_t FrameConversion::chain_bytes() const {
-  const Shape source = decoder_.frame().shape;
-  std::size_t bytes = 0;
+std::vector<Pipeline> FrameConversion::wanted_pipelines() const {
+  return wanted_ |
+         std::views::transform([this](std::size_t output) { return pipelines_[output]; }) |
+         std::ranges::to<std::vector>();
+}
+
+std::size_t FrameConversion::whole_bytes() const {
+  std::size_t between = 0;
   for (const std::size_t output : wanted_) {
-    const Pipeline& pipeline = pipelines_[output];
-    const std::size_t images = std::clamp<std::size_t>(pipeline.operations().size(), 1, 3) - 1;
-    const std::size_t pixel_bytes =
-        std::max(source.format.pixel_bytes(), routes_[output].result().shape.format.pixel_bytes());
-    bytes = std::max(bytes, images * pipeline.most_pixels(source) * pixel_bytes);
+    between = std::max(between, Engine::run_bytes(pipelines_[output], decoder_.frame().shape));
   }
-  return bytes;
+  return codec_bytes() + between + image_bytes();
+}
+
+std::size_t FrameConversion::streamed_bytes() const {
+  return codec_bytes() + Engine::stream_bytes(wanted_pipelines(), decoder_.frame().shape);
+}
+
+bool FrameConversion::wants_separate_passes() const {
+  return wanted_.size() > 1 &&
+         (streams() ? streamed_bytes() : whole_bytes()) > context_.memory.limit();
 }
 
 std::size_t FrameConversion::image_bytes() const {
@@ -87,11 +94,11 @@ bool FrameConversion::suits_planes() const {
 void FrameConversion::run(const EncoderOf& encoder_of, const RunOptions& device,
                           PhaseTimes& times) {
   complete_results(device, times);
-  if (transcodes_) {
+  if (target_.transcodes) {
     run_transcoded(encoder_of, times);
     return;
   }
-  if (wanted_.size() == 1 && !fits_whole() && bands() == 0) {
+  if (streams()) {
     run_streamed(encoder_of, device, times);
     return;
   }
@@ -106,7 +113,7 @@ void FrameConversion::run(const EncoderOf& encoder_of, const RunOptions& device,
 void FrameConversion::complete_results(const RunOptions& device, PhaseTimes& times) {
   for (const Route& route : routes_) {
     Frame& result = results_.emplace_back(route.result());
-    if (!route.recolouring().operations().empty()) {
+    if (!route.recolouring().empty()) {
       const MutableView palette = row_of(result.coding.palette);
       times.time(Phase::device, [&] {
         context_.engine.get().run(Pipeline(route.recolouring()).to_channels(4), palette, palette,
@@ -139,7 +146,12 @@ void FrameConversion::run_transcoded(const EncoderOf& encoder_of, PhaseTimes& ti
 Pipeline FrameConversion::band_pipeline(std::size_t output) const {
   const Frame& frame = decoder_.frame();
   const Depth depth = results_[output].shape.format.depth;
-  const Pipeline asked = Pipeline(recipe_.pipelines[output]).curve(TransferCurve::gamma(1));
+  // Overlays and masks are for the picture.
+  const Pipeline asked = Operation::changed(recipe_.pipelines[output], [](const Action& action) {
+                           const bool blends = std::holds_alternative<op::Overlay>(action) ||
+                                               std::holds_alternative<op::Mask>(action);
+                           return blends ? std::nullopt : std::optional(action);
+                         }).curve(TransferCurve::gamma(1));
   return Pipeline()
       .to_depth(std::max(depth, frame.shape.format.depth))
       .then(turning(frame.orientation))
@@ -207,28 +219,33 @@ void FrameConversion::run_whole(const EncoderOf& encoder_of, const RunOptions& d
 
 void FrameConversion::run_streamed(const EncoderOf& encoder_of, const RunOptions& device,
                                    PhaseTimes& times) {
-  const std::size_t output = wanted_.front();
-  const Pipeline& pipeline = pipelines_[output];
   const Shape source = decoder_.frame().shape;
-  const Shape result = routes_[output].result().shape;
-  const std::size_t least_bytes = codec_bytes() + Engine::stream_bytes(pipeline, source);
-  const std::size_t overlapped_bytes = least_bytes + overlap_bytes(source, result);
+  std::vector<Shape> results;
+  for (const std::size_t output : wanted_) {
+    results.push_back(results_[output].shape);
+  }
+  const std::size_t least_bytes = streamed_bytes();
+  const std::size_t overlapped_bytes = least_bytes + overlap_bytes(source, results);
   const bool overlaps = overlapped_bytes <= context_.memory.limit();
   const MemoryBudget::Claim claim(context_.memory, overlaps ? overlapped_bytes : least_bytes);
 
   const Engine& engine = context_.engine.get();
-  Encoder& encoder = begin(encoder_of, output, times);
   const auto read = [&](MutableView rows) {
     times.time(Phase::decode, [&] { decoder_.read(rows); });
   };
-  const auto write = [&](View rows) { times.time(Phase::encode, [&] { encoder.write(rows); }); };
-  const auto transform = [&](const RowReader& from, const RowWriter& to) {
-    times.time(Phase::device, [&] { engine.stream(pipeline, source, from, to, device); });
+  std::vector<RowWriter> writers;
+  for (const std::size_t output : wanted_) {
+    writers.emplace_back([&times, &encoder = begin(encoder_of, output, times)](View rows) {
+      times.time(Phase::encode, [&] { encoder.write(rows); });
+    });
+  }
+  const auto transform = [&](const RowReader& from, std::span<const RowWriter> to) {
+    times.time(Phase::device, [&] { engine.stream(wanted_pipelines(), source, from, to, device); });
   };
   if (overlaps) {
-    overlap_rows(source, read, result, write, transform);
+    overlap_rows(source, read, results, writers, transform);
   } else {
-    transform(read, write);
+    transform(read, writers);
   }
 }
 

@@ -14,23 +14,24 @@ public:
 
   /// Checks the limits and sets the decoder up, reading no pixels. `wanted` indexes the recipe's
   /// pipelines; an output's pixels do not depend on which others are wanted.
-  FrameConversion(const Context& context, Decoder& decoder, const Target& target,
-                  std::vector<std::size_t> wanted);
+  FrameConversion(const Context& context, const Recipe& recipe, Decoder& decoder,
+                  const Target& target, std::vector<std::size_t> wanted);
 
   Size result_size(std::size_t output) const { return routes_.at(output).result().shape.size; }
 
-  /// Whether the frame is too large to hold for several outputs, so that each should decode it
-  /// anew.
-  bool wants_separate_passes() const { return wanted_.size() > 1 && !fits_whole(); }
+  /// Whether memory is too short for several outputs at once, so that each should decode it anew.
+  bool wants_separate_passes() const;
 
   /// `device` is given to every run of the engine.
   void run(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);
 
 private:
   std::size_t codec_bytes() const;
-  std::size_t chain_bytes() const;
   std::size_t image_bytes() const;
-  std::size_t whole_bytes() const { return codec_bytes() + chain_bytes() + image_bytes(); }
+  std::size_t whole_bytes() const;
+  std::size_t streamed_bytes() const;
+  std::vector<Pipeline> wanted_pipelines() const;
+  bool streams() const { return bands() == 0 && !fits_whole(); }
   bool fits_whole() const;
   bool suits_planes() const;
   std::size_t bands() const { return routes_.front().result().bands.size(); }
@@ -52,7 +53,6 @@ private:
   std::vector<Route> routes_;
   std::vector<Pipeline> pipelines_; ///< Of the routes, from the frame as it will be decoded.
   std::vector<Frame> results_;      ///< Of the routes, with what only the device can work out.
-  bool transcodes_ = false;
   int reduction_ = 1;
 };
 

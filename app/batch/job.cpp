@@ -1,5 +1,7 @@
 #include "batch/job.hpp"
 
+#include "ops/lowering.hpp"
+
 #include <fmt/core.h>
 
 namespace texel::batch {
@@ -8,6 +10,16 @@ Decoder open_decoder(const Job& job, const Recipe& recipe) {
   Decoder decoder(job.pipe ? *job.pipe : Source::open(job.input), job.input);
   decoder.seek(recipe.frame.value_or(0));
   return decoder;
+}
+
+void check_pixels(const Decoder& decoder, const Pipeline& pipeline, Shape source,
+                  const Recipe& recipe) {
+  check_limits(decoder, {.max_pixels = recipe.max_pixels}, 0);
+  if (const std::int64_t most = most_pixels(pipeline, source); most > recipe.max_pixels) {
+    throw Error(fmt::format(
+        "the operations would make {} pixels, and the limit is {}; raise it with --max-pixels",
+        most, recipe.max_pixels));
+  }
 }
 
 Format stored_format(Format result, FileFormat format, const Recipe& recipe) {

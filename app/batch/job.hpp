@@ -14,8 +14,9 @@ struct Job {
   bool is_in_folder = false;        ///< It was not named itself.
   FileId id; ///< For planning only: other machines number their files differently.
   FileFormat format = FileFormat::png; ///< Of the outputs.
-  int replaced_output = -1;   ///< The index of the output that replaces the input, if one does.
-  std::optional<Source> pipe; ///< What came through a pipe, which cannot be opened twice.
+  int replaced_output = -1;      ///< The index of the output that replaces the input, if one does.
+  std::optional<Source> pipe;    ///< What came through a pipe, which cannot be opened twice.
+  std::vector<Pipeline> trimmed; ///< For its first frame, if they had to be measured for its names.
 
   bool is_replaced_by(std::size_t output) const {
     return static_cast<int>(output) == replaced_output;
@@ -24,6 +25,14 @@ struct Job {
 
 /// The input's decoder, at the frame that the recipe starts with.
 Decoder open_decoder(const Job& job, const Recipe& recipe);
+
+/// Whether its frames are played, and are not pages.
+inline bool is_animation(const Decoder& decoder) { return decoder.frame().delay_ms != 0; }
+
+/// Throws an Error that names `--max-pixels` if the frame, or an image that the pipeline makes of
+/// one of this shape, is too large.
+void check_pixels(const Decoder& decoder, const Pipeline& pipeline, Shape source,
+                  const Recipe& recipe);
 
 /// The pixel format in which the operations' result is written. Throws an Error if the file format
 /// lacks the depth that was asked for.

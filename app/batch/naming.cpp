@@ -119,7 +119,8 @@ FileFormat Naming::format_for(const Job& job, const std::string& extension) cons
   return named;
 }
 
-void Naming::name_outputs(Job& job, const std::string& subfolder) const {
+void Naming::name_outputs(Job& job, const std::string& subfolder,
+                          const TrimMeasurer& measure) const {
   const Recipe& recipe = request_.recipe;
   if (destination_.path.empty() && job.pipe) {
     throw UsageError(fmt::format("--in-place cannot replace the stream {}; use -o", job.input));
@@ -141,7 +142,10 @@ void Naming::name_outputs(Job& job, const std::string& subfolder) const {
     const Shape source =
         name_.uses_size() ? upright_shape(open_decoder(job, recipe).frame()) : Shape{};
     const std::string source_extension = Path(job.input).extension().string().erase(0, 1);
-    for (const Pipeline& pipeline : recipe.pipelines) {
+    if (needs_pixels()) {
+      job.trimmed = measure(job);
+    }
+    for (const Pipeline& pipeline : needs_pixels() ? job.trimmed : recipe.pipelines) {
       const Size size = name_.uses_size() ? pipeline.result_shape(source).size : Size{};
       job.outputs.push_back(
           (folder / name_.expand({stem_of(model), extension, size, source_extension})).string());

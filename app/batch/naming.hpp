@@ -4,6 +4,9 @@
 
 namespace texel::batch {
 
+/// Gives a job's pipelines with each trim made a crop.
+using TrimMeasurer = std::function<std::vector<Pipeline>(const Job&)>;
+
 /// Gives each input the names and the format of its outputs.
 class Naming {
 public:
@@ -11,7 +14,10 @@ public:
   explicit Naming(const Request& request);
 
   /// Fills in `outputs` and `format`. It reads the file only where names depend on what is in it.
-  void name_outputs(Job& job, const std::string& subfolder) const;
+  void name_outputs(Job& job, const std::string& subfolder, const TrimMeasurer& measure) const;
+  bool needs_pixels() const {
+    return name_.uses_size() && request_.recipe.pipelines.front().needs_pixels();
+  }
 
   /// The folder or file that `-o` means.
   const std::string& output_path() const { return destination_.path; }

@@ -2,7 +2,10 @@
 
 #include "batch/row_pipe.hpp"
 
+#include <algorithm>
+#include <deque>
 #include <future>
+#include <ranges>
 
 namespace texel::batch {
 namespace {
@@ -28,10 +31,12 @@ template <typename Take> void drain_pipe(RowPipe& pipe, int count, Take take) {
 
 } // namespace
 
-void overlap_rows(Shape source, const RowReader& read, Shape result, const RowWriter& write,
-                  const std::function<void(const RowReader&, const RowWriter&)>& transform) {
+void overlap_rows(
+    Shape source, const RowReader& read, std::span<const Shape> results,
+    std::span<const RowWriter> writers,
+    const std::function<void(const RowReader&, std::span<const RowWriter>)>& transform) {
   RowPipe decoded(source);
-  RowPipe made(result);
+  std::deque<RowPipe> made(results.begin(), results.end());
   const auto start = [&](const std::function<void()>& stage) {
     return std::async(std::launch::async, [&, stage] {
       try {
@@ -40,7 +45,7 @@ void overlap_rows(Shape source, const RowReader& read, Shape result, const RowWr
         return; // Another stage has the cause.
       } catch (...) {
         decoded.close();
-        made.close();
+        std::ranges::for_each(made, &RowPipe::close);
         throw;
       }
     });
@@ -50,24 +55,31 @@ void overlap_rows(Shape source, const RowReader& read, Shape result, const RowWr
       copy_pixels(piece, rows.rows(first, piece.shape.size.height));
     });
   };
-  const RowWriter to_pipe = [&](View rows) {
-    fill_pipe(made, rows.shape.size.height, [&](MutableView piece, int first) {
-      copy_pixels(rows.rows(first, piece.shape.size.height), piece);
+  std::vector<RowWriter> to_pipes;
+  for (RowPipe& pipe : made) {
+    to_pipes.emplace_back([&pipe](View rows) {
+      fill_pipe(pipe, rows.shape.size.height, [&](MutableView piece, int first) {
+        copy_pixels(rows.rows(first, piece.shape.size.height), piece);
+      });
     });
-  };
-  std::array stages = {
-      start([&] {
-        fill_pipe(decoded, source.size.height, [&](MutableView rows, int) { read(rows); });
-      }),
-      start([&] { transform(from_pipe, to_pipe); }),
-      start([&] { drain_pipe(made, result.size.height, [&](View rows, int) { write(rows); }); })};
+  }
+  std::vector<std::future<void>> stages;
+  stages.push_back(start(
+      [&] { fill_pipe(decoded, source.size.height, [&](MutableView rows, int) { read(rows); }); }));
+  stages.push_back(start([&] { transform(from_pipe, to_pipes); }));
+  for (std::size_t i = 0; i < made.size(); ++i) {
+    stages.push_back(start([&, i] {
+      drain_pipe(made[i], results[i].size.height, [&](View rows, int) { writers[i](rows); });
+    }));
+  }
   for (std::future<void>& stage : stages) {
     stage.get();
   }
 }
 
-std::size_t overlap_bytes(Shape source, Shape result) {
-  return RowPipe::memory_bytes(source) + RowPipe::memory_bytes(result);
+std::size_t overlap_bytes(Shape source, std::span<const Shape> results) {
+  return std::ranges::fold_left(results | std::views::transform(RowPipe::memory_bytes),
+                                RowPipe::memory_bytes(source), std::plus{});
 }
 
 } // namespace texel::batch

@@ -4,13 +4,15 @@
 
 namespace texel::batch {
 
-/// Calls `transform`, which takes every row of `source` and gives every row of `result`, while
-/// `read` runs ahead of it and `write` behind it on threads of their own. Throws what the first
-/// of the three to fail threw.
-void overlap_rows(Shape source, const RowReader& read, Shape result, const RowWriter& write,
-                  const std::function<void(const RowReader&, const RowWriter&)>& transform);
+/// Calls `transform`, which takes every row of `source` and gives every row of each result, while
+/// `read` runs ahead of it and each writer behind it on threads of their own. Throws what the first
+/// stage to fail threw.
+void overlap_rows(
+    Shape source, const RowReader& read, std::span<const Shape> results,
+    std::span<const RowWriter> writers,
+    const std::function<void(const RowReader&, std::span<const RowWriter>)>& transform);
 
 /// The memory that `overlap_rows` holds.
-std::size_t overlap_bytes(Shape source, Shape result);
+std::size_t overlap_bytes(Shape source, std::span<const Shape> results);
 
 } // namespace texel::batch

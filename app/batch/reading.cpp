@@ -11,13 +11,6 @@
 namespace texel::batch {
 namespace {
 
-void check_pixels(std::string_view what, std::int64_t pixels, std::int64_t limit) {
-  if (pixels > limit) {
-    throw Error(fmt::format("{} {} pixels, and the limit is {}; raise it with --max-pixels", what,
-                            pixels, limit));
-  }
-}
-
 Recoding prepare_colour(Decoder& decoder, FileFormat format, Format stored, bool to_srgb) {
   const ColourSpace& colour = decoder.frame().colour;
   const Depth depth = decoder.frame().shape.format.depth;
@@ -71,14 +64,12 @@ bool has_only_padding_band(Decoder decoder, MemoryBudget& memory) {
 
 } // namespace
 
-Recoding prepare_reading(Decoder& decoder, const Target& target, const Context& context) {
-  const Recipe& recipe = context.request.recipe;
+Recoding prepare_reading(Decoder& decoder, const Target& target, const Recipe& recipe,
+                         const Context& context) {
   const Frame& frame = decoder.frame();
-  check_pixels(fmt::format("at {} it has", to_string(frame.shape.size)), frame.shape.size.pixels(),
-               recipe.max_pixels);
   const Shape upright = upright_shape(frame);
   for (const Pipeline& pipeline : recipe.pipelines) {
-    check_pixels("the operations would make", pipeline.most_pixels(upright), recipe.max_pixels);
+    check_pixels(decoder, pipeline, upright, recipe);
   }
   if (decoder.hides_colour() && !context.request.dry_run) {
     const MemoryBudget::Claim claim(context.memory, decoder.memory_bytes());

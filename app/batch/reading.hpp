@@ -12,7 +12,8 @@ enum class Recoding : std::uint8_t { none, delinearise, linearise };
 
 /// Sets the decoder's colour conversion, and how it reads numbers and palettes. Throws an Error
 /// that names `--max-pixels` if the frame or any image on the way is too large.
-Recoding prepare_reading(Decoder& decoder, const Target& target, const Context& context);
+Recoding prepare_reading(Decoder& decoder, const Target& target, const Recipe& recipe,
+                         const Context& context);
 
 /// Throws an Error if the target would lose a band of the decoder's frame that holds anything.
 void check_bands_fit(const Job& job, int frame, const Decoder& decoder, const Target& target,

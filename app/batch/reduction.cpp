@@ -1,5 +1,7 @@
 #include "batch/reduction.hpp"
 
+#include "ops/catalogue.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -42,18 +44,16 @@ double shrink_ratio(const LeadingScale& scale) {
 
 /// The most by which an operation can magnify a small error; infinite where there is no bound.
 double error_gain(const Operation& operation) {
-  constexpr std::array<std::string_view, 9> harmless = {"crop", "flip", "rotate", "pad",    "blur",
-                                                        "box",  "gray", "invert", "flatten"};
-  if (std::count(harmless.begin(), harmless.end(), operation.name) > 0) {
-    return 1;
+  if (const auto* sharpen = operation.get_if<op::Sharpen>()) {
+    return 1 + sharpen->amount;
   }
-  return operation.name == "sharpen" ? 1 + operation.numbers.at(1) : INFINITY;
+  return entry_of(operation.action).magnifies_errors ? INFINITY : 1;
 }
 
 } // namespace
 
 std::optional<LeadingScale> leading_shrink(const Pipeline& pipeline, Size upright) {
-  std::optional<LeadingScale> scale = pipeline.leading_scale(upright);
+  std::optional<LeadingScale> scale = leading_scale(pipeline, upright);
   // A box breaks ties towards one side, so it does not commute with a flip.
   const bool shrinks = scale && shrink_ratio(*scale) > 1 && scale->settings.filter != Filter::box;
   return shrinks ? scale : std::nullopt;
@@ -68,7 +68,7 @@ bool tolerates_shortcuts(const LeadingScale& shrink, const Coding& output) {
 int largest_reduction(const LeadingScale& shrink, const Frame& frame, const Coding& output) {
   const double extra_headroom = encoder_headroom(output) * chroma_headroom(frame, output);
   double ratio = shrink_ratio(shrink) / extra_headroom;
-  for (const Operation& operation : shrink.rest.operations()) {
+  for (const Operation& operation : Operation::all_of(shrink.rest)) {
     ratio /= error_gain(operation);
   }
   // The reduced pixels on the border are the least right, so they must be a small share.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codec/frame.hpp"
+#include "ops/lowering.hpp"
 
 namespace texel::batch {
 

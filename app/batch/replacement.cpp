@@ -35,13 +35,18 @@ void judge_frame(const Decoder& decoder, const Pipeline& asked, const Target& ta
                  const Recipe& recipe, Verdict& verdict) {
   decoder.check_whole();
   Frame frame = decoder.frame();
+  const Effect effect = effect_of(turning(frame.orientation).then(asked), frame.shape);
+  const bool changes_samples = options_change_samples(frame, target, recipe);
+  const bool repacks = asks_to_repack(frame.coding, target.encoding);
   verdict.changes_file |= effect_of(asked, upright_shape(frame)).placement.change != Change::none ||
-                          options_change_samples(frame, target, recipe) ||
-                          asks_to_repack(frame.coding, target.encoding) ||
+                          changes_samples || repacks ||
                           (!target.encoding.keep_metadata && has_metadata(frame));
+  verdict.transcodes = effect.only_turns && !changes_samples &&
+                       (target.format == FileFormat::jpeg || !repacks) &&
+                       decoder.can_transcode(effect.placement.orientation());
 
-  frame.placement = effect_of(turning(frame.orientation).then(asked), frame.shape).placement;
-  if (recipe.to_srgb || can_transcode(decoder, asked, target, recipe)) {
+  frame.placement = effect.placement;
+  if (recipe.to_srgb || verdict.transcodes) {
     std::erase_if(frame.parts,
                   [](const FilePart& part) { return part.kind == FilePart::Kind::colour_model; });
   }
@@ -62,32 +67,21 @@ void judge_frame(const Decoder& decoder, const Pipeline& asked, const Target& ta
 
 } // namespace
 
-Verdict judge_replacement(const Job& job, const Decoder& first, const Pipeline& asked,
-                          const Target& target, const Recipe& recipe) {
+Verdict judge_replacement(const Job& job, const Decoder& first,
+                          const std::function<Pipeline(int)>& asked_of, const Target& target,
+                          const Recipe& recipe) {
   Verdict verdict{.changes_file = target.frames < first.sequence().frames};
-  judge_frame(first, asked, target, recipe, verdict);
-  const bool has_pages = target.frames > 1 && first.frame().delay_ms == 0;
+  judge_frame(first, asked_of(recipe.frame.value_or(0)), target, recipe, verdict);
+  const bool has_pages = target.frames > 1 && !is_animation(first);
   if (has_pages) {
     Decoder pages = open_decoder(job, recipe);
     pages.survey();
     for (int page = 1; page < target.frames; ++page) {
       pages.seek(page);
-      judge_frame(pages, asked, target, recipe, verdict);
+      judge_frame(pages, asked_of(page), target, recipe, verdict);
     }
   }
   return verdict;
-}
-
-bool can_transcode(const Decoder& decoder, const Pipeline& asked, const Target& target,
-                   const Recipe& recipe) {
-  const Frame& frame = decoder.frame();
-  if (!target.encoding.replaces_source) {
-    return false;
-  }
-  const Effect effect = effect_of(turning(frame.orientation).then(asked), frame.shape);
-  return effect.only_turns && !options_change_samples(frame, target, recipe) &&
-         (target.format == FileFormat::jpeg || !asks_to_repack(frame.coding, target.encoding)) &&
-         decoder.can_transcode(effect.placement.orientation());
 }
 
 void add_once(std::vector<std::string>& names, const std::string& name) {

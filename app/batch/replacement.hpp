@@ -8,16 +8,15 @@ namespace texel::batch {
 
 struct Verdict {
   bool changes_file = false;
+  bool transcodes =
+      false; ///< The pixel data can be copied, where coding it again would lose something.
   std::vector<std::string> lost_parts; ///< Each name once.
 };
 
 /// Goes by the headers of every frame. `first` is surveyed, and at the recipe's first frame.
-Verdict judge_replacement(const Job& job, const Decoder& first, const Pipeline& asked,
-                          const Target& target, const Recipe& recipe);
-
-/// Whether the pixel data can be copied, where decoding and encoding it would lose something.
-bool can_transcode(const Decoder& decoder, const Pipeline& asked, const Target& target,
-                   const Recipe& recipe);
+Verdict judge_replacement(const Job& job, const Decoder& first,
+                          const std::function<Pipeline(int frame)>& asked_of, const Target& target,
+                          const Recipe& recipe);
 
 void add_once(std::vector<std::string>& names, const std::string& name);
 

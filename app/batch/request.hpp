@@ -1,5 +1,6 @@
 #pragma once
 
+#include "batch/layers.hpp"
 #include "batch/name_template.hpp"
 #include "codec/codec.hpp"
 
@@ -21,6 +22,7 @@ struct Recipe {
   EncodeOptions encoding;
   bool drops_metadata = false; ///< Even from a file that replaces its input.
   bool allows_loss = false;
+  std::shared_ptr<Layers> layers = std::make_shared<Layers>(); ///< Of the pipelines.
 };
 
 /// The kind of file that one decode of an input is for.
@@ -28,6 +30,7 @@ struct Target {
   FileFormat format = FileFormat::png;
   EncodeOptions encoding{};
   int frames = 1;
+  bool transcodes = false; ///< The pixel data is copied as it is coded.
 };
 
 /// What to do when an output is already there.

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <chrono>
+#include <mutex>
 #include <string>
 #include <thread>
 #include <vector>
@@ -38,7 +39,6 @@ struct PhaseSpan {
   std::chrono::steady_clock::time_point end;
 };
 
-/// Each phase is timed by one thread at a time.
 class PhaseTimes {
 public:
   PhaseTimes() = default;
@@ -67,6 +67,8 @@ private:
     Clock::time_point start = Clock::now();
     ~Lap() {
       const Clock::time_point end = Clock::now();
+      static std::mutex adding; // Several encoders may finish a lap at once.
+      const std::lock_guard lock(adding);
       total += end - start;
       if (spans != nullptr) {
         spans->push_back({std::this_thread::get_id(), start, end});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/reading.hpp"
+#include "batch/shrink_on_load.hpp"
 
 namespace texel::batch {
 
@@ -8,7 +9,7 @@ namespace texel::batch {
 class Route {
 public:
   /// `frame` and `recoding` are as `prepare_reading` left them.
-  Route(Pipeline asked, const Frame& frame, const Target& target, const Recipe& recipe,
+  Route(const Pipeline& asked, const Frame& frame, const Target& target, const Recipe& recipe,
         Recoding recoding = Recoding::none);
 
   /// For the encoder: upright, in a pixel format that the file format can hold.
@@ -29,18 +30,13 @@ public:
   Pipeline plane_pipeline(int reduction, double scale_x, double scale_y, Size step) const;
 
 private:
-  Pipeline shrink_and_turn(Window window, Size size, int reduction, double scale_x,
-                           double scale_y) const;
-
-  int orientation_;
-  Reducer reducer_;
-  Size stored_size_;
+  Pipeline turn_;
   Frame result_;
   Coding coding_;
   Pipeline recolouring_;
   bool may_approximate_ = false;
   int allowed_reduction_ = 1;
-  std::optional<LeadingScale> shrink_; ///< The first operation, if it shrinks.
+  std::optional<ShrinkOnLoad> shrink_; ///< The first operation, if it shrinks.
   Pipeline before_;                    ///< Deepens the samples, if that is asked for.
   Pipeline after_;                     ///< What follows the shrinking and turning.
 };

@@ -1,6 +1,7 @@
 #include "batch/runner.hpp"
 
 #include "batch/file_conversion.hpp"
+#include "batch/workers.hpp"
 
 namespace texel::batch {
 
@@ -14,14 +15,7 @@ void run_jobs(const std::vector<Job>& jobs, const Context& context, int workers,
       report(result);
     }
   };
-  std::vector<std::future<void>> others;
-  for (std::size_t i = 1; i < std::min<std::size_t>(workers, jobs.size()); ++i) {
-    others.push_back(std::async(std::launch::async, work));
-  }
-  work();
-  for (std::future<void>& other : others) {
-    other.get();
-  }
+  on_threads(std::min<std::size_t>(workers, jobs.size()), work);
 }
 
 } // namespace texel::batch

@@ -8,15 +8,15 @@
 namespace texel::batch {
 namespace {
 
-// A plan travels as fields that end in NUL, the one byte that no path holds.
+// A list travels as fields that end in NUL, the one byte that no path holds.
 
-std::string packed(const Plan& plan) {
+std::string packed(const JobList& list) {
   std::string bytes;
   const auto put = [&bytes](const auto&... fields) {
     ((bytes += fmt::format("{}", fields) + '\0'), ...);
   };
-  put(plan.jobs.size());
-  for (const Job& job : plan.jobs) {
+  put(list.jobs.size());
+  for (const Job& job : list.jobs) {
     if (job.pipe) {
       throw UsageError(
           fmt::format("other ranks cannot read the stream {}; --mpi needs files", job.input));
@@ -28,7 +28,7 @@ std::string packed(const Plan& plan) {
   return bytes;
 }
 
-Plan unpacked(const std::string& bytes) {
+JobList unpacked(const std::string& bytes) {
   std::istringstream stream(bytes);
   const auto text = [&stream] {
     std::string field;
@@ -36,9 +36,9 @@ Plan unpacked(const std::string& bytes) {
     return field;
   };
   const auto number = [&text] { return std::stoll(text()); };
-  Plan plan;
-  plan.jobs.resize(number());
-  for (Job& job : plan.jobs) {
+  JobList list;
+  list.jobs.resize(number());
+  for (Job& job : list.jobs) {
     job.input = text();
     job.error = text();
     job.version.bytes = number();
@@ -47,27 +47,27 @@ Plan unpacked(const std::string& bytes) {
     job.replaced_output = static_cast<int>(number());
     std::generate_n(std::back_inserter(job.outputs), number(), text);
   }
-  return plan;
+  return list;
 }
 
 } // namespace
 
-std::optional<Plan> plan_once(Team& team, const std::function<Plan()>& make_plan) {
+std::optional<JobList> list_once(Team& team, const std::function<JobList()>& make_list) {
   std::string bytes;
   if (team.seat().rank > 0) {
     team.broadcast(bytes);
     return bytes.empty() ? std::nullopt : std::optional(unpacked(bytes));
   }
-  Plan plan;
+  JobList list;
   try {
-    plan = make_plan();
-    bytes = team.seat().ranks > 1 ? packed(plan) : "";
+    list = make_list();
+    bytes = team.seat().ranks > 1 ? packed(list) : "";
   } catch (...) {
     team.broadcast(bytes);
     throw;
   }
   team.broadcast(bytes);
-  return plan;
+  return list;
 }
 
 int share_of_cores(int cores, const Seat& seat) {

@@ -2,7 +2,7 @@
 
 // How the ranks of a team divide a batch and a machine.
 
-#include "batch/plan.hpp"
+#include "batch/job_list.hpp"
 #include "batch/team.hpp"
 
 #include <texel/device.hpp>
@@ -11,9 +11,9 @@
 
 namespace texel::batch {
 
-/// Rank 0 calls `make_plan`, and every rank gets the result. If that throws, rank 0 throws the
+/// Rank 0 calls `make_list`, and every rank gets the result. If that throws, rank 0 throws the
 /// same and the others get nothing.
-std::optional<Plan> plan_once(Team& team, const std::function<Plan()>& make_plan);
+std::optional<JobList> list_once(Team& team, const std::function<JobList()>& make_list);
 
 /// This rank's share of `cores`, which are those that it may run on.
 int share_of_cores(int cores, const Seat& seat);

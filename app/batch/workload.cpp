@@ -1,7 +1,7 @@
 #include "batch/workload.hpp"
 
 #include "compute/selection.hpp"
-#include "plan/choice.hpp"
+#include "plan/launches.hpp"
 
 #include <fmt/core.h>
 
@@ -20,31 +20,30 @@ constexpr double gpu_start_seconds = 0.3;
 
 constexpr std::size_t most_headers_read = 8;
 
-/// For each sample of the step's result.
-double taps_per_sample(const Step& step) {
-  const double across = 2.0 * step.radius.width + 1;
-  const double down = 2.0 * step.radius.height + 1;
-  switch (step.family) {
-  case Family::resample: {
-    const double x_step = std::abs(step.window.width) / step.result.size.width;
-    const double y_step = std::abs(step.window.height) / step.result.size.height;
-    // The first axis is filtered at the source's length along the other.
-    return 2 * support_of(step.filter) * (std::max(1.0, y_step) * x_step + std::max(1.0, x_step));
-  }
-  case Family::symmetric:
-    return across + down;
-  case Family::slide: // Neighbours share their partial results.
-    return 1 + std::log2(across * down);
-  case Family::window: // A large median takes no more than a histogram's 256 counts.
-    return step.ranks ? std::min(across * down, 256.0) : across * down;
-  case Family::warp: { // Each lane loads from a place of its own.
-    const auto [x, y] = warp_axes(step);
-    return vector_lanes * x.taps * y.taps;
-  }
-  default:
-    return 1;
-  }
+// The taps for each sample of a step's result.
+
+double taps_per_sample(const family::Resample& resample, const Step& step) {
+  const double x_step = resample.window.width / step.result.size.width;
+  const double y_step = resample.window.height / step.result.size.height;
+  // The first axis is filtered at the source's length along the other.
+  return 2 * support_of(resample.filter) * (std::max(1.0, y_step) * x_step + std::max(1.0, x_step));
 }
+double taps_per_sample(const family::Symmetric& filter, const Step& /*step*/) {
+  return 2.0 * filter.weights.size();
+}
+/// Neighbours share their partial results.
+double taps_per_sample(const family::Slide& slide, const Step& /*step*/) {
+  return 1 + 2 * std::log2(2 * slide.radius + 1);
+}
+/// A large median takes no more than a histogram's 256 counts.
+double taps_per_sample(const family::Stencil& stencil, const Step& step) {
+  return std::min(taps_per_pixel(stencil, step), step.maths.ranks ? 256.0 : HUGE_VAL);
+}
+/// Each lane loads from a place of its own.
+double taps_per_sample(const family::Warp& warp, const Step& /*step*/) {
+  return vector_lanes * taps_per_pixel(warp);
+}
+double taps_per_sample(const auto& /*other*/, const Step& /*step*/) { return 1; }
 
 bool allows_strips(Variant variant) {
   const bool is_open =
@@ -61,11 +60,13 @@ DeviceChoice taken(const Device& device, const std::string& cause) {
 Workload workload_of(const Recipe& recipe, Shape source) {
   Workload work{.suits_strips = allows_strips(recipe.variant)};
   for (const Pipeline& pipeline : recipe.pipelines) {
-    work.suits_strips = work.suits_strips && pipeline.kernel_files().empty();
-    work.bytes += static_cast<double>(source.bytes() + pipeline.result_shape(source).bytes());
+    work.suits_strips = work.suits_strips && !has_users_kernel(pipeline);
+    work.bytes += static_cast<double>(source.bytes() + largest_result(pipeline, source).bytes());
     for (const Step& step : lower(pipeline, source)) {
       const auto pixels = static_cast<double>(step.result.size.pixels());
-      work.taps += pixels * step.result.format.channels * taps_per_sample(step);
+      work.taps +=
+          pixels * step.result.format.channels *
+          std::visit([&](const auto& kind) { return taps_per_sample(kind, step); }, step.family);
     }
   }
   return work;

@@ -42,11 +42,11 @@ Json json_line(const batch::FileResult& file, const batch::OutputResult& output)
 
 } // namespace
 
-void BatchReport::start(const batch::Plan& plan, bool does_it_all) {
+void BatchReport::start(const batch::JobList& list, bool does_it_all) {
   const std::lock_guard lock(mutex_);
-  not_images_ = plan.passed_over.not_images;
-  unread_images_ = plan.passed_over.unread_images.size();
-  for (const auto& [path, kind] : plan.passed_over.unread_images) {
+  not_images_ = list.passed_over.not_images;
+  unread_images_ = list.passed_over.unread_images.size();
+  for (const auto& [path, kind] : list.passed_over.unread_images) {
     if (!style_.quiet) {
       print_file_error(path, fmt::format("skipped, since texel does not read {}", kind));
     }
@@ -55,10 +55,10 @@ void BatchReport::start(const batch::Plan& plan, bool does_it_all) {
     return;
   }
   std::uint64_t bytes = 0;
-  for (const batch::Job& job : plan.jobs) {
+  for (const batch::Job& job : list.jobs) {
     bytes += job.version.bytes;
   }
-  progress_.emplace(plan.jobs.size(), bytes).show();
+  progress_.emplace(list.jobs.size(), bytes).show();
 }
 
 void BatchReport::add(const batch::FileResult& result) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batch/plan.hpp"
+#include "batch/job_list.hpp"
 #include "batch/result.hpp"
 #include "cli/progress.hpp"
 
@@ -31,7 +31,7 @@ public:
   explicit BatchReport(ReportStyle style) : style_(style) {}
 
   /// Only a process that does the whole plan can show how far it is.
-  void start(const batch::Plan& plan, bool does_it_all);
+  void start(const batch::JobList& list, bool does_it_all);
   void add(const batch::FileResult& result);
   /// Removes the progress bar.
   void stop();

@@ -1,3 +1,4 @@
+#include "batch/layers.hpp"
 #include "cli/commands.hpp"
 #include "cli/compare_options.hpp"
 #include "cli/input.hpp"
@@ -27,7 +28,7 @@ void check_compare_outputs(const CompareArguments& arguments, const Pipeline& pi
   if (arguments.show_source && (arguments.experiment.tunes || !arguments.outputs.empty())) {
     throw UsageError("--show-source times nothing for --json, --csv, --report or --tune to use");
   }
-  std::vector<std::string> kept = pipeline.kernel_files();
+  std::vector<std::string> kept = files_read_by(pipeline);
   kept.insert(kept.end(), arguments.inputs.begin(), arguments.inputs.end());
   for (const CompareOutput& output : arguments.outputs) {
     report::check_destination(output.option, output.path, kept);
@@ -64,7 +65,7 @@ compare::Experiment make_experiment(const CompareArguments& arguments, const Pip
   const Format own = input ? input->shape.format : Format{};
   const Format format{arguments.channels.value_or(own.channels),
                       arguments.depth.value_or(own.depth)};
-  if (!pipeline.operations().empty()) {
+  if (!pipeline.empty()) {
     experiment.subjects = {compare::own_subject(pipeline, format)};
   } else if (experiment.tunes) {
     const bool is_format_given = input || arguments.channels;
@@ -123,7 +124,7 @@ std::string repeating_command(const CompareArguments& arguments) {
 }
 
 Exit run_compare(const CompareArguments& arguments) {
-  const Pipeline pipeline = Pipeline::parse(arguments.pipeline_words);
+  const Pipeline pipeline = batch::Layers(arguments.load).parse(arguments.pipeline_words);
   check_compare_outputs(arguments, pipeline);
   exit_on_interrupt([] {});
   const std::vector<Device> devices = devices_to_compare(arguments.devices);

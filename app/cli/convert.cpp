@@ -1,10 +1,12 @@
 #include "batch/runner.hpp"
 #include "batch/sharing.hpp"
+#include "batch/trimming.hpp"
 #include "batch/workload.hpp"
 #include "cli/batch_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/convert_options.hpp"
 #include "cli/output.hpp"
+#include "ops/operation.hpp"
 #include "platform/process.hpp"
 
 #include <cstdlib>
@@ -14,8 +16,8 @@ namespace {
 
 /// `reason` receives the sentence that says why.
 Device choose_device(const std::string& selector, const batch::Recipe& recipe,
-                     const batch::Plan& plan, const batch::Seat& seat, std::string& reason) {
-  const batch::DeviceChoice choice = choose_for_jobs(selector, plan.jobs, recipe, seat.ranks);
+                     const batch::JobList& list, const batch::Seat& seat, std::string& reason) {
+  const batch::DeviceChoice choice = choose_for_jobs(selector, list.jobs, recipe, seat.ranks);
   reason = choice.reason;
   const bool is_named = !selector.empty() || std::getenv("TEXEL_DEVICE") != nullptr;
   return is_named || seat.ranks == 1 ? choice.device
@@ -25,7 +27,7 @@ Device choose_device(const std::string& selector, const batch::Recipe& recipe,
 /// Throws a UsageError if one does not compile, before any file is written.
 void compile_users_kernels(const batch::SharedEngine& engine, const Pipeline& pipeline) {
   for (const Pipeline& single : pipeline.one_by_one()) {
-    if (!single.kernel_files().empty()) {
+    if (has_users_kernel(single)) {
       engine.get().prepare(single, {{1, 1}, {}}, plain_variant);
     }
   }
@@ -33,14 +35,11 @@ void compile_users_kernels(const batch::SharedEngine& engine, const Pipeline& pi
 
 /// Converts the jobs that this process claims. The engine's thread writes to `recorded` too.
 void do_share(const ConvertArguments& arguments, const batch::Request& request,
-              const batch::Plan& plan, batch::Team& team, BatchReport& report,
+              const batch::JobList& list, batch::Team& team, BatchReport& report,
               Recording& recorded) {
   const batch::Seat seat = team.seat();
-  const int cores = batch::share_of_cores(usable_cores(), seat);
-  limit_driver_threads(cores);
-  leave_driver_threads_free(); // The codecs leave no core idle, and then pinning costs 2%.
   batch::SharedEngine engine([&] {
-    return choose_device(arguments.device, request.recipe, plan, seat, recorded.device_reason);
+    return choose_device(arguments.device, request.recipe, list, seat, recorded.device_reason);
   });
   if (seat.ranks > 1 && !request.dry_run) {
     engine.get(); // A rank without a device must leave the files to the others.
@@ -51,14 +50,28 @@ void do_share(const ConvertArguments& arguments, const batch::Request& request,
   batch::MemoryBudget memory(
       arguments.memory.value_or(usable_memory() / 2 / seat.ranks_on_machine));
   const batch::Context context{request, memory, engine, arguments.insight.records_tasks()};
+  const int cores = batch::share_of_cores(usable_cores(), seat);
   // One more than the cores keeps them busy while a worker waits for the device or the disk.
-  const int workers = request.dry_run ? 1 : arguments.workers.value_or(cores + 1);
-  batch::run_jobs(plan.jobs, context, workers, team, [&](const batch::FileResult& result) {
+  const int workers = request.dry_run && !request.recipe.pipelines.front().needs_pixels()
+                          ? 1
+                          : arguments.workers.value_or(cores + 1);
+  batch::run_jobs(list.jobs, context, workers, team, [&](const batch::FileResult& result) {
     report.add(result);
     if (context.records_tasks) {
       recorded.files.push_back(result);
     }
   });
+}
+
+/// The device for the batch is chosen by its jobs, so trims that names depend on have their own.
+batch::JobList list_jobs(const ConvertArguments& arguments, const batch::Request& request) {
+  batch::SharedEngine engine([&] { return find_device(arguments.device); });
+  batch::MemoryBudget memory(arguments.memory.value_or(usable_memory() / 2));
+  const auto measure = [&](const batch::Job& job) {
+    return measure_trims(job, request.recipe.frame.value_or(0), {request, memory, engine},
+                         {request.recipe.variant});
+  };
+  return batch::list_jobs(request, measure, arguments.workers.value_or(usable_cores()));
 }
 
 /// The highest exit status of any rank.
@@ -89,11 +102,13 @@ Exit run_convert(const ConvertArguments& arguments) {
   keep_freed_memory();
 
   const auto team = arguments.mpi ? batch::join_mpi() : batch::work_alone();
-  std::optional<batch::Plan> plan;
+  limit_driver_threads(batch::share_of_cores(usable_cores(), team->seat()));
+  leave_driver_threads_free(); // The codecs leave no core idle, and then pinning costs 2%.
+  std::optional<batch::JobList> list;
   try {
-    plan = batch::plan_once(*team, [&] {
+    list = batch::list_once(*team, [&] {
       add_listed_inputs(arguments, request);
-      batch::Plan made = batch::plan_batch(request);
+      batch::JobList made = list_jobs(arguments, request);
       check_trace_name(arguments, request, made);
       return made;
     });
@@ -102,16 +117,16 @@ Exit run_convert(const ConvertArguments& arguments) {
     print_error(error.what());
     return exit_for(error);
   }
-  if (!plan) {
+  if (!list) {
     return Exit::usage;
   }
 
   // Whatever happens here, the other ranks wait for this one's figures.
   Exit status = Exit::done;
   Recording recorded;
-  report->start(*plan, team->seat().ranks == 1);
+  report->start(*list, team->seat().ranks == 1);
   try {
-    do_share(arguments, request, *plan, *team, *report, recorded);
+    do_share(arguments, request, *list, *team, *report, recorded);
     report->stop();
   } catch (const std::exception& error) {
     report->stop();

@@ -5,6 +5,7 @@
 #include "cli/convert_options.hpp"
 #include "cli/kernel_source.hpp"
 #include "cli/output.hpp"
+#include "ops/operation.hpp"
 #include "report/file.hpp"
 #include "report/table.hpp"
 #include "trace/recorder.hpp"
@@ -63,7 +64,7 @@ void show_convert_source(const ConvertArguments& arguments, const batch::Request
 }
 
 void check_trace_name(const ConvertArguments& arguments, const batch::Request& request,
-                      const batch::Plan& plan) {
+                      const batch::JobList& list) {
   const std::optional<std::string>& trace = arguments.insight.trace;
   if (arguments.insight.records_tasks() && arguments.request.dry_run) {
     throw UsageError("--dry-run runs nothing for --profile or --trace to record");
@@ -74,10 +75,10 @@ void check_trace_name(const ConvertArguments& arguments, const batch::Request& r
   if (trace == standard_stream && is_stdout_taken(arguments)) {
     throw UsageError("--trace - cannot share stdout with --json or -o -");
   }
-  std::vector<std::string> kept = request.recipe.pipelines.front().kernel_files();
+  std::vector<std::string> kept = files_read_by(request.recipe.pipelines.front());
   kept.insert(kept.end(), arguments.lists.begin(), arguments.lists.end());
   kept.push_back(arguments.request.destination.path);
-  for (const batch::Job& job : plan.jobs) {
+  for (const batch::Job& job : list.jobs) {
     kept.push_back(job.input);
     kept.insert(kept.end(), job.outputs.begin(), job.outputs.end());
   }

@@ -2,7 +2,7 @@
 
 // The options of `texel convert` that look inside it: --profile, --trace and --show-source.
 
-#include "batch/plan.hpp"
+#include "batch/job_list.hpp"
 #include "batch/result.hpp"
 #include "cli/options.hpp"
 
@@ -31,7 +31,7 @@ void show_convert_source(const ConvertArguments& arguments, const batch::Request
 
 /// Throws a UsageError if the trace would replace one of the batch's files.
 void check_trace_name(const ConvertArguments& arguments, const batch::Request& request,
-                      const batch::Plan& plan);
+                      const batch::JobList& list);
 
 /// Prints the profile and writes the trace, where they are asked for.
 void report_tasks(const ConvertArguments& arguments, const Recording& recorded);

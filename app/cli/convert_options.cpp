@@ -105,15 +105,15 @@ void add_running_options(Options& options, ConvertArguments& arguments) {
   options.flag("--json", "Print a line of JSON for each output", arguments.json);
 }
 
-std::vector<Pipeline> parse_pipelines(const ConvertArguments& arguments) {
+std::vector<Pipeline> parse_pipelines(const ConvertArguments& arguments, batch::Layers& layers) {
   if (arguments.widths.empty()) {
-    return {Pipeline::parse(arguments.pipeline_words)};
+    return {layers.parse(arguments.pipeline_words)};
   }
   std::vector<Pipeline> pipelines;
   for (const int width : arguments.widths) {
     std::vector<std::string> words = arguments.pipeline_words;
     words.insert(words.begin() + arguments.widths_position, {"--resize", std::to_string(width)});
-    pipelines.push_back(Pipeline::parse(words));
+    pipelines.push_back(layers.parse(words));
   }
   return pipelines;
 }
@@ -149,7 +149,10 @@ void add_convert_options(Options& options, ConvertArguments& arguments) {
 
 batch::Request make_request(const ConvertArguments& arguments) {
   batch::Request request = arguments.request;
-  request.recipe.pipelines = parse_pipelines(arguments);
+  request.recipe.layers = std::make_shared<batch::Layers>(
+      LoadOptions{.max_pixels = request.recipe.max_pixels,
+                  .max_bytes = arguments.memory.value_or(usable_memory() / 2)});
+  request.recipe.pipelines = parse_pipelines(arguments, *request.recipe.layers);
   if (request.inputs.empty() && arguments.lists.empty()) {
     throw UsageError("no input; try texel convert photos/ -o out/ --resize 1280x1280");
   }

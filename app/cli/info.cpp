@@ -91,7 +91,9 @@ FileFacts examine(const std::string& path, const Engine& engine, const LoadOptio
                              decoder.sequence().frames};
   FileFacts facts{decoder.format(), decoder.sequence()};
   facts.lost_in_place =
-      batch::judge_replacement(job, decoder, Pipeline().resize("50%"), itself, recipe).lost_parts;
+      batch::judge_replacement(
+          job, decoder, [&](int) { return Pipeline().resize("50%"); }, itself, recipe)
+          .lost_parts;
   decoder.seek(load.frame.value_or(0));
   facts.statistics = statistics_of(decoder, engine, load);
   facts.frame = decoder.frame();

@@ -1,7 +1,7 @@
 #include "cli/shared_options.hpp"
 
 #include "batch/quantity.hpp"
-#include "ops/geometry.hpp"
+#include "ops/catalogue.hpp"
 #include "platform/process.hpp"
 
 #include <texel/error.hpp>

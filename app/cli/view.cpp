@@ -1,3 +1,4 @@
+#include "batch/layers.hpp"
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
@@ -39,7 +40,8 @@ void print_frame_rate(view::Viewer& viewer, const Device& device) {
 Exit run_view(const ViewArguments& arguments) {
   exit_on_interrupt([] {});
   const std::filesystem::path file = arguments.files.front();
-  const Pipeline operations = Pipeline::parse(arguments.pipeline_words);
+  batch::Layers layers(arguments.load);
+  const Pipeline operations = layers.for_colour_space(layers.parse(arguments.pipeline_words), {});
   LoadedImage loaded = load_input(file, arguments.load);
   const view::Display* display = arguments.benchmark ? nullptr : &view::load_display();
 
@@ -47,8 +49,7 @@ Exit run_view(const ViewArguments& arguments) {
   view::Renderer renderer(engine, upright_pixels(engine, std::move(loaded)), operations);
   view::Look look{.variant = arguments.variant};
   look.filter = operations.settings().filter.value_or(look.filter);
-  if (std::ranges::count(arguments.pipeline_words, "--edge") > 0 &&
-      operations.operations().empty()) {
+  if (std::ranges::count(arguments.pipeline_words, "--edge") > 0 && operations.empty()) {
     look.edge = operations.settings().edge;
   }
   const std::string stem = file == standard_stream ? "stdin" : file.stem();

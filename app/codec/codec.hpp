@@ -179,7 +179,8 @@ void check_memory(std::size_t bytes, std::size_t limit);
 
 /// One whole frame. Messages start with the path.
 LoadedImage load_image(const std::filesystem::path& path, const LoadOptions& options = {});
-LoadedImage load_image(const Source& source, const LoadOptions& options = {});
+LoadedImage load_image(const Source& source, const LoadOptions& options = {},
+                       const std::filesystem::path& name = {});
 
 /// A whole file in memory. The pixel format must be a `storable_format`.
 Bytes encode_image(View pixels, FileFormat format, const EncodeOptions& options = {},

@@ -45,6 +45,9 @@ private:
   std::vector<std::uint16_t> grey_table_;
 };
 
+/// The same colours in another space, at a depth that loses none. Nothing if they stay as they are.
+std::optional<Image> in_colour_space(View pixels, const ColourSpace& from, const ColourSpace& to);
+
 /// Converts CMYK, where 0 is no ink, to sRGB: by the profile if it is a CMYK one, else by
 /// `(1 - ink)(1 - black)`.
 class CmykConverter {

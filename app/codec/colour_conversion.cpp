@@ -18,16 +18,22 @@ cmsUInt32Number lcms_layout(int colours, Format format) {
          FLOAT_SH(format.depth == Depth::f32 ? 1 : 0);
 }
 
-std::shared_ptr<void> transform_to_srgb(const OpenProfile& source, cmsUInt32Number layout,
-                                        Format result, cmsUInt32Number flags) {
+std::shared_ptr<void> transform_between(const OpenProfile& source, cmsUInt32Number layout,
+                                        const OpenProfile& target, Format result,
+                                        cmsUInt32Number flags) {
   cmsHTRANSFORM transform =
-      source ? cmsCreateTransform(source.get(), layout, open_profile({}, result.colours()).get(),
+      source ? cmsCreateTransform(source.get(), layout, target.get(),
                                   lcms_layout(result.colours(), result), INTENT_PERCEPTUAL, flags)
              : nullptr;
   if (transform == nullptr) {
-    throw_damaged("colour profile", "it cannot convert the pixels to sRGB");
+    throw_damaged("colour profile", "it cannot convert the pixels");
   }
   return {transform, cmsDeleteTransform};
+}
+
+std::shared_ptr<void> transform_to_srgb(const OpenProfile& source, cmsUInt32Number layout,
+                                        Format result, cmsUInt32Number flags) {
+  return transform_between(source, layout, open_profile({}, result.colours()), result, flags);
 }
 
 /// Within one pixel format.
@@ -89,6 +95,25 @@ void SrgbConverter::convert(MutableView rows) const {
       }
     });
   }
+}
+
+std::optional<Image> in_colour_space(View pixels, const ColourSpace& from, const ColourSpace& to) {
+  const auto [size, own] = pixels.shape;
+  const int colours = to.icc.empty() ? own.colours() : profile_colours(to.icc);
+  const OpenProfile source = open_profile(from, own.colours());
+  const OpenProfile target = open_profile(to, colours);
+  if (from == to || !target ||
+      (acts_as_srgb(source, own.colours()) && acts_as_srgb(target, colours))) {
+    return std::nullopt;
+  }
+  const Format format{colours + (own.has_alpha() ? 1 : 0), std::max(own.depth, Depth::u16)};
+  const auto transform = transform_between(source, lcms_layout(own.colours(), own), target, format,
+                                           cmsFLAGS_COPY_ALPHA | cmsFLAGS_NOOPTIMIZE);
+  Image converted({size, format});
+  for (int y = 0; y < size.height; ++y) {
+    cmsDoTransform(transform.get(), pixels.row(y), converted.view().row(y), size.width);
+  }
+  return converted;
 }
 
 CmykConverter::CmykConverter(ByteSpan icc, Format result) {

@@ -65,8 +65,9 @@ LoadedImage load_image(const std::filesystem::path& path, const LoadOptions& opt
   return naming_file(path, [&] { return load_frame(Decoder(path), options); });
 }
 
-LoadedImage load_image(const Source& source, const LoadOptions& options) {
-  return load_frame(Decoder(source, {}), options);
+LoadedImage load_image(const Source& source, const LoadOptions& options,
+                       const std::filesystem::path& name) {
+  return load_frame(Decoder(source, name), options);
 }
 
 Bytes encode_image(View pixels, FileFormat format, const EncodeOptions& options,

@@ -22,6 +22,6 @@ target_link_libraries(texel_compare
   PRIVATE texel_platform nlohmann_json::nlohmann_json)
 
 find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
-texel_add_module(texel_baseline baseline texel_compare baseline_module.cpp)
+texel_add_module(texel_baseline baseline texel_compare baseline_module.cpp opencv_calls.cpp)
 target_include_directories(texel_baseline SYSTEM PRIVATE ${OPENCV_IMGCODECS_INCLUDE_DIR})
 target_link_libraries(texel_baseline PRIVATE fmt::fmt ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})

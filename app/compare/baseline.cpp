@@ -14,18 +14,13 @@ std::vector<Baseline> measure_baselines(const Pipeline& pipeline, View source,
       module_symbol("baseline", "texel_module_baseline", "the OpenCV baseline"));
   std::vector<std::pair<Counterpart, Image>> links;
   Baseline baseline{.same_maths = true};
-  Shape shape = source.shape;
-  for (const Pipeline& single : pipeline.one_by_one()) {
-    const Steps steps = lower(single, shape);
-    const Counterpart counterpart =
-        steps.size() == 1 ? opencv->find(single.operations()[0], steps[0], shape) : Counterpart{};
-    if (counterpart.function.empty()) {
-      return {};
-    }
+  for (const Counterpart& counterpart : opencv->find(single_steps(pipeline, source.shape))) {
     baseline.functions += (links.empty() ? "" : ", ") + counterpart.function;
     baseline.same_maths = baseline.same_maths && counterpart.same_maths;
-    shape = steps[0].result;
-    links.emplace_back(counterpart, Image(shape));
+    links.emplace_back(counterpart, Image(counterpart.result));
+  }
+  if (links.empty()) {
+    return {};
   }
   const auto run = [&] {
     View from = source;

@@ -2,7 +2,7 @@
 
 // OpenCV is in a module of its own, so that no other command waits for it to load.
 
-#include "ops/step.hpp"
+#include "ops/lowering.hpp"
 
 #include <functional>
 
@@ -10,14 +10,15 @@ namespace texel::compare {
 
 /// OpenCV's nearest counterpart of an operation.
 struct Counterpart {
-  std::string function; ///< Empty if it has none.
+  std::string function;
   bool same_maths = false;
+  Shape result;
   std::function<void(View source, MutableView result)> run{};
 };
 
 struct BaselineModule {
-  /// `step` is all that the operation comes down to on `source`.
-  Counterpart (*find)(const Operation& operation, const Step& step, Shape source);
+  /// One for each operation; none if OpenCV lacks any of them.
+  std::vector<Counterpart> (*find)(std::span<const SingleStep> steps);
   void (*use_threads)(int count);
 };
 

@@ -1,5 +1,7 @@
 #include "compare/checker.hpp"
 
+#include "ops/lowering.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -48,7 +50,7 @@ Errors errors_of(const Picture& exact, View actual) {
 }
 
 Picture expected_of(const Engine& engine, const Pipeline& pipeline, View source) {
-  return pipeline.kernel_files().empty()
+  return !has_users_kernel(pipeline)
              ? reference::evaluate(pipeline, source)
              : Picture(engine.run(pipeline, source, {plain_variant}).view());
 }
@@ -72,7 +74,7 @@ Rect square_around(int x, int y, Size image) {
 
 Checker::Checker(const Engine& engine, const Pipeline& pipeline, View source)
     : engine_(engine), exact_(expected_of(engine, pipeline, source)) {
-  if (pipeline.operations().size() < 2) {
+  if (Operation::all_of(pipeline).size() < 2) {
     return;
   }
   Image between = Image::copy_of(source);
@@ -85,7 +87,7 @@ Checker::Checker(const Engine& engine, const Pipeline& pipeline, View source)
 }
 
 std::size_t Checker::memory_bytes(const Pipeline& pipeline, Shape source) {
-  return pipeline.most_pixels(source) * sizeof(Pixel) * (3 + pipeline.operations().size());
+  return most_pixels(pipeline, source) * sizeof(Pixel) * (3 + Operation::all_of(pipeline).size());
 }
 
 Accuracy Checker::check(const Variant& variant, View result) const {

@@ -62,7 +62,7 @@ std::vector<Variant> leaders_of(const Measurement& measurement) {
 
 bool suits(const Pipeline& pipeline, Shape source) {
   try {
-    pipeline.result_shape(source);
+    largest_result(pipeline, source);
     return true;
   } catch (const Error&) {
     return false;

@@ -63,7 +63,7 @@ Row Bench::first_run(const Variant& variant, Image& result) const {
 }
 
 Measurement Bench::measure(const std::vector<Variant>& variants) const {
-  Measurement measurement{source_.shape, pipeline_.result_shape(source_.shape)};
+  Measurement measurement{source_.shape, engine_.result_shape(pipeline_, source_)};
   std::vector<Row>& rows = measurement.rows;
   Image result(measurement.result);
   std::vector<Trial> trials;

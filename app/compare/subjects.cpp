@@ -1,5 +1,7 @@
 #include "compare/subjects.hpp"
 
+#include "ops/catalogue.hpp"
+
 #include <algorithm>
 #include <random>
 
@@ -29,9 +31,8 @@ std::vector<Subject> tuning_subjects(const Pipeline& settings, Format format) {
 
 Subject own_subject(const Pipeline& pipeline, Format format) {
   std::string name;
-  for (const Operation& operation : pipeline.operations()) {
-    name += (name.empty() ? "" : ", ") + operation.name;
-    name += (operation.argument.empty() ? "" : " ") + operation.argument;
+  for (const Operation& operation : Operation::all_of(pipeline)) {
+    name += (name.empty() ? "" : ", ") + description_of(operation.action);
   }
   return {name, pipeline, format};
 }

@@ -73,7 +73,7 @@ std::string table_key(const DeviceResults& results) {
       "Times are medians in milliseconds. The rank goes by the total on the device, and = marks a "
       "tie. MP/s and the share of the copy bandwidth are the kernel's. The error is the largest "
       "difference from {}, in 8-bit levels.",
-      !results.studies.front().pipeline.kernel_files().empty()
+      !has_users_kernel(results.studies.front().pipeline)
           ? to_string(plain_variant) + ", since your kernel has no reference"
           : "a double-precision reference");
 }

@@ -71,7 +71,7 @@ std::optional<std::size_t> bytes_to_borrow(View view, Storage storage, Usage usa
 
 std::shared_ptr<const cl::Buffer> borrow_memory(const cl::Context& context, const std::byte* start,
                                                 std::size_t bytes, bool is_written) {
-  static Loans& loans = *new Loans; // Never destroyed, since a static object may run a job.
+  static Loans& loans = *new Loans; // Never destroyed, since a static object may run a submission.
   const Extent extent{start, start + bytes};
   std::unique_lock lock(loans.mutex);
   auto loan = std::ranges::find_if(loans.open,

@@ -16,7 +16,7 @@ bool runs_forward(View view);
 /// From the first pixel to the last, in a view that runs forward.
 std::size_t spanned_bytes(View view);
 
-/// What a job does with a surface.
+/// What a submission does with a surface.
 struct Usage {
   bool is_written = false;
   bool only_in_strips = true; ///< The other schedules load four channels as one aligned vector.

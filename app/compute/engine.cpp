@@ -1,6 +1,7 @@
 #include "compute/engine_state.hpp"
 #include "compute/stream.hpp"
 #include "plan/choice.hpp"
+#include "plan/memory.hpp"
 
 #include <fmt/core.h>
 
@@ -20,33 +21,40 @@ void check_result(View result, Shape expected) {
   check_view(result, "result");
 }
 
-/// For images too large for the device: a pass at a time, through host memory.
-void run_in_tiles(Runner& runner, std::span<const Pass> passes, View source, MutableView result,
-                  const RunOptions& options) {
-  Image held = overlap(source, result) ? Image::copy_of(source) : Image();
-  for (const Pass& pass : passes) {
-    const bool is_last = &pass == &passes.back();
-    Image made = is_last ? Image() : runner.allocate(pass.result);
-    Tiler(runner, pass, options)
-        .run({held.view().data != nullptr ? View(held.view()) : source}, whole_of(pass.result.size),
-             is_last ? result : made.view());
-    held = std::move(made);
+/// Prepares a small layer once for all runs. A large one is made for each, as far as it shows.
+void keep_small_layer(const Call& call, Pass& pass) {
+  constexpr std::size_t most_kept_bytes = std::size_t{8} << 20;
+  if (!pass.layer_passes.empty() && pass.layer_passes.back().result.bytes() <= most_kept_bytes) {
+    auto& blend = std::get<family::Blend>(pass.step.family);
+    blend.image = std::make_shared<Image>(run_in_sections(
+        call, pass.layer_passes, blend.image->view(), whole_of(blend.place.size())));
+    pass.layer_passes.clear();
   }
+}
+
+/// What is left of a run once its last trim is measured.
+struct Remainder {
+  Pipeline pipeline;
+  View source;
+  Image held{};
+};
+
+Remainder past_trims(const Engine& engine, const Pipeline& pipeline, View source,
+                     const RunOptions& options) {
+  Remainder left{pipeline, source};
+  while (std::optional<Trimming> cut = first_trim(left.pipeline)) {
+    if (!cut->before.empty()) {
+      left.held = engine.run(cut->before, left.source, options);
+      left.source = left.held.view();
+    }
+    const std::optional<Rect> bounds = engine.content_bounds(left.source, cut->tolerance, options);
+    left.source = left.source.region(bounds.value_or(whole_of(left.source.shape.size)));
+    left.pipeline = std::move(cut->after);
+  }
+  return left;
 }
 
 } // namespace
-
-void check_view(View view, std::string_view role) {
-  Pipeline().result_shape(view.shape);
-  if (view.data == nullptr) {
-    throw Error(fmt::format("the {} has no pixels", role));
-  }
-  if (view.shape.size.height > 1 &&
-      static_cast<std::size_t>(std::abs(view.stride)) < view.shape.row_bytes()) {
-    throw Error(fmt::format("the {}'s stride is {} bytes, but a row takes {}", role, view.stride,
-                            view.shape.row_bytes()));
-  }
-}
 
 std::shared_ptr<const Prepared> Engine::State::prepare(const Pipeline& pipeline, Shape source,
                                                        bool source_on_device,
@@ -64,23 +72,34 @@ std::shared_ptr<const Prepared> Engine::State::prepare(const Pipeline& pipeline,
 
   auto made = std::make_shared<Prepared>(
       Prepared{pipeline, source, options.variant, source_on_device, plan_passes(pipeline, source)});
-  const auto load = [&](const Tuning* tuned) {
-    return runner.load(
-        [&](const Device& limits) {
-          return plan_chain(made->passes, source,
-                            {limits, options.variant, source_on_device, false, tuned});
-        },
-        options.profile);
-  };
-  made->chain = load(&tuning);
-  if (!made->chain && !tuning.empty()) {
-    made->chain = load(nullptr); // The tuned layout may take more room.
+  for (Pass& pass : made->passes) {
+    keep_small_layer(call(options), pass);
   }
+  made->chain = call(options).load(
+      [&](const Constraints& request) { return plan_chain(made->passes, source, request); },
+      source_on_device);
 
   lock.lock();
   recent.push_front(made);
   recent.resize(std::min(recent.size(), most_recent_plans));
   return made;
+}
+
+bool Engine::State::run_whole(const Prepared& prepared, RunInput source, MutableView result,
+                              const RunOptions& options) {
+  check_result(result, prepared.passes.back().result);
+  if (!prepared.chain) {
+    return false;
+  }
+  RunData data{{std::move(source)}, result, options.profile};
+  std::list<Image> layers;
+  for (const Pass& pass : prepared.passes) {
+    if (pass.step.is<family::Blend>()) {
+      data.inputs.emplace_back(
+          layer_for(call(options), pass, whole_of(pass.result.size), layers.emplace_back()));
+    }
+  }
+  return runner.run(*prepared.chain, data);
 }
 
 Engine::Engine(const std::string& selector) : Engine(find_device(selector)) {}
@@ -93,39 +112,86 @@ Engine::~Engine() = default;
 const Device& Engine::device() const { return state_->runner.device(); }
 
 Image Engine::allocate(Shape shape) const {
-  Pipeline().result_shape(shape);
+  check_shape(shape);
   return using_driver(device(), [&] { return state_->runner.allocate(shape); });
+}
+
+Shape Engine::result_shape(const Pipeline& pipeline, View source, const RunOptions& options) const {
+  const Remainder left = past_trims(*this, pipeline, source, options);
+  return left.pipeline.result_shape(left.source.shape);
 }
 
 void Engine::run(const Pipeline& pipeline, View source, MutableView result,
                  const RunOptions& options) const {
   check_view(source, "source");
+  if (pipeline.needs_pixels()) {
+    const Remainder left = past_trims(*this, pipeline, source, options);
+    run(left.pipeline, left.source, result, options);
+    return;
+  }
   using_driver(device(), [&] {
     const auto prepared = state_->prepare(pipeline, source.shape, false, options);
-    check_result(result, prepared->passes.back().result);
-    if (!prepared->chain ||
-        !state_->runner.run(*prepared->chain, {{source}, result, options.profile})) {
-      run_in_tiles(state_->runner, prepared->passes, source, result, options);
+    if (!state_->run_whole(*prepared, source, result, options)) {
+      run_in_sections(state_->call(options), prepared->passes, source, whole_of(result.shape.size),
+                      result);
     }
   });
 }
 
 Image Engine::run(const Pipeline& pipeline, View source, const RunOptions& options) const {
-  Image result = allocate(pipeline.result_shape(source.shape));
-  run(pipeline, source, result.view(), options);
+  const Remainder left = past_trims(*this, pipeline, source, options);
+  Image result = allocate(left.pipeline.result_shape(left.source.shape));
+  run(left.pipeline, left.source, result.view(), options);
   return result;
 }
 
 void Engine::stream(const Pipeline& pipeline, Shape source, const RowReader& read,
                     const RowWriter& write, const RunOptions& options) const {
+  stream({&pipeline, 1}, source, read, {&write, 1}, options);
+}
+
+void Engine::stream(std::span<const Pipeline> pipelines, Shape source, const RowReader& read,
+                    std::span<const RowWriter> writers, const RunOptions& options) const {
+  if (pipelines.empty() || pipelines.size() != writers.size()) {
+    throw Error("a stream needs at least one pipeline, and a writer for each");
+  }
+  if (std::ranges::any_of(pipelines, &Pipeline::needs_pixels)) {
+    Image whole = allocate(source);
+    read(whole.view());
+    for (const auto& [pipeline, write] : std::views::zip(pipelines, writers)) {
+      write(run(pipeline, whole.view(), options).view());
+    }
+    return;
+  }
   using_driver(device(), [&] {
-    stream_passes(state_->runner, state_->prepare(pipeline, source, false, options)->passes, read,
-                  write, options);
+    std::vector<std::shared_ptr<const Prepared>> held;
+    std::vector<std::span<const Pass>> plans;
+    for (const Pipeline& pipeline : pipelines) {
+      plans.emplace_back(
+          held.emplace_back(state_->prepare(pipeline, source, false, options))->passes);
+    }
+    stream_plans(state_->call(options), read, plans, writers);
   });
 }
 
+std::size_t Engine::run_bytes(const Pipeline& pipeline, Shape source) {
+  return whole_bytes(plan_passes(pipeline, source));
+}
+
 std::size_t Engine::stream_bytes(const Pipeline& pipeline, Shape source) {
-  return streaming_bytes(plan_passes(pipeline, source));
+  return stream_bytes({&pipeline, 1}, source);
+}
+
+std::size_t Engine::stream_bytes(std::span<const Pipeline> pipelines, Shape source) {
+  std::vector<std::vector<Pass>> plans;
+  std::size_t whole = 0;
+  for (const Pipeline& pipeline : pipelines) {
+    const std::vector<Pass>& passes = plans.emplace_back(plan_passes(pipeline, source));
+    whole = std::max(whole, source.bytes() + whole_bytes(passes) + passes.back().result.bytes());
+  }
+  return std::ranges::any_of(pipelines, &Pipeline::needs_pixels)
+             ? whole
+             : streaming_bytes(std::vector<std::span<const Pass>>(plans.begin(), plans.end()));
 }
 
 DeviceImage Engine::upload(View source, Layout layout) const {
@@ -136,7 +202,8 @@ DeviceImage Engine::upload(View source, Layout layout) const {
     const auto loaded = runner.load([&](const Device& limits) {
       return plan_chain({}, source.shape, {limits, {layout}, false, true});
     });
-    const auto block = loaded ? runner.keep(loaded->job[*loaded->job.output]) : nullptr;
+    const auto block =
+        loaded ? runner.keep(loaded->submission[*loaded->submission.output]) : nullptr;
     if (!block || !runner.run(*loaded, {{source}, block->memory})) {
       throw UnsupportedError(fmt::format("{} cannot hold a {} image as {}", device().name,
                                          to_string(source.shape.size), name_of(layout)));
@@ -148,9 +215,12 @@ DeviceImage Engine::upload(View source, Layout layout) const {
 
 void Engine::run(const Pipeline& pipeline, const DeviceImage& source, MutableView result,
                  const RunOptions& options) const {
-  const DeviceImage::State& image = source.state();
+  const DeviceImage::State& image = *source.state_;
   if (image.runner != &state_->runner) {
     throw Error("the image was uploaded by another engine");
+  }
+  if (pipeline.needs_pixels()) {
+    throw UnsupportedError("an uploaded image cannot be trimmed; trim it before the upload");
   }
   RunOptions fixed = options;
   fixed.variant.layout = image.layout;
@@ -160,9 +230,7 @@ void Engine::run(const Pipeline& pipeline, const DeviceImage& source, MutableVie
   }
   using_driver(device(), [&] {
     const auto prepared = state_->prepare(pipeline, image.shape, true, fixed);
-    check_result(result, prepared->passes.back().result);
-    if (!prepared->chain ||
-        !state_->runner.run(*prepared->chain, {{image.block->memory}, result, options.profile})) {
+    if (!state_->run_whole(*prepared, image.block->memory, result, fixed)) {
       throw UnsupportedError(fmt::format("{} cannot hold every step at once", device().name));
     }
   });
@@ -175,8 +243,14 @@ void Engine::prepare(const Pipeline& pipeline, Shape source, const Variant& vari
 std::vector<std::string> Engine::program_sources(const Pipeline& pipeline, Shape source,
                                                  const Variant& variant) const {
   std::vector<std::string> sources;
-  const JobRequest request{.device = device(), .variant = variant, .tuning = &state_->tuning};
-  for (Launch& launch : plan_chain(plan_passes(pipeline, source), source, request).launches) {
+  const Constraints request{.device = device(), .variant = variant, .tuning = &state_->tuning};
+  std::vector<Launch> launches =
+      plan_chain(plan_passes(pipeline, source), source, request).launches;
+  if (const std::optional<Trimming> cut = first_trim(pipeline)) {
+    launches.append_range(
+        plan_bounds(cut->before.result_shape(source), cut->tolerance, request).launches);
+  }
+  for (Launch& launch : launches) {
     sources.push_back(std::move(launch.program));
   }
   return sources;

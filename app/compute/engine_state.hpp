@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/runner.hpp"
+#include "compute/sections.hpp"
 #include "compute/tuning_cache.hpp"
 
 #include <texel/engine.hpp>
@@ -17,7 +17,7 @@ struct Prepared {
   bool source_on_device = false;
 
   std::vector<Pass> passes{};
-  std::optional<LoadedJob> chain{}; ///< Nothing if the whole images do not fit the device.
+  std::optional<Loaded> chain{}; ///< Nothing if the whole images do not fit the device.
 };
 
 struct Engine::State {
@@ -26,6 +26,11 @@ struct Engine::State {
   /// Remembers recent answers: working out the weights of a resize can take longer than running it.
   std::shared_ptr<const Prepared> prepare(const Pipeline& pipeline, Shape source,
                                           bool source_on_device, const RunOptions& options);
+
+  Call call(const RunOptions& options) { return {runner, tuning, options}; }
+  /// Runs the whole chain at once, or returns false if the device has no room for that.
+  bool run_whole(const Prepared& prepared, RunInput source, MutableView result,
+                 const RunOptions& options);
 
   Runner runner;
   const Tuning tuning;
@@ -39,8 +44,5 @@ struct DeviceImage::State {
   Layout layout;
   std::shared_ptr<const Block> block;
 };
-
-/// Throws an Error if the view cannot be an image.
-void check_view(View view, std::string_view role);
 
 } // namespace texel

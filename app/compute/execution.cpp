@@ -9,7 +9,6 @@ namespace {
 template <typename... Cases> struct Overloaded : Cases... {
   using Cases::operator()...;
 };
-template <typename... Cases> Overloaded(Cases...) -> Overloaded<Cases...>;
 
 using Triple = std::array<std::size_t, 3>;
 constexpr Triple origin{};
@@ -42,8 +41,8 @@ Triple region_of(View view, bool is_image_object) {
 
 } // namespace
 
-Execution::Execution(Runner& runner, const LoadedJob& loaded, const JobData& data)
-    : runner_(runner), loaded_(loaded), job_(loaded.job), data_(data),
+Execution::Execution(Runner& runner, const Loaded& loaded, const RunData& data)
+    : runner_(runner), loaded_(loaded), submission_(loaded.submission), data_(data),
       result_(std::get_if<MutableView>(&data.output)) {}
 
 Execution::~Execution() {
@@ -54,22 +53,22 @@ Execution::~Execution() {
 
 void Execution::run(MemoryPool::Company company, bool& is_repeatable) {
   bind_memory(company);
-  for (std::size_t i = 0; i < data_.inputs.size(); ++i) {
-    if (const auto* view = std::get_if<View>(&data_.inputs[i]); view && !surfaces_[i].borrowed) {
-      upload({i}, *view);
+  for (const auto& [surface, input] : std::views::zip(submission_.inputs, data_.inputs)) {
+    if (const auto* view = std::get_if<View>(&input); view && !surfaces_[surface.index].borrowed) {
+      upload(surface, *view);
     }
   }
-  if (result_ != nullptr && !surfaces_[job_.output->index].borrowed) {
+  if (result_ != nullptr && !surfaces_[submission_.output->index].borrowed) {
     staged_result_ = staging_for(*result_);
   }
   {
     const std::lock_guard lock(runner_.enqueueing_);
-    for (std::size_t i = 0; i < job_.launches.size(); ++i) {
-      launch(job_.launches[i], loaded_.kernels[i], is_repeatable);
+    for (std::size_t i = 0; i < submission_.launches.size(); ++i) {
+      launch(submission_.launches[i], loaded_.kernels[i], is_repeatable);
     }
     if (result_ != nullptr) {
       is_repeatable = is_repeatable && !is_in_place();
-      download(*job_.output, *result_);
+      download(*submission_.output, *result_);
     }
   }
   poll();
@@ -88,7 +87,8 @@ void Execution::run(MemoryPool::Company company, bool& is_repeatable) {
 /// Waking a sleeping thread takes longer than filtering a small image.
 void Execution::poll() const {
   last_queue_->flush();
-  if (job_.surfaces.front().bytes() + job_.surfaces.back().bytes() <= most_polled_bytes) {
+  if (submission_.surfaces.front().bytes() + submission_.surfaces.back().bytes() <=
+      most_polled_bytes) {
     const auto deadline = std::chrono::steady_clock::now() + longest_poll;
     while (events_.back().getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE &&
            std::chrono::steady_clock::now() < deadline) {
@@ -113,7 +113,7 @@ void Execution::wait_for_all_but(std::size_t latest) {
 }
 
 bool Execution::is_in_place() const {
-  return result_ != nullptr && std::ranges::any_of(data_.inputs, [this](const JobInput& input) {
+  return result_ != nullptr && std::ranges::any_of(data_.inputs, [this](const RunInput& input) {
            const auto* view = std::get_if<View>(&input);
            return view != nullptr && overlap(*view, *result_);
          });
@@ -122,7 +122,7 @@ bool Execution::is_in_place() const {
 /// The memory is null if the view has to be copied.
 Execution::Bound Execution::borrow(SurfaceId surface, View view) {
   const Usage usage = loaded_.usages[surface.index];
-  const auto bytes = bytes_to_borrow(view, job_[surface].storage, usage, runner_.device_);
+  const auto bytes = bytes_to_borrow(view, submission_[surface].storage, usage, runner_.device_);
   auto loan =
       bytes ? borrow_memory(runner_.context_, view.data, *bytes, usage.is_written) : nullptr;
   return loan ? Bound{*loans_.emplace_back(std::move(loan)), view.stride, true} : Bound{};
@@ -130,14 +130,15 @@ Execution::Bound Execution::borrow(SurfaceId surface, View view) {
 
 /// The memory is null unless the caller has some that the kernels can use.
 Execution::Bound Execution::given(SurfaceId surface) {
-  if (job_.output && job_.output->index == surface.index) {
+  if (submission_.output && submission_.output->index == surface.index) {
     return result_ != nullptr ? borrow(surface, *result_)
                               : Bound{std::get<cl::Memory>(data_.output)};
   }
-  if (surface.index >= data_.inputs.size()) {
+  const auto found = std::ranges::find(submission_.inputs, surface.index, &SurfaceId::index);
+  if (found == submission_.inputs.end()) {
     return {};
   }
-  const JobInput& input = data_.inputs[surface.index];
+  const RunInput& input = data_.inputs.at(found - submission_.inputs.begin());
   if (const auto* view = std::get_if<View>(&input)) {
     return is_in_place() ? Bound{} : borrow(surface, *view);
   }
@@ -146,20 +147,20 @@ Execution::Bound Execution::given(SurfaceId surface) {
 
 void Execution::bind_memory(MemoryPool::Company company) {
   std::list<Block> wanted;
-  surfaces_.reserve(job_.surfaces.size());
-  for (std::size_t i = 0; i < job_.surfaces.size(); ++i) {
+  surfaces_.reserve(submission_.surfaces.size());
+  for (std::size_t i = 0; i < submission_.surfaces.size(); ++i) {
     Bound& bound = surfaces_.emplace_back(given({i}));
     if (!bound.borrowed) {
-      bound.pitch = static_cast<cl_long>(job_.surfaces[i].pitch());
+      bound.pitch = static_cast<cl_long>(submission_.surfaces[i].pitch());
     }
     if (bound.memory() == nullptr) {
-      wanted.push_back(Block::of(job_.surfaces[i]));
+      wanted.push_back(Block::of(submission_.surfaces[i]));
     }
   }
-  if (data_.findings == nullptr && job_.findings_bytes > 0) {
-    wanted.push_back(Block::of(job_.findings_bytes));
+  if (data_.measurements == nullptr && submission_.measurements_bytes > 0) {
+    wanted.push_back(Block::of(submission_.measurements_bytes));
   }
-  // Both may wait for other jobs, so the one that other jobs wait for comes last.
+  // Both may wait for other submissions, so the one that other submissions wait for comes last.
   scratch_ = runner_.scratch(loaded_.scratch_bytes, company);
   auto block = lease_.emplace(runner_.pool_, std::move(wanted), company).blocks().begin();
   for (Bound& bound : surfaces_) {
@@ -167,10 +168,10 @@ void Execution::bind_memory(MemoryPool::Company company) {
       bound.memory = (block++)->memory;
     }
   }
-  if (data_.findings != nullptr) {
-    findings_ = *data_.findings;
-  } else if (job_.findings_bytes > 0) {
-    findings_ = block->memory;
+  if (data_.measurements != nullptr) {
+    measurements_ = *data_.measurements;
+  } else if (submission_.measurements_bytes > 0) {
+    measurements_ = block->memory;
   }
 }
 
@@ -201,11 +202,11 @@ void Execution::upload(SurfaceId surface, View from) {
 }
 
 void Execution::write_rows(SurfaceId surface, int first, View from) {
-  const bool is_image_object = job_[surface].storage.kind == Storage::Kind::image;
+  const bool is_image_object = submission_[surface].storage.kind == Storage::Kind::image;
   const Triple start{0, static_cast<std::size_t>(first), 0};
   const Triple region = region_of(from, is_image_object);
   cl_mem memory = surfaces_[surface.index].memory();
-  const std::size_t pitch = job_[surface].pitch();
+  const std::size_t pitch = submission_[surface].pitch();
   const Command command{Stage::upload, "upload", "upload", {}, from.shape.bytes()};
   enqueue(runner_.upload_, command, "an upload", [&](auto queue, auto... events) {
     if (is_image_object) {
@@ -236,11 +237,11 @@ void Execution::download(SurfaceId surface, MutableView to) {
 }
 
 void Execution::read_rows(SurfaceId surface, int first, MutableView to) {
-  const bool is_image_object = job_[surface].storage.kind == Storage::Kind::image;
+  const bool is_image_object = submission_[surface].storage.kind == Storage::Kind::image;
   const Triple start{0, static_cast<std::size_t>(first), 0};
   const Triple region = region_of(to, is_image_object);
   cl_mem memory = surfaces_[surface.index].memory();
-  const std::size_t pitch = job_[surface].pitch();
+  const std::size_t pitch = submission_[surface].pitch();
   const Command command{Stage::download, "download", "download", {}, to.shape.bytes()};
   enqueue(runner_.download_, command, "a download", [&](auto queue, auto... events) {
     if (is_image_object) {
@@ -282,23 +283,24 @@ void Execution::read_back(const Bound& borrowed, MutableView to) {
 }
 
 void Execution::launch(const Launch& launch, cl::Kernel kernel, bool& is_repeatable) {
-  if (launch.starts_measuring && data_.findings == nullptr) {
+  if (launch.starts_measuring && data_.measurements == nullptr) {
     enqueue(runner_.compute_,
-            {Stage::kernel, "clear", "compute", launch.variant, job_.findings_bytes},
+            {Stage::kernel, "clear", "compute", launch.variant, submission_.measurements_bytes},
             "clEnqueueFillBuffer", [&](auto queue, auto... events) {
               const cl_uint zero = 0;
-              return clEnqueueFillBuffer(queue, findings_(), &zero, sizeof zero, 0,
-                                         job_.findings_bytes, events...);
+              return clEnqueueFillBuffer(queue, measurements_(), &zero, sizeof zero, 0,
+                                         submission_.measurements_bytes, events...);
             });
   }
   cl_uint index = 0;
-  bool leaves_a_mark = data_.findings != nullptr && !job_.output && launch.stage == Stage::kernel;
+  bool leaves_a_mark =
+      data_.measurements != nullptr && !submission_.output && launch.stage == Stage::kernel;
   const Overloaded set{
       [&](SurfaceId id) {
         leaves_a_mark = leaves_a_mark || (surfaces_[id.index].borrowed && is_in_place());
         kernel.setArg(index++, surfaces_[id.index].memory);
         kernel.setArg(index++, surfaces_[id.index].pitch);
-        kernel.setArg(index++, cl_int2{{job_[id].size.width, job_[id].size.height}});
+        kernel.setArg(index++, cl_int2{{submission_[id].size.width, submission_[id].size.height}});
       },
       [&](const argument::Value& value) {
         kernel.setArg(index++, value.bytes.size(), value.bytes.data());
@@ -308,9 +310,9 @@ void Execution::launch(const Launch& launch, cl::Kernel kernel, bool& is_repeata
       },
       [&](argument::LocalMemory local) { kernel.setArg(index++, cl::Local(local.bytes)); },
       [&](argument::Scratch) { kernel.setArg(index++, scratch_->memory); },
-      [&](argument::Findings) { kernel.setArg(index++, findings_); }};
+      [&](argument::Measurements) { kernel.setArg(index++, measurements_); }};
   for (const Argument& passed : launch.arguments) {
-    std::visit(set, passed);
+    std::visit(set, passed.value);
   }
   const cl::NDRange group(launch.variant.work_group.width, launch.variant.work_group.height);
   const std::vector<Rect> slices = slices_of(launch);
@@ -329,7 +331,7 @@ void Execution::launch(const Launch& launch, cl::Kernel kernel, bool& is_repeata
   }
 }
 
-/// A job is a chain: each command waits for the one before it.
+/// A submission is a chain: each command waits for the one before it.
 void Execution::enqueue(const cl::CommandQueue& queue, Command command, const char* call,
                         const Enqueue& how) {
   const bool changes_queue = !events_.empty() && last_queue_ != &queue;

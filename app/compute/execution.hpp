@@ -6,16 +6,17 @@
 
 namespace texel {
 
-/// One run of a job: its memory, its commands and their events.
+/// One run of a submission: its memory, its commands and their events.
 class Execution {
 public:
-  Execution(Runner& runner, const LoadedJob& loaded, const JobData& data);
+  Execution(Runner& runner, const Loaded& loaded, const RunData& data);
   Execution(const Execution&) = delete;
   Execution& operator=(const Execution&) = delete;
   /// Waits for every command, since after an error they may still be using the caller's memory.
   ~Execution();
 
-  /// Sets `is_repeatable` to false once it may have changed its own input or the caller's findings.
+  /// Sets `is_repeatable` to false once it may have changed its own input or the caller's
+  /// measurements.
   void run(MemoryPool::Company company, bool& is_repeatable);
 
 private:
@@ -44,16 +45,16 @@ private:
   void report() const;
 
   Runner& runner_;
-  const LoadedJob& loaded_;
-  const Job& job_;
-  const JobData& data_;
+  const Loaded& loaded_;
+  const Submission& submission_;
+  const RunData& data_;
   const MutableView* result_; ///< If the output goes to host memory.
   std::shared_ptr<const Block> scratch_;
   std::optional<MemoryPool::Lease> lease_;
   std::vector<std::shared_ptr<const cl::Buffer>> loans_;
   std::vector<Image> staging_;
   std::vector<Bound> surfaces_;
-  cl::Memory findings_;
+  cl::Memory measurements_;
   std::size_t next_constants_ = 0;
   std::optional<MutableView> staged_result_;
   std::vector<Command> commands_;

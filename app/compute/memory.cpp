@@ -55,7 +55,8 @@ MemoryPool::MemoryPool(cl::Context context, std::size_t device_bytes)
       kept_bytes_(std::make_shared<std::atomic<std::size_t>>(0)) {}
 
 void MemoryPool::grant(Lease& lease, Company company) {
-  // The rest is for the driver and the display, and only a job that runs alone may reach into it.
+  // The rest is for the driver and the display, and only a submission that runs alone may reach
+  // into it.
   const std::size_t budget = device_bytes_ / 4 * 3;
   const std::size_t wanted = bytes_in(lease.blocks_);
   const auto total = [&] { return *kept_bytes_ + leased_bytes_ + wanted; };

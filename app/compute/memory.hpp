@@ -30,7 +30,8 @@ public:
   /// leases waiting.
   enum class Company : std::uint8_t { any, alone };
 
-  /// One job's blocks. It takes them all at once, so jobs that wait hold nothing that others need.
+  /// One submission's blocks. It takes them all at once, so submissions that wait hold nothing that
+  /// others need.
   class Lease {
   public:
     /// Waits its turn and for room. Throws a cl::Error, as a driver does, if there can be none.
@@ -54,7 +55,8 @@ public:
 
   MemoryPool(cl::Context context, std::size_t device_bytes);
 
-  /// A block that outlasts jobs, and may outlast the pool. No lease waits for it to be let go.
+  /// A block that outlasts submissions, and may outlast the pool. No lease waits for it to be let
+  /// go.
   std::shared_ptr<const Block> keep(Block wanted, Company company);
 
 private:
@@ -72,7 +74,7 @@ private:
   std::size_t leased_bytes_ = 0;
   int leases_ = 0;
   Company company_ = Company::any; ///< That of the latest lease.
-  // First come, first served, or small jobs would starve a large one.
+  // First come, first served, or small submissions would starve a large one.
   std::uint64_t next_ticket_ = 0;
   std::uint64_t serving_ = 0;
 };

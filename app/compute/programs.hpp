@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/opencl.hpp"
-#include "plan/job.hpp"
+#include "plan/submission.hpp"
 
 #include <mutex>
 #include <unordered_map>

@@ -16,10 +16,10 @@ using Company = MemoryPool::Company;
 /// A smaller image is copied in no time, and is not worth a call to the driver.
 constexpr std::size_t least_pinned_bytes = 64 << 10;
 
-/// NVIDIA's driver says the same of a kernel that crashed, so a small job takes it for that.
-bool may_fit_in_parts(const cl::Error& error, const Job& job) {
+/// NVIDIA's driver says the same of a kernel that crashed, so a small submission takes it for that.
+bool may_fit_in_parts(const cl::Error& error, const Submission& submission) {
   return error.err() != CL_OUT_OF_RESOURCES ||
-         std::ranges::any_of(job.surfaces,
+         std::ranges::any_of(submission.surfaces,
                              [](const Surface& surface) { return surface.bytes() > 1 << 20; });
 }
 
@@ -27,7 +27,7 @@ bool may_fit_in_parts(const cl::Error& error, const Job& job) {
 std::size_t local_bytes_of(const Launch& launch, const BuiltKernel& kernel) {
   std::size_t bytes = kernel.own_local_bytes;
   for (const Argument& given : launch.arguments) {
-    if (const auto* local = std::get_if<argument::LocalMemory>(&given)) {
+    if (const auto* local = std::get_if<argument::LocalMemory>(&given.value)) {
       bytes = in_multiples(bytes, sizeof(cl_float4)) + local->bytes;
     }
   }
@@ -69,26 +69,26 @@ void Runner::free_spare_memory() {
   scratch_.reset();
 }
 
-std::optional<LoadedJob> Runner::load(const Planner& plan, Profile* profile) {
-  LoadedJob loaded = build(plan, device_, profile);
-  if (!fits(loaded.job, device_)) {
+std::optional<Loaded> Runner::load(const Planner& plan, Profile* profile) {
+  Loaded loaded = build(plan, device_, profile);
+  if (!fits(loaded.submission, device_)) {
     return std::nullopt;
   }
-  loaded.usages.resize(loaded.job.surfaces.size());
-  if (loaded.job.output) {
-    loaded.usages[loaded.job.output->index].is_written = true;
+  loaded.usages.resize(loaded.submission.surfaces.size());
+  if (loaded.submission.output) {
+    loaded.usages[loaded.submission.output->index].is_written = true;
   }
-  for (Launch& launch : loaded.job.launches) {
+  for (Launch& launch : loaded.submission.launches) {
     for (Argument& given : launch.arguments) {
-      if (auto* constants = std::get_if<argument::Constants>(&given)) {
+      if (auto* constants = std::get_if<argument::Constants>(&given.value)) {
         std::vector<std::byte> bytes = std::move(constants->bytes);
         loaded.constants.push_back(insisting([&] {
           return cl::Buffer(context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(),
                             bytes.data());
         }));
-      } else if (const auto* surface = std::get_if<SurfaceId>(&given)) {
+      } else if (const auto* surface = std::get_if<SurfaceId>(&given.value)) {
         loaded.usages[surface->index].only_in_strips &= launch.variant.schedule == Schedule::strip;
-      } else if (const auto* wanted = std::get_if<argument::Scratch>(&given)) {
+      } else if (const auto* wanted = std::get_if<argument::Scratch>(&given.value)) {
         loaded.scratch_bytes = std::max(loaded.scratch_bytes, wanted->bytes);
       }
     }
@@ -96,9 +96,9 @@ std::optional<LoadedJob> Runner::load(const Planner& plan, Profile* profile) {
   return loaded;
 }
 
-LoadedJob Runner::build(const Planner& plan, const Device& limits, Profile* profile) {
-  LoadedJob built{plan(limits)};
-  for (const Launch& launch : built.job.launches) {
+Loaded Runner::build(const Planner& plan, const Device& limits, Profile* profile) {
+  Loaded built{plan(limits)};
+  for (const Launch& launch : built.submission.launches) {
     const BuiltKernel kernel = programs_.kernel_for(launch, profile);
     // A kernel that needs many registers allows fewer items than its device does.
     if (static_cast<std::size_t>(launch.variant.work_group.pixels()) > kernel.most_items) {
@@ -125,8 +125,9 @@ LoadedJob Runner::build(const Planner& plan, const Device& limits, Profile* prof
   return built;
 }
 
-// Many drivers allocate only when a command first needs the memory, so the whole job is retried.
-bool Runner::run(const LoadedJob& loaded, const JobData& data) {
+// Many drivers allocate only when a command first needs the memory, so the whole submission is
+// retried.
+bool Runner::run(const Loaded& loaded, const RunData& data) {
   for (const Company company : {Company::any, Company::alone}) {
     bool is_repeatable = true;
     try {
@@ -134,7 +135,7 @@ bool Runner::run(const LoadedJob& loaded, const JobData& data) {
       return true;
     } catch (const cl::Error& error) {
       if (!is_out_of_memory(error) || !is_repeatable ||
-          (company == Company::alone && !may_fit_in_parts(error, loaded.job))) {
+          (company == Company::alone && !may_fit_in_parts(error, loaded.submission))) {
         throw;
       }
     }
@@ -174,12 +175,6 @@ cl::Buffer Runner::cleared_buffer(std::size_t bytes) {
     compute_.enqueueFillBuffer(buffer, cl_uint{0}, 0, bytes);
     return buffer;
   });
-}
-
-std::array<float, 12> Runner::read_range(const cl::Buffer& findings) {
-  std::array<float, 12> range{};
-  compute_.enqueueReadBuffer(findings, CL_TRUE, 0, sizeof range, range.data());
-  return range;
 }
 
 } // namespace texel

@@ -1,101 +1,129 @@
 #include "compute/stream.hpp"
 
-#include "plan/bands.hpp"
+#include "plan/memory.hpp"
 
 #include <algorithm>
 #include <cstring>
-#include <deque>
+#include <list>
 
 namespace texel {
 namespace {
 
 Shape with_rows(Shape shape, int rows) { return {{shape.size.width, rows}, shape.format}; }
 
-/// One pass as a source of rows. It keeps the stretch of its own source that the next band needs.
-class Streamed {
+/// The rows of an image that its passes still need. Each makes a band as soon as it has the rows.
+class Feed {
 public:
-  Streamed(Runner& runner, const Pass& pass, RowReader read, const RunOptions& options)
-      : pass_(pass), banding_(banding_of(pass)), tiler_(runner, pass, options),
-        read_(std::move(read)),
-        held_(runner.allocate(with_rows(pass.source, banding_.source_rows))) {}
+  Feed(const Call& call, Shape shape) : call_(call), shape_(shape) {}
 
-  int band_rows() const { return banding_.result_rows; }
-
-  void make(MutableView rows) {
-    const auto [width, height] = rows.shape.size;
-    for (int done = 0; done < height;) {
-      // A request that starts inside a band stops at its end, and so needs no more than the band.
-      const int count = std::min(height - done, band_rows() - made_ % band_rows());
-      const Rect area{0, made_, width, count};
-      const Rect needed =
-          banding_.holds_all ? whole_of(pass_.source.size) : part_for(pass_, area).source;
-      hold(needed.y, needed.bottom());
-      tiler_.run({held_.view().rows(0, end_ - first_), first_}, area, rows.rows(done, count));
-      done += count;
-      made_ += count;
+  void add(std::span<const Pass> passes, const RowWriter& write) {
+    const Pass& pass = passes.front();
+    Consumer& consumer =
+        consumers_.emplace_back(pass, banding_of(pass), SectionRunner(call_, pass), write);
+    capacity_ = std::max(capacity_, consumer.banding.source_rows);
+    if (passes.size() > 1) {
+      consumer.next = std::make_unique<Feed>(call_, pass.result);
+      consumer.next->add(passes.subspan(1), write);
+    } else {
+      consumer.band = call_.runner.allocate(with_rows(pass.result, consumer.banding.result_rows));
     }
   }
 
-  /// Reads and drops the source's rows before `row`.
-  void skip_to(int row) {
-    while (end_ < row) {
-      const int count = std::min(row - end_, banding_.source_rows);
-      read_(held_.view().rows(0, count));
-      first_ = end_ += count;
+  /// Takes in the next rows, which `make` fills a few at a time.
+  void supply(int rows, const RowReader& make) {
+    if (held_.view().data == nullptr) {
+      held_ = call_.runner.allocate(with_rows(shape_, capacity_));
+    }
+    while (rows > 0) {
+      const int count = std::min(rows, make_room());
+      make(held_.view().rows(end_ - first_, count));
+      end_ += count;
+      rows -= count;
+      for (Consumer& consumer : consumers_) {
+        while (!consumer.is_done() && consumer.needed().bottom() <= end_) {
+          consumer.make_band({held_.view().rows(0, end_ - first_), 0, first_});
+        }
+      }
     }
   }
 
 private:
-  void hold(int first, int end) {
-    skip_to(first);
-    if (end - first_ > banding_.source_rows) {
+  struct Consumer {
+    const Pass& pass;
+    Banding banding;
+    SectionRunner runner;
+    const RowWriter& write;
+    std::unique_ptr<Feed> next{}; ///< Null for a plan's last pass, which writes its `band`.
+    Image band{};
+    int made = 0;
+
+    bool is_done() const {
+      return made == pass.result.size.height || (next && next->consumers_.front().is_done());
+    }
+    int band_rows() const { return std::min(banding.result_rows, pass.result.size.height - made); }
+    Rect needed() const {
+      return banding.holds_all
+                 ? whole_of(pass.source().size)
+                 : pass.step.source_area({0, made, pass.result.size.width, band_rows()});
+    }
+
+    void make_band(Held source) {
+      const auto make = [&](MutableView rows) {
+        runner.run(source, {0, made, pass.result.size.width, rows.shape.size.height}, rows);
+        made += rows.shape.size.height;
+      };
+      if (next) {
+        next->supply(band_rows(), make);
+      } else {
+        const MutableView rows = band.view().rows(0, band_rows());
+        make(rows);
+        write(rows);
+      }
+    }
+  };
+
+  /// Returns how many rows to take next, having dropped old ones if they are in the way.
+  int make_room() {
+    int first = shape_.size.height;
+    int end = first;
+    for (const Consumer& consumer : consumers_) {
+      if (!consumer.is_done()) {
+        first = std::min(first, consumer.needed().y);
+        end = std::min(end, consumer.needed().bottom());
+      }
+    }
+    if (first > end_) { // Nobody needs the next rows.
+      first_ = end_;
+      return std::min(first - end_, capacity_);
+    }
+    if (end - first_ > capacity_) {
       const MutableView rows = held_.view();
       std::memmove(rows.data, rows.row(first - first_), (end_ - first) * rows.stride);
       first_ = first;
     }
-    if (end > end_) {
-      read_(held_.view().rows(end_ - first_, end - end_));
-      end_ = end;
-    }
+    return end - end_;
   }
 
-  const Pass& pass_;
-  Banding banding_;
-  Tiler tiler_;
-  RowReader read_;
+  const Call& call_;
+  Shape shape_;
+  std::list<Consumer> consumers_;
+  int capacity_ = 1;
   Image held_;
-  int first_ = 0; ///< The source's rows from `first_` to before `end_` are held.
+  int first_ = 0; ///< The rows from `first_` to before `end_` are held.
   int end_ = 0;
-  int made_ = 0;
 };
 
 } // namespace
 
-void stream_passes(Runner& runner, std::span<const Pass> passes, const RowReader& read,
-                   const RowWriter& write, const RunOptions& options) {
-  std::deque<Streamed> stages;
-  RowReader next = read;
-  for (const Pass& pass : passes) {
-    Streamed& stage = stages.emplace_back(runner, pass, next, options);
-    next = [&stage](MutableView rows) { stage.make(rows); };
+void stream_plans(const Call& call, const RowReader& read,
+                  std::span<const std::span<const Pass>> plans,
+                  std::span<const RowWriter> writers) {
+  const Shape source = plans.front().front().source();
+  Feed feed(call, source);
+  for (const auto& [passes, write] : std::views::zip(plans, writers)) {
+    feed.add(passes, write);
   }
-  const Shape result = passes.back().result;
-  const int band_rows = stages.back().band_rows();
-  Image band = runner.allocate(with_rows(result, band_rows));
-  for (int y = 0; y < result.size.height; y += band_rows) {
-    const MutableView rows = band.view().rows(0, std::min(band_rows, result.size.height - y));
-    next(rows);
-    write(rows);
-  }
-  stages.front().skip_to(passes.front().source.size.height);
-}
-
-std::size_t streaming_bytes(std::span<const Pass> passes) {
-  std::size_t bytes = passes.back().result.row_bytes() * banding_of(passes.back()).result_rows;
-  for (const Pass& pass : passes) {
-    bytes += pass.source.row_bytes() * banding_of(pass).source_rows;
-  }
-  return bytes;
+  feed.supply(source.size.height, read);
 }
 
 } // namespace texel

@@ -1,14 +1,11 @@
 #pragma once
 
-#include "compute/tiler.hpp"
+#include "compute/sections.hpp"
 
 namespace texel {
 
-/// Pulls rows from `read` through the passes to `write`.
-void stream_passes(Runner& runner, std::span<const Pass> passes, const RowReader& read,
-                   const RowWriter& write, const RunOptions& options);
-
-/// The host memory that `stream_passes` holds.
-std::size_t streaming_bytes(std::span<const Pass> passes);
+/// Pushes the rows that `read` gives through each plan to its writer.
+void stream_plans(const Call& call, const RowReader& read,
+                  std::span<const std::span<const Pass>> plans, std::span<const RowWriter> writers);
 
 } // namespace texel

@@ -18,6 +18,15 @@ Affine composed(const Affine& outer, const Affine& inner) {
   return both;
 }
 
+Affine inverse_of(const Affine& map) {
+  const auto [a, b, c, d, e, f] = map;
+  Affine inverse = {e, -b, b * f - e * c, -d, a, d * c - a * f};
+  for (double& value : inverse) {
+    value /= a * e - b * d;
+  }
+  return inverse;
+}
+
 Window Placement::window(Size result) const {
   const double across = to_source[0] * result.width + to_source[1] * result.height;
   const double down = to_source[3] * result.width + to_source[4] * result.height;

@@ -21,6 +21,9 @@ using Affine = std::array<double, 6>;
 /// The map that applies `inner` and then `outer`.
 Affine composed(const Affine& outer, const Affine& inner);
 
+/// Not finite if the map flattens the plane.
+Affine inverse_of(const Affine& map);
+
 /// Where a result lies in its source.
 struct Placement {
   Change change = Change::none;

@@ -10,6 +10,7 @@ namespace texel {
 
 /// Lowers ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 
 std::string_view trim(std::string_view text);
 

@@ -1,26 +1,39 @@
 #include "ops/arguments.hpp"
 
+#include "core/placement.hpp"
 #include "core/text.hpp"
-#include "ops/catalogue.hpp"
-#include "ops/geometry.hpp"
 
 #include <texel/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 #include <cmath>
 #include <fstream>
+#include <map>
 #include <sstream>
 
 namespace texel {
 namespace {
 
-constexpr int largest_mask_side = 63;
+constexpr std::size_t largest_convolution_side = 63;
 constexpr int largest_user_radius = 100;
 constexpr double largest_affine_shrink = 100;
 constexpr std::size_t largest_kernel_bytes = 1 << 20;
+
+constexpr Limits zoom_factor{"F", 1e-4, 1e4};
+constexpr Limits coordinate{"each of X and Y", -largest_side, largest_side};
+constexpr Limits convolution_weight{"each weight", -1e9, 1e9};
+
+template <typename Op> Syntax syntax_of(std::string_view form, auto read, auto print, auto check) {
+  return {Op{}, std::string(form),
+          [read](std::string_view text, const LayerLoader&, Action& action) {
+            action = Op{read(text)};
+          },
+          [print](const Action& action) { return std::string(print(std::get<Op>(action))); },
+          [check](const Action& action) { check(std::get<Op>(action)); }};
+}
 
 template <typename Value> Value require(std::optional<Value> value, std::string_view need) {
   if (!value) {
@@ -29,38 +42,62 @@ template <typename Value> Value require(std::optional<Value> value, std::string_
   return *value;
 }
 
-double read_number(std::string_view text, const Number& number) {
-  const auto value = parse_number(text);
-  if (!value || *value < number.lowest || *value > number.highest ||
-      (number.whole && *value != std::floor(*value))) {
-    throw UsageError(fmt::format("{} must be a {}number from {} to {}", number.name,
-                                 number.whole ? "whole " : "", number.lowest, number.highest));
+void check_size(Size size) {
+  for (const int side : {size.width, size.height}) {
+    Limits{"each side", 1, largest_side, false, true}.checked(side);
   }
-  return *value;
 }
 
-std::vector<double> read_numbers(std::string_view text, std::span<const Number> numbers) {
-  const auto parts = split(text, ',');
-  if (parts.size() > numbers.size()) {
-    throw UsageError("it has too many values (the decimal mark is a point)");
+const std::map<std::string, op::Convolve> named_convolutions = {
+    {"emboss", {{{-2, -1, 0}, {-1, 1, 1}, {0, 1, 2}}}},
+    {"laplacian", {{{0, 1, 0}, {1, -4, 1}, {0, 1, 0}}}}};
+
+op::Convolve read_convolution(std::string_view text) {
+  if (const auto named = named_convolutions.find(lower_case(text));
+      named != named_convolutions.end()) {
+    return named->second;
   }
-  std::vector<double> values;
-  for (const Number& number : numbers) {
-    const bool given = values.size() < parts.size();
-    values.push_back(!given && number.fallback
-                         ? *number.fallback
-                         : read_number(given ? parts[values.size()] : "", number));
+  op::Convolve convolve;
+  for (const std::string_view row : split(text.substr(0, text.size() - text.ends_with(';')), ';')) {
+    convolve.rows.emplace_back();
+    for (const std::string_view weight : split(row, ',')) {
+      convolve.rows.back().push_back(convolution_weight.read(weight));
+    }
   }
-  return values;
+  return convolve;
 }
 
-bool take_percent(std::string_view& text) {
-  const bool found = text.ends_with('%');
-  text.remove_suffix(found ? 1 : 0);
-  return found;
+std::string print_convolution(const op::Convolve& convolve) {
+  for (const auto& [name, named] : named_convolutions) {
+    if (named == convolve) {
+      return name;
+    }
+  }
+  std::string text;
+  for (const std::vector<double>& row : convolve.rows) {
+    text += fmt::format("{}{}", text.empty() ? "" : ";", fmt::join(row, ","));
+  }
+  return text;
 }
 
-double declared_radius(std::string_view source) {
+void check_convolution(const op::Convolve& convolve) {
+  const std::size_t height = convolve.rows.size();
+  const std::size_t width = height == 0 ? 0 : convolve.rows.front().size();
+  for (const std::vector<double>& row : convolve.rows) {
+    if (row.size() != width) {
+      throw UsageError("its rows must be of one length");
+    }
+    for (const double weight : row) {
+      convolution_weight.checked(weight);
+    }
+  }
+  if (width % 2 == 0 || height % 2 == 0 || std::max(width, height) > largest_convolution_side) {
+    throw UsageError(fmt::format("it has {}x{} weights, but each side must be odd and at most {}",
+                                 width, height, largest_convolution_side));
+  }
+}
+
+std::optional<int> declared_radius(std::string_view source) {
   for (const std::string_view line : split(source, '\n')) {
     std::istringstream words{std::string(line.substr(0, line.find('/')))};
     char mark = 0;
@@ -70,147 +107,248 @@ double declared_radius(std::string_view source) {
     if (words >> mark >> directive >> name && mark == '#' && directive == "define" &&
         name == "RADIUS") {
       std::getline(words, value);
-      return read_number(value, {"its RADIUS", 0, largest_user_radius, true});
+      return static_cast<int>(
+          Limits{"its RADIUS", 0, largest_user_radius, false, true}.read(value));
     }
   }
-  return unbounded;
+  return std::nullopt;
 }
 
-} // namespace
-
-void read_geometry(Operation& operation) {
-  require(parse_geometry(operation.argument),
-          "it needs a size above 0 in a form such as 800x600, 800, x600, 50% or 10000@");
-}
-
-void read_size(Operation& operation) {
-  const Size size = require(parse_size(operation.argument), "it needs a width and a height");
-  operation.numbers = {1.0 * size.width, 1.0 * size.height};
-}
-
-void read_region(Operation& operation) {
-  const Rect region = require(parse_region(operation.argument), "it needs the form WxH+X+Y");
-  operation.numbers = {1.0 * region.x, 1.0 * region.y, 1.0 * region.width, 1.0 * region.height};
-}
-
-void read_zoom(Operation& operation) {
-  const auto parts = split(operation.argument, '@');
-  const auto centre = split(parts.size() > 1 ? parts[1] : "50%,50%", ',');
-  if (parts.size() > 2 || centre.size() != 2) {
-    throw UsageError("it needs the form F or F@X,Y");
-  }
-  operation.numbers = {read_number(parts[0], {"F", 1e-4, 1e4})};
-  for (std::string_view position : centre) {
-    const bool is_share = take_percent(position);
-    const double value = read_number(position, {"each of X and Y", -largest_side, largest_side});
-    operation.numbers.push_back(is_share ? 0 : value);
-    operation.numbers.push_back(is_share ? value / 100 : 0);
-  }
-}
-
-void read_flip(Operation& operation) {
-  const std::string word = lower_case(operation.argument);
-  const bool spelled_out = word == "horizontal" || word == "vertical";
-  const auto direction = parse_name<Flip>(spelled_out ? word.substr(0, 1) : word);
-  operation.numbers = {direction == Flip::vertical ? 1.0 : 0.0};
-}
-
-void read_matrix(Operation& operation) {
-  const std::vector<Number> six(6, {"each of the six values", -largest_side, largest_side});
-  const std::vector<double> m = read_numbers(operation.argument, six);
-  const double determinant = m[0] * m[4] - m[1] * m[3];
-  const double widest = std::max(std::hypot(m[4], m[1]), std::hypot(m[3], m[0]));
-  if (determinant == 0 || widest > largest_affine_shrink * std::abs(determinant)) {
-    throw UsageError(fmt::format("it flattens the image, or shrinks it more than {} times",
-                                 largest_affine_shrink));
-  }
-  operation.numbers = {m[4],  -m[1], m[1] * m[5] - m[4] * m[2],
-                       -m[3], m[0],  m[3] * m[2] - m[0] * m[5]};
-  for (double& value : operation.numbers) {
-    value /= determinant;
-  }
-}
-
-void read_mask(Operation& operation) {
-  std::string text = lower_case(operation.argument);
-  if (text == "emboss") {
-    text = "-2,-1,0;-1,1,1;0,1,2";
-  } else if (text == "laplacian") {
-    text = "0,1,0;1,-4,1;0,1,0";
-  } else if (text.ends_with(';')) {
-    text.pop_back();
-  }
-  const auto rows = split(text, ';');
-  const std::size_t width = split(rows.front(), ',').size();
-  operation.numbers = {static_cast<double>(width), static_cast<double>(rows.size())};
-  for (const std::string_view row : rows) {
-    const auto values = split(row, ',');
-    if (values.size() != width) {
-      throw UsageError("its rows must be of one length");
-    }
-    for (const std::string_view value : values) {
-      operation.numbers.push_back(read_number(value, {"each weight", -1e9, 1e9}));
-    }
-  }
-  if (width % 2 == 0 || rows.size() % 2 == 0 || std::max(width, rows.size()) > largest_mask_side) {
-    throw UsageError(fmt::format("the mask is {}x{}, but each side must be odd and at most {}",
-                                 width, rows.size(), largest_mask_side));
-  }
-}
-
-void read_level(Operation& operation) {
-  std::string_view text = operation.argument;
-  operation.numbers = {take_percent(text) ? read_number(text, {"a percentage", 0, 100}) * 255 / 100
-                                          : read_number(text, {"T", 0, 255})};
-}
-
-void read_user_kernel(Operation& operation) {
-  std::ifstream file(operation.argument, std::ios::binary);
+op::Kernel read_kernel(std::string_view path) {
+  std::ifstream file(std::string(path), std::ios::binary);
   std::string text(largest_kernel_bytes + 1, '\0');
   file.read(text.data(), static_cast<std::streamsize>(text.size()));
   text.resize(file.gcount());
   if (text.empty()) {
     throw UsageError("the file is missing, unreadable or empty");
   }
-  if (text.size() > largest_kernel_bytes || text.find('\0') != std::string::npos) {
+  if (text.size() > largest_kernel_bytes || text.contains('\0')) {
     throw UsageError("the file must be UTF-8 text of at most 1 MiB");
   }
-  operation.source = without_byte_order_mark(text);
+  const std::string source(without_byte_order_mark(text));
   std::erase_if(text, [](char letter) { return std::isspace(static_cast<unsigned char>(letter)); });
-  if (text.find("pixel(PIXEL") == std::string::npos) {
+  if (!text.contains("pixel(PIXEL")) {
     throw UsageError("the file must define the function float4 pixel(PIXEL)");
   }
-  operation.numbers = {declared_radius(operation.source)};
+  return {std::string(path), source, declared_radius(source)};
 }
 
-Operation make_operation(const Entry& entry, std::string_view argument) {
-  Operation operation{.name = std::string(entry.name), .argument = std::string(trim(argument))};
-  if (!entry.takes_value()) {
-    if (!operation.argument.empty()) {
-      throw UsageError(fmt::format("--{} takes no value", entry.name));
-    }
-    return operation;
+} // namespace
+
+double Limits::checked(std::optional<double> value) const {
+  if (!value || !(*value >= lowest && *value <= highest) ||
+      (is_whole && *value != std::floor(*value))) {
+    throw UsageError(fmt::format("{} must be a {}number from {} to {}", name,
+                                 is_whole ? "whole " : "", lowest, highest));
   }
-  try {
-    if (entry.read != nullptr) {
-      entry.read(operation);
-    } else {
-      operation.numbers = read_numbers(operation.argument, entry.numbers);
-    }
-  } catch (const UsageError& error) {
-    throw UsageError(fmt::format("--{0} {1}: {2}; for example: --{0} {3}", entry.name,
-                                 shell_word(argument), error.what(), shell_word(entry.example)));
-  }
-  return operation;
+  return *value;
 }
 
-std::string syntax_of(const Entry& entry) {
-  std::string syntax(entry.syntax);
-  for (const Number& number : entry.numbers) {
-    const std::string part = fmt::format("{}{}", syntax.empty() ? "" : ",", number.name);
-    syntax += number.fallback ? "[" + part + "]" : part;
+double Limits::read(std::string_view text) const { return checked(parse_number(text)); }
+
+Length Limits::read_length(std::string_view text) const {
+  const bool is_percent = text.ends_with('%');
+  return {read(text.substr(0, text.size() - is_percent)), is_percent};
+}
+
+std::string to_string(Length length) {
+  return fmt::format("{}{}", length.value, length.is_percent ? "%" : "");
+}
+
+Syntax numbers_syntax(const Action& blank, const std::vector<Number>& numbers) {
+  Syntax syntax{blank};
+  for (const Number& number : numbers) {
+    const std::string part =
+        fmt::format("{}{}", syntax.form.empty() ? "" : ",", number.limits.name);
+    syntax.form += number.limits.is_optional ? "[" + part + "]" : part;
   }
+  syntax.read = [numbers](std::string_view text, const LayerLoader&, Action& action) {
+    const auto parts = split(text, ',');
+    if (parts.size() > numbers.size()) {
+      throw UsageError("it has too many values (the decimal mark is a point)");
+    }
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      if (i < parts.size() || !numbers[i].limits.is_optional) {
+        numbers[i].set(action, numbers[i].limits.read(i < parts.size() ? parts[i] : ""));
+      }
+    }
+  };
+  syntax.print = [blank, numbers](const Action& action) {
+    std::string text;
+    for (const Number& number : numbers) {
+      if (!number.limits.is_optional || number.get(action) != number.get(blank)) {
+        text += fmt::format("{}{}", text.empty() ? "" : ",", number.get(action));
+      }
+    }
+    return text;
+  };
+  syntax.check = [numbers](const Action& action) {
+    for (const Number& number : numbers) {
+      number.limits.checked(number.get(action));
+    }
+  };
   return syntax;
 }
+
+Syntax resize_syntax() {
+  const auto read = [](std::string_view text) {
+    return require(parse_geometry(text),
+                   "it needs a size above 0 in a form such as 800x600, 800, x600, 50% or 10000@");
+  };
+  return syntax_of<op::Resize>(
+      "GEOMETRY", read, [](const op::Resize& resize) { return to_string(resize.geometry); },
+      [](const op::Resize& resize) {
+        if (resize.geometry.unit == Geometry::Unit::pixels) {
+          const auto side = [](std::optional<double> given) {
+            return static_cast<int>(given.value_or(1));
+          };
+          check_size({side(resize.geometry.width), side(resize.geometry.height)});
+        }
+      });
+}
+
+template <typename Op> Syntax size_syntax() {
+  return syntax_of<Op>(
+      "WxH",
+      [](std::string_view text) {
+        return require(parse_size(text), "it needs a width and a height");
+      },
+      [](const Op& sized) { return to_string(sized.size); },
+      [](const Op& sized) { check_size(sized.size); });
+}
+template Syntax size_syntax<op::Cover>();
+template Syntax size_syntax<op::Pad>();
+
+Syntax zoom_syntax() {
+  const auto read = [](std::string_view text) {
+    const auto parts = split(text, '@');
+    const auto centre = split(parts.size() > 1 ? parts[1] : "50%,50%", ',');
+    if (parts.size() > 2 || centre.size() != 2) {
+      throw UsageError("it needs the form F or F@X,Y");
+    }
+    return op::Zoom{zoom_factor.read(parts[0]),
+                    {coordinate.read_length(centre[0]), coordinate.read_length(centre[1])}};
+  };
+  const auto print = [](const op::Zoom& zoom) {
+    const auto [x, y] = zoom.centre;
+    return zoom.centre == op::Zoom{}.centre
+               ? fmt::format("{}", zoom.factor)
+               : fmt::format("{}@{},{}", zoom.factor, to_string(x), to_string(y));
+  };
+  return syntax_of<op::Zoom>("F[@X,Y]", read, print, [](const op::Zoom& zoom) {
+    zoom_factor.checked(zoom.factor);
+    coordinate.checked(zoom.centre[0].value);
+    coordinate.checked(zoom.centre[1].value);
+  });
+}
+
+Syntax resample_syntax() {
+  using op::Resample;
+  constexpr double far = largest_side;
+  const auto of_window = [](double Window::* member, Limits limits) {
+    return number<Resample>([member](Resample& it) -> double& { return it.window.*member; },
+                            limits);
+  };
+  const auto of_size = [](int Size::* member, std::string_view name) {
+    return number<Resample>([member](Resample& it) -> int& { return it.size.*member; },
+                            {name, 1, far});
+  };
+  return numbers_syntax(
+      Resample{},
+      {of_window(&Window::x, {"X", -far, far}), of_window(&Window::y, {"Y", -far, far}),
+       of_window(&Window::width, {"W", 1e-6, far}), of_window(&Window::height, {"H", 1e-6, far}),
+       of_size(&Size::width, "WIDTH"), of_size(&Size::height, "HEIGHT"),
+       number<Resample>(&Resample::averaged, {"AVERAGED", 1, far, true})});
+}
+
+Syntax crop_syntax() {
+  const auto read = [](std::string_view text) {
+    const Rect region = require(parse_region(text), "it needs the form WxH or WxH+X+Y");
+    const bool has_corner = text.contains('+') || text.contains('-');
+    return has_corner ? op::Crop{region.size(), {{region.x, region.y}}} : op::Crop{region.size()};
+  };
+  const auto print = [](const op::Crop& crop) {
+    return to_string(crop.size) +
+           (crop.corner ? fmt::format("{:+}", fmt::join(*crop.corner, "")) : "");
+  };
+  return syntax_of<op::Crop>("WxH[+X+Y]", read, print, [](const op::Crop& crop) {
+    check_size(crop.size);
+    for (const int offset : crop.corner.value_or(std::array{0, 0})) {
+      coordinate.checked(offset);
+    }
+  });
+}
+
+Syntax flip_syntax() {
+  const auto read = [](std::string_view text) {
+    const std::string word = lower_case(text);
+    return parse_name<Flip>(word == "horizontal" || word == "vertical" ? word.substr(0, 1) : word);
+  };
+  return syntax_of<op::Flip>(
+      "h|v", read, [](op::Flip flip) { return name_of(flip.direction); }, [](op::Flip) {});
+}
+
+Syntax affine_syntax() {
+  std::vector<Number> six;
+  for (const std::string_view name : {"A", "B", "C", "D", "E", "F"}) {
+    six.push_back(
+        number<op::Affine>([i = six.size()](op::Affine& it) -> double& { return it.matrix.at(i); },
+                           {name, -largest_side, largest_side}));
+  }
+  Syntax syntax = numbers_syntax(op::Affine{}, six);
+  syntax.check = [check_each = syntax.check](const Action& action) {
+    check_each(action);
+    const auto [a, b, c, d, e, f] = inverse_of(std::get<op::Affine>(action).matrix);
+    if (!(std::hypot(a, b) <= largest_affine_shrink && std::hypot(d, e) <= largest_affine_shrink)) {
+      throw UsageError(fmt::format("it flattens the image, or shrinks it more than {} times",
+                                   largest_affine_shrink));
+    }
+  };
+  return syntax;
+}
+
+Syntax convolve_syntax() {
+  return syntax_of<op::Convolve>("WEIGHTS", read_convolution, print_convolution, check_convolution);
+}
+
+Syntax kernel_syntax() {
+  Syntax syntax = syntax_of<op::Kernel>("FILE.cl", read_kernel, std::mem_fn(&op::Kernel::path),
+                                        [](const op::Kernel&) {});
+  syntax.names_file = true;
+  return syntax;
+}
+
+template <typename Op> Syntax level_syntax(double Op::* member, std::string_view name) {
+  Syntax syntax = one_number(member, {name, 0, 255});
+  syntax.read = [member, name](std::string_view text, const LayerLoader&, Action& action) {
+    std::get<Op>(action).*member =
+        text.ends_with('%') ? Limits{"a percentage", 0, 100}.read_length(text).value * 255 / 100
+                            : Limits{name, 0, 255}.read(text);
+  };
+  return syntax;
+}
+template Syntax level_syntax(double op::Threshold::*, std::string_view);
+template Syntax level_syntax(double op::Trim::*, std::string_view);
+
+template <typename Op> Syntax layer_syntax() {
+  const auto read = [](std::string_view name, const LayerLoader& load, Action& action) {
+    if (!load || name.empty()) {
+      throw UsageError(load ? "it needs an image file"
+                            : "the library reads no files, so Pipeline::parse needs a loader");
+    }
+    action = Op{std::string(name), load(std::string(name))};
+  };
+  const auto check = [](const Action& action) {
+    const Layer& layer = std::get<Op>(action).layer;
+    if (!layer.pixels || layer.pixels->view().data == nullptr) {
+      throw UsageError("it has no pixels");
+    }
+    Limits{"its orientation", 1, 8}.checked(layer.orientation);
+  };
+  return {Op{},  "FILE", read, [](const Action& action) { return std::get<Op>(action).name; },
+          check, true};
+}
+template Syntax layer_syntax<op::Overlay>();
+template Syntax layer_syntax<op::Mask>();
 
 } // namespace texel

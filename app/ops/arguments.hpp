@@ -1,19 +1,73 @@
 #pragma once
 
-#include <texel/pipeline.hpp>
+// An operation's arguments as text, and their limits.
+
+#include "ops/operation.hpp"
 
 namespace texel {
 
-// Each fills `numbers` from `argument`, or throws a UsageError that says what the argument needs.
+/// How the arguments of one type of operation are written. Its functions throw a UsageError that
+/// says what an argument needs.
+struct Syntax {
+  Action blank;       ///< Of that type.
+  std::string form{}; ///< "SIGMA[,AMOUNT]"; empty if it takes no value.
+  std::function<void(std::string_view, const LayerLoader&, Action&)> read{};
+  std::function<std::string(const Action&)> print = [](const Action&) { return ""; };
+  std::function<void(const Action&)> check = [](const Action&) {};
+  bool names_file = false;
+};
 
-void read_geometry(Operation& operation);    ///< Checks only: the sizes depend on the image.
-void read_size(Operation& operation);        ///< width, height
-void read_region(Operation& operation);      ///< x, y, width, height
-void read_zoom(Operation& operation);        ///< factor, then pixels and share for x and for y
-void read_flip(Operation& operation);        ///< 0 for horizontal, 1 for vertical
-void read_matrix(Operation& operation);      ///< The six numbers of the inverse map.
-void read_mask(Operation& operation);        ///< width, height, then the rows
-void read_level(Operation& operation);       ///< 8-bit levels
-void read_user_kernel(Operation& operation); ///< Its RADIUS, or `unbounded`. Also fills `source`.
+struct Limits {
+  std::string_view name;
+  double lowest = 0;
+  double highest = 0;
+  bool is_optional = false; ///< Left out, it keeps its type's default.
+  bool is_whole = false;
+
+  double checked(std::optional<double> value) const;
+  double read(std::string_view text) const;
+  /// With or without a percent sign.
+  Length read_length(std::string_view text) const;
+};
+
+/// One of the comma-separated numbers of an argument.
+struct Number {
+  Limits limits;
+  std::function<double(Action)> get;
+  std::function<void(Action&, double)> set;
+};
+
+/// `member` leads from the operation to the number.
+template <typename Op, typename Member> Number number(Member member, Limits limits) {
+  using Value = std::remove_reference_t<std::invoke_result_t<Member, Op&>>;
+  limits.is_whole = !std::is_floating_point_v<Value>;
+  return {limits,
+          [member](Action action) {
+            return static_cast<double>(std::invoke(member, std::get<Op>(action)));
+          },
+          [member](Action& action, double value) {
+            std::invoke(member, std::get<Op>(action)) = static_cast<Value>(value);
+          }};
+}
+
+Syntax numbers_syntax(const Action& blank, const std::vector<Number>& numbers);
+template <typename Op, typename Value> Syntax one_number(Value Op::* member, Limits limits) {
+  return numbers_syntax(Op{}, {number<Op>(member, limits)});
+}
+
+Syntax resize_syntax();
+template <typename Op> Syntax size_syntax();
+Syntax zoom_syntax();
+Syntax resample_syntax();
+Syntax crop_syntax();
+Syntax flip_syntax();
+Syntax affine_syntax();
+Syntax convolve_syntax();
+Syntax kernel_syntax();
+/// An 8-bit level, or a percentage.
+template <typename Op> Syntax level_syntax(double Op::* member, std::string_view name);
+template <typename Op> Syntax layer_syntax();
+
+std::string to_string(Length length);
 
 } // namespace texel

@@ -27,16 +27,17 @@ std::vector<double> hex_parts(std::string_view digits) {
 }
 
 std::vector<double> decimal_parts(std::string_view text) {
-  if (text.starts_with("rgb(") && text.ends_with(')')) {
-    text = text.substr(4, text.size() - 5);
+  const double white = text.starts_with("srgb(") ? 1 : 255;
+  if ((text.starts_with("rgb(") || white == 1) && text.ends_with(')')) {
+    text = text.substr(0, text.size() - 1).substr(text.find('(') + 1);
   }
   std::vector<double> parts;
   for (const std::string_view part : split(text, ',')) {
     const double value = parse_number(part).value_or(-1);
-    if (value < 0 || value > 255) {
+    if (value < 0 || value > white) {
       return {};
     }
-    parts.push_back(value / 255);
+    parts.push_back(value / white);
   }
   return parts;
 }
@@ -64,9 +65,8 @@ Colour Colour::parse(std::string_view text) {
     parts = bare_hex ? hex_parts(lowered) : decimal_parts(lowered);
   }
   if (parts.size() != 3 && parts.size() != 4) {
-    throw UsageError(fmt::format("'{}' is not a colour; for example: --background white, "
-                                 "transparent, '#ff8800' or 255,136,0",
-                                 text));
+    throw UsageError(
+        fmt::format("'{}' is not a colour such as transparent, '#ff8800' or 255,136,0", text));
   }
   return {parts[0], parts[1], parts[2], parts.size() == 4 ? parts[3] : 1.0};
 }

@@ -2,6 +2,7 @@
 
 #include "core/text.hpp"
 #include "ops/catalogue.hpp"
+#include "ops/settings.hpp"
 
 #include <texel/error.hpp>
 
@@ -41,56 +42,71 @@ std::vector<std::string> shell_words(std::string_view text) {
   return words;
 }
 
-void add_option(Pipeline& pipeline, const std::string& name, std::string_view value) {
-  if (name == "filter") {
-    pipeline.filter(parse_name<Filter>(value));
-  } else if (name == "edge") {
-    pipeline.edge(parse_name<Edge>(value));
-  } else if (name == "background") {
-    pipeline.background(Colour::parse(value));
-  } else if (name != "linear") {
-    pipeline.add(name, value);
-  } else if (value.empty()) {
-    pipeline.linear();
-  } else {
-    throw UsageError("--linear takes no value");
-  }
+const SettingEntry* find_setting(std::string_view name) {
+  const auto found = std::ranges::find(setting_entries(), name, &SettingEntry::name);
+  return found != setting_entries().end() ? &*found : nullptr;
 }
 
-bool takes_value(const std::string& name) {
+bool takes_value(std::string_view name) {
   const Entry* entry = find_entry(name);
-  return entry != nullptr ? entry->takes_value()
-                          : name == "filter" || name == "edge" || name == "background";
+  const SettingEntry* setting = find_setting(name);
+  return entry != nullptr ? !entry->syntax.form.empty()
+                          : setting != nullptr && !setting->form.empty();
 }
 
-std::string changed_settings(const Settings& before, const Settings& now, bool edge_varies) {
-  std::string text;
-  if (now.filter && now.filter != before.filter) {
-    text += fmt::format(" --filter {}", name_of(*now.filter));
-  }
-  if (now.edge != before.edge || edge_varies) {
-    text += fmt::format(" --edge {}", name_of(now.edge));
-  }
-  if (now.linear && !before.linear) {
-    text += " --linear";
-  }
-  if (now.background && now.background != before.background) {
-    const auto [red, green, blue, alpha] = *now.background;
-    text +=
-        fmt::format(" --background {:.10g}",
-                    fmt::join(std::array{red * 255, green * 255, blue * 255, alpha * 255}, ","));
-  }
-  return text;
+[[noreturn]] void refuse(std::string_view name, std::string_view argument, const Error& error,
+                         std::string_view example) {
+  throw UsageError(fmt::format("--{0} {1}: {2}; for example: --{0} {3}", name, shell_word(argument),
+                               error.what(), shell_word(example)));
 }
 
 } // namespace
 
-Pipeline Pipeline::parse(std::string_view text) {
-  const std::vector<std::string> words = shell_words(text);
-  return parse(std::span<const std::string>(words));
+Pipeline& Operation::append(Pipeline& pipeline, Action action) {
+  const Entry& entry = entry_of(action);
+  try {
+    entry.syntax.check(action);
+  } catch (const UsageError& error) {
+    refuse(entry.name, entry.syntax.print(action), error, entry.example);
+  }
+  pipeline.operations_.push_back(
+      std::make_shared<Operation>(std::move(action), pipeline.settings_));
+  return pipeline;
 }
 
-Pipeline Pipeline::parse(std::span<const std::string> words) {
+Pipeline& Pipeline::add(std::string_view name, std::string_view argument, const LayerLoader& load) {
+  const Entry* entry = find_entry(name);
+  const SettingEntry* setting = find_setting(name);
+  if (entry == nullptr && setting == nullptr) {
+    throw UsageError(fmt::format("unknown operation --{}", name));
+  }
+  const bool is_exact_name = entry != nullptr && entry->syntax.names_file;
+  const std::string_view text = is_exact_name ? argument : texel::trim(argument);
+  if (!takes_value(name) && !text.empty()) {
+    throw UsageError(fmt::format("--{} takes no value", name));
+  }
+  Action action;
+  try {
+    if (setting != nullptr) {
+      setting->read(*this, text);
+      return *this;
+    }
+    action = entry->syntax.blank;
+    if (entry->syntax.read) {
+      entry->syntax.read(text, load, action);
+    }
+  } catch (const Error& error) {
+    refuse(name, argument, error, setting != nullptr ? setting->example : entry->example);
+  }
+  return Operation::append(*this, std::move(action));
+}
+
+Pipeline Pipeline::parse(std::string_view text, const LayerLoader& load) {
+  const std::vector<std::string> words = shell_words(text);
+  return parse(std::span<const std::string>(words), load);
+}
+
+Pipeline Pipeline::parse(std::span<const std::string> words, const LayerLoader& load) {
   Pipeline pipeline;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string_view word = words[i];
@@ -106,48 +122,55 @@ Pipeline Pipeline::parse(std::span<const std::string> words) {
     } else if (takes_value(name) && i + 1 < words.size()) {
       value = words[++i];
     }
-    add_option(pipeline, name, value);
+    pipeline.add(name, value, load);
   }
   return pipeline;
 }
 
 std::string to_string(const Pipeline& pipeline) {
-  // A setting's first use reaches back, so a later change needs the default spelled out first.
-  bool edge_varies = std::ranges::any_of(pipeline.operations(), [](const Operation& operation) {
-    return operation.settings.edge != Edge::clamp;
-  });
-  std::string text;
-  Settings settings;
-  for (const Operation& operation : pipeline.operations()) {
-    text += changed_settings(settings, operation.settings, std::exchange(edge_varies, false));
-    settings = operation.settings;
-    text += " --" + operation.name;
-    text += operation.argument.empty() ? "" : " " + shell_word(operation.argument);
+  const auto operations = Operation::all_of(pipeline);
+  std::vector<std::string> options;
+  const Settings* before = nullptr;
+  for (const Operation& operation : operations) {
+    for (const SettingEntry& setting : setting_entries()) {
+      const auto differs_from = [&setting](const Settings& other) {
+        return [&setting, text = setting.print(other)](const Operation& given) {
+          return setting.print(given.settings) != text;
+        };
+      };
+      // A setting's first use reaches back, so one that changes later is spelled out at the start.
+      if (setting.print != nullptr &&
+          (before != nullptr ? differs_from(*before)(operation)
+                             : std::ranges::any_of(operations, differs_from({})))) {
+        options.push_back(setting.print(operation.settings));
+      }
+    }
+    before = &operation.settings;
+    const Entry& entry = entry_of(operation.action);
+    options.push_back(fmt::format("--{}", entry.name));
+    if (!entry.syntax.form.empty()) {
+      options.push_back(shell_word(entry.syntax.print(operation.action)));
+    }
   }
-  return text.empty() ? text : text.substr(1);
+  return fmt::format("{}", fmt::join(options, " "));
 }
 
 std::vector<OptionHelp> pipeline_options() {
+  using std::string;
   std::vector<OptionHelp> options;
   for (const Entry& entry : catalogue()) {
     if (entry.listed) {
-      options.push_back({std::string(entry.name), std::string(entry.alias), syntax_of(entry),
-                         std::string(entry.example), std::string(entry.help)});
+      options.push_back({string(entry.name), string(entry.alias), entry.syntax.form,
+                         string(entry.example), string(entry.help), false,
+                         entry.syntax.names_file});
     }
   }
-  const auto setting = [&options](const char* name, const char* syntax, const char* example,
-                                  const std::string& help) {
-    options.push_back({name, "", syntax, example, help, true});
-  };
-  setting("filter", "NAME", "bicubic",
-          fmt::format("{}; the first scales by default, and bilinear rotates",
-                      fmt::join(Names<Filter>::names, ", ")));
-  setting(
-      "edge", "MODE", "mirror",
-      fmt::format("What filters see outside the image: {}", fmt::join(Names<Edge>::names, ", ")));
-  setting("linear", "", "", "Filter in linear light instead of on the stored values");
-  setting("background", "COLOUR", "white",
-          "A name, #rrggbb or R,G,B; by default transparent where possible, else white");
+  for (const SettingEntry& setting : setting_entries()) {
+    if (!setting.help.empty()) {
+      options.push_back({string(setting.name), "", string(setting.form), string(setting.example),
+                         setting.help, true});
+    }
+  }
   return options;
 }
 

@@ -1,6 +1,6 @@
 #include "ops/effect.hpp"
 
-#include "ops/step.hpp"
+#include "ops/lowering.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,28 +10,41 @@ namespace {
 
 constexpr double position_tolerance = 1e-6;
 
-bool has_window(const Step& step) {
-  return step.family == Family::remap || step.family == Family::resample;
+/// What one step does.
+struct Deed {
+  Affine map = Placement{}.to_source; ///< From its result to its source.
+  bool copies = false;                ///< Each pixel is one of the source, or the background.
+  std::optional<Colour> padding{};    ///< The background, if it shows.
+  bool recolours = false;
+  bool alters = true;
+};
+
+Affine map_of(Window window, Size size, bool transposes) {
+  const auto [x, y, width, height] = window;
+  return transposes ? Affine{0, width / size.height, x, height / size.width, 0, y}
+                    : Affine{width / size.width, 0, x, 0, height / size.height, y};
 }
 
-/// From the step's result to its source.
-Affine map_of(const Step& step) {
-  if (!has_window(step)) {
-    return step.family == Family::warp ? step.inverse : Placement{}.to_source;
-  }
-  const auto [x, y, width, height] = step.window;
-  const Size size = step.result.size;
-  return step.transposes ? Affine{0, width / size.height, x, height / size.width, 0, y}
-                         : Affine{width / size.width, 0, x, 0, height / size.height, y};
+Deed deed_of(const family::Remap& remap, const Step& step) {
+  const Affine map = map_of(remap.window, step.result.size, remap.transposes);
+  const Window shown = Placement{.to_source = map}.window(step.result.size);
+  const Size source = step.source.size;
+  const bool pads = std::min({shown.x, shown.y, source.width - shown.x - shown.width,
+                              source.height - shown.y - shown.height}) < -position_tolerance;
+  return {map, true, pads ? std::optional(remap.background) : std::nullopt, pads, pads};
 }
-
-bool shows_background(const Step& step, Size source) {
-  const Window shown = Placement{.to_source = map_of(step)}.window(step.result.size);
-  return step.family == Family::warp ||
-         (step.family == Family::remap &&
-          std::min({shown.x, shown.y, source.width - shown.x - shown.width,
-                    source.height - shown.y - shown.height}) < -position_tolerance);
+Deed deed_of(const family::Resample& resample, const Step& step) {
+  return {.map = map_of(resample.window, step.result.size, false), .alters = false};
 }
+Deed deed_of(const family::Warp& warp, const Step& /*step*/) {
+  return {warp.inverse, warp.filter == Filter::nearest, warp.background, true};
+}
+// Sharpening neither hides nor recolours anything.
+Deed deed_of(const family::Symmetric& /*symmetric*/, const Step& step) {
+  return {.alters = step.maths.parameters.empty()};
+}
+Deed deed_of(const family::Slide& /*slide*/, const Step& /*step*/) { return {}; }
+Deed deed_of(const auto& /*other*/, const Step& step) { return {.recolours = !step.maths.ranks}; }
 
 bool is_black_or_white(Colour colour) {
   return colour == Colour{0, 0, 0, 1} || colour == Colour{1, 1, 1, 1};
@@ -56,23 +69,21 @@ Effect effect_of(const Pipeline& pipeline, Shape source) {
   Shape shape = source;
   bool alters = false;
   for (const Step& step : lower(pipeline, source)) {
-    const Affine map = map_of(step);
-    const bool is_point = step.family == Family::point;
-    const bool pads = shows_background(step, shape.size);
-    const bool copies =
-        (has_window(step) || step.family == Family::warp) && step.filter == Filter::nearest;
-    effect.placement.to_source = composed(effect.placement.to_source, map);
-    effect.only_moves &= copies && !pads;
+    const Deed deed =
+        std::visit([&](const auto& kind) { return deed_of(kind, step); }, step.family);
+    const auto* point = step.get_if<family::Point>();
+    const auto [a, b, c, d, e, f] = deed.map;
+    effect.placement.to_source = composed(effect.placement.to_source, deed.map);
+    effect.only_moves &= deed.copies && !deed.padding;
     const auto is_whole_step = [](double factor) { return factor == 0 || std::abs(factor) == 1; };
-    effect.only_turns &=
-        effect.only_moves && step.result.size.pixels() == shape.size.pixels() &&
-        std::ranges::all_of(std::array{map[0], map[1], map[3], map[4]}, is_whole_step);
-    effect.per_pixel &= is_point && step.measure == Measure::nothing;
-    effect.keeps_levels &= (copies && (!pads || is_black_or_white(step.background))) ||
-                           step.ranks || step.keeps_levels;
-    effect.recolours |= is_point || pads || (step.family == Family::window && !step.ranks);
-    effect.measures |= step.measure != Measure::nothing;
-    alters |= pads || !(has_window(step) || step.only_crispens);
+    effect.only_turns &= effect.only_moves && step.result.size.pixels() == shape.size.pixels() &&
+                         std::ranges::all_of(std::array{a, b, d, e}, is_whole_step);
+    effect.per_pixel &= point != nullptr && point->measure == Measure::nothing;
+    effect.keeps_levels &= (deed.copies && is_black_or_white(deed.padding.value_or(Colour{}))) ||
+                           step.maths.ranks || (point != nullptr && point->keeps_levels);
+    effect.recolours |= deed.recolours;
+    effect.measures |= step.measure() != Measure::nothing;
+    alters |= deed.alters;
     shape = step.result;
   }
   effect.placement.change =

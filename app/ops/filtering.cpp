@@ -1,4 +1,4 @@
-#include "ops/filtering.hpp"
+#include "ops/lowering.hpp"
 
 #include <cmath>
 #include <numbers>
@@ -7,122 +7,93 @@
 namespace texel {
 namespace {
 
-/// A step that averages a square with the maths in kernels/ops/NAME.cl.
-Step averaging(Family family, const Operation& operation, Shape source, int radius) {
-  return {.family = family,
-          .label = operation.name,
-          .kernel = operation.name,
-          .result = source,
-          .weighted = source.format.has_alpha(),
-          .linear = curve_to_undo(operation.settings),
-          .radius = {radius, radius},
-          .edge = operation.settings.edge};
-}
-
-Step ranking(Family family, const Operation& operation, Shape source) {
-  Step step = averaging(family, operation, source, static_cast<int>(operation.numbers[0]));
-  step.weighted = false;
-  step.linear.reset();
-  step.ranks = true;
+/// A step that mixes the pixels of a neighbourhood, and weights them by alpha if it `averages`.
+Step mixing(const Lowering& in, Family family, Maths maths, bool averages = true) {
+  Step step = in.step(std::move(family), std::move(maths));
+  step.edge = in.settings.edge;
+  step.weighted = averages && in.source.format.has_alpha();
+  step.linear = in.curve_to_undo();
   return step;
 }
 
-Steps unless_empty(const Step& step) { return step.radius.width == 0 ? Steps{} : Steps{step}; }
+Steps ranking(const Lowering& in, Family family, int radius) {
+  Step step = in.step(std::move(family), {.kernel = in.label, .ranks = true});
+  step.edge = in.settings.edge;
+  return radius == 0 ? Steps{} : Steps{step};
+}
 
-Step gaussian(const Operation& operation, Shape source) {
-  const double sigma = operation.numbers[0];
-  const int radius = static_cast<int>(std::ceil(3 * sigma));
-  Step step = averaging(Family::symmetric, operation, source, radius);
-  for (int offset = -radius; offset <= radius; ++offset) {
-    step.weights.push_back(offset == 0 ? 1 : std::exp(-0.5 * std::pow(offset / sigma, 2)));
+Steps gaussian(const Lowering& in, double sigma, Maths maths) {
+  family::Symmetric bell{static_cast<int>(std::ceil(3 * sigma))};
+  for (int offset = -bell.radius; offset <= bell.radius; ++offset) {
+    bell.weights.push_back(offset == 0 ? 1 : std::exp(-0.5 * std::pow(offset / sigma, 2)));
   }
-  const double total = std::reduce(step.weights.begin(), step.weights.end());
-  for (double& weight : step.weights) {
+  const double total = std::reduce(bell.weights.begin(), bell.weights.end());
+  for (double& weight : bell.weights) {
     weight /= total;
   }
-  return step;
+  return bell.radius == 0 ? Steps{} : Steps{mixing(in, bell, std::move(maths))};
 }
 
 } // namespace
 
-Steps lower_blur(const Operation& operation, Shape source) {
-  Step step = gaussian(operation, source);
-  step.kernel.clear();
-  return unless_empty(step);
+Steps lower(const op::Blur& blur, const Lowering& in) { return gaussian(in, blur.sigma, {}); }
+
+Steps lower(const op::Sharpen& sharpen, const Lowering& in) {
+  return gaussian(in, sharpen.sigma, {"sharpen", {static_cast<float>(sharpen.amount)}});
 }
 
-Steps lower_sharpen(const Operation& operation, Shape source) {
-  Step step = gaussian(operation, source);
-  step.parameters = {static_cast<float>(operation.numbers[1])};
-  step.only_crispens = true;
-  return unless_empty(step);
+Steps lower(const op::Box& box, const Lowering& in) {
+  const family::Slide mean{box.radius, 1.0 / (2 * box.radius + 1)};
+  return box.radius == 0 ? Steps{} : Steps{mixing(in, mean, {"sum"})};
 }
 
-Steps lower_box(const Operation& operation, Shape source) {
-  const int radius = static_cast<int>(operation.numbers[0]);
-  Step step = averaging(Family::slide, operation, source, radius);
-  step.kernel = "sum";
-  step.weights.assign(2 * radius + 1, 1.0 / (2 * radius + 1));
-  return unless_empty(step);
+Steps lower(const op::Erode& erode, const Lowering& in) {
+  return ranking(in, family::Slide{erode.radius}, erode.radius);
 }
 
-Steps lower_extreme(const Operation& operation, Shape source) {
-  Step step = ranking(Family::slide, operation, source);
-  step.weights.assign(2 * step.radius.width + 1, 1.0);
-  return unless_empty(step);
+Steps lower(const op::Dilate& dilate, const Lowering& in) {
+  return ranking(in, family::Slide{dilate.radius}, dilate.radius);
 }
 
-Steps lower_median(const Operation& operation, Shape source) {
-  return unless_empty(ranking(Family::window, operation, source));
+Steps lower(const op::Median& median, const Lowering& in) {
+  return ranking(in, family::Stencil{{median.radius, median.radius}}, median.radius);
 }
 
-Steps lower_bilateral(const Operation& operation, Shape source) {
-  const int radius = static_cast<int>(std::ceil(1.5 * operation.numbers[0]));
-  Step step = averaging(Family::window, operation, source, radius);
-  step.mixes_channels = true;
+Steps lower(const op::Bilateral& bilateral, const Lowering& in) {
+  const int radius = static_cast<int>(std::ceil(1.5 * bilateral.sigma_space));
   const auto halvings = [](double sigma) {
     return static_cast<float>(-0.5 * std::numbers::log2e / (sigma * sigma));
   };
-  step.parameters = {halvings(operation.numbers[0]),
-                     halvings(operation.numbers[1] * white_level(source.format.depth) / 255)};
-  return {step};
+  const double sigma_levels = bilateral.sigma_colour * white_level(in.source.format.depth) / 255;
+  return {mixing(in, family::Stencil{{radius, radius}},
+                 {"bilateral", {halvings(bilateral.sigma_space), halvings(sigma_levels)}, true})};
 }
 
-Steps lower_stencil(const Operation& operation, Shape source) {
-  Step step = averaging(Family::window, operation, source, 1);
-  step.weighted = false;
-  step.parameters.assign(operation.numbers.begin(), operation.numbers.end());
-  return {step};
+Steps lower(const op::Sobel& /*sobel*/, const Lowering& in) {
+  return {mixing(in, family::Stencil{{1, 1}}, {"sobel"}, false)};
 }
 
-Steps lower_convolve(const Operation& operation, Shape source) {
-  const std::span<const double> mask = std::span(operation.numbers).subspan(2);
+Steps lower(const op::Convolve& convolve, const Lowering& in) {
   double sum = 0;
   double magnitude = 0;
-  for (const double weight : mask) {
+  for (const double weight : std::views::join(convolve.rows)) {
     sum += weight;
     magnitude += std::abs(weight);
   }
   const bool averages = std::abs(sum) > 1e-9 * magnitude;
-
-  Step step = averaging(Family::window, operation, source, 0);
-  step.radius = {static_cast<int>(operation.numbers[0]) / 2,
-                 static_cast<int>(operation.numbers[1]) / 2};
-  step.weighted = step.weighted && averages;
-  for (const double weight : mask) {
-    step.parameters.push_back(static_cast<float>(averages ? weight / sum : weight));
+  Maths maths{"convolve"};
+  for (const double weight : std::views::join(convolve.rows)) {
+    maths.parameters.push_back(static_cast<float>(averages ? weight / sum : weight));
   }
-  return {step};
+  const Size radius{static_cast<int>(convolve.rows.front().size() / 2),
+                    static_cast<int>(convolve.rows.size() / 2)};
+  return {mixing(in, family::Stencil{radius}, maths, averages)};
 }
 
-Steps lower_user_kernel(const Operation& operation, Shape source) {
-  Step step = averaging(Family::window, operation, source, static_cast<int>(operation.numbers[0]));
-  step.kernel = "user";
-  step.weighted = false;
-  step.mixes_channels = true;
-  step.user_file = operation.argument;
-  step.user_source = operation.source;
-  return {step};
+Steps lower(const op::Kernel& kernel, const Lowering& in) {
+  const int radius = kernel.radius.value_or(family::Stencil::unbounded);
+  return {mixing(in, family::Stencil{{radius, radius}, kernel},
+                 {.kernel = "user", .mixes_channels = true}, false)};
 }
 
 } // namespace texel

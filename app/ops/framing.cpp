@@ -1,8 +1,6 @@
-#include "ops/framing.hpp"
-
 #include "core/orientation.hpp"
-#include "ops/geometry.hpp"
-#include "ops/pointwise.hpp"
+#include "ops/catalogue.hpp"
+#include "ops/lowering.hpp"
 
 #include <texel/error.hpp>
 
@@ -19,221 +17,187 @@ Window window_of(Rect area) {
   return {1.0 * area.x, 1.0 * area.y, 1.0 * area.width, 1.0 * area.height};
 }
 
-Window whole(Size size) { return window_of({0, 0, size.width, size.height}); }
-
-Size size_at(const Operation& operation, std::size_t index) {
-  return {static_cast<int>(operation.numbers[index]),
-          static_cast<int>(operation.numbers[index + 1])};
-}
-
-Step moved(const Operation& operation, Shape source, Window window, Size size) {
-  return {.family = Family::remap,
-          .label = operation.name,
-          .result = {size, source.format},
-          .window = window};
-}
-
-Step interpolated(Step step, Family family, const Operation& operation, Filter fallback) {
-  step.family = family;
-  step.filter = operation.settings.filter.value_or(fallback);
-  step.weighted = step.filter != Filter::nearest && step.result.format.has_alpha();
-  step.linear = step.filter != Filter::nearest ? curve_to_undo(operation.settings) : std::nullopt;
+Step reframed(const Lowering& in, Family family, Size size, Filter filter = Filter::nearest) {
+  Step step = in.step(std::move(family));
+  step.result.size = size;
+  step.weighted = filter != Filter::nearest && in.source.format.has_alpha();
+  step.linear = filter != Filter::nearest ? in.curve_to_undo() : std::nullopt;
   return step;
 }
 
-Steps scaled(const Operation& operation, Shape source, Window window, Size size) {
+Steps scaled(const Lowering& in, Window window, Size size, double sharpening = 0) {
   const bool only_moves = window.width == size.width && window.height == size.height &&
                           window.x == std::floor(window.x) && window.y == std::floor(window.y);
-  if (only_moves && size == source.size) {
+  if (only_moves && size == in.source.size) {
     return {};
   }
-  const Step step = moved(operation, source, window, size);
-  if (only_moves || operation.settings.filter == Filter::nearest) {
-    return {step};
+  const Filter filter = in.settings.filter.value_or(Filter::lanczos3);
+  if (only_moves || filter == Filter::nearest) {
+    return {reframed(in, family::Remap{window}, size)};
   }
-  return {interpolated(step, Family::resample, operation, Filter::lanczos3)};
+  return {reframed(in, family::Resample{window, filter, sharpening}, size, filter)};
+}
+
+Steps scaled(const Lowering& in, Size size) {
+  return scaled(in, window_of(whole_of(in.source.size)), size);
 }
 
 /// Appends a step that shows the background, first widening the format if the colour needs it.
-Steps on_background(Steps steps, const Operation& operation, Shape source, Step step) {
-  step.background = operation.settings.background.value_or(
-      source.format.has_alpha() ? Colour{0, 0, 0, 0} : Colour{1, 1, 1, 1});
-  step.result.format = holding(source.format, step.background);
-  step.weighted = step.filter != Filter::nearest && step.result.format.has_alpha();
-  for (const Step& widening : reformat(source, step.result.format)) {
-    steps.push_back(widening);
-  }
-  steps.push_back(step);
+template <typename Kind>
+Steps on_background(Steps steps, Lowering in, Kind kind, Size size, Filter filter) {
+  kind.background = in.settings.background.value_or(
+      in.source.format.has_alpha() ? Colour{0, 0, 0, 0} : Colour{1, 1, 1, 1});
+  const Format widened = holding(in.source.format, kind.background);
+  steps.append_range(reformat(in.source, widened));
+  in.source.format = widened;
+  steps.push_back(reframed(in, kind, size, filter));
   return steps;
 }
 
 /// Scales the whole source to `place` on a canvas.
-Steps placed(const Operation& operation, Shape source, Rect place, Size canvas) {
-  const Shape inner{place.size(), source.format};
+Steps on_canvas(const Lowering& in, Rect place, Size canvas) {
   const Window window = window_of({-place.x, -place.y, canvas.width, canvas.height});
-  return on_background(scaled(operation, source, whole(source.size), place.size()), operation,
-                       inner, moved(operation, inner, window, canvas));
+  return on_background(scaled(in, place.size()),
+                       {in.label, in.settings, {place.size(), in.source.format}},
+                       family::Remap{window}, canvas, Filter::nearest);
 }
 
-Steps oriented(const Operation& operation, Shape source, int exif) {
-  if (exif == 1) {
-    return {};
-  }
-  const auto [width, height] = source.size;
-  const auto [backwards_x, backwards_y, transposes] = orientation_of(exif);
-  const Rect area{backwards_x ? width : 0, backwards_y ? height : 0, backwards_x ? -width : width,
-                  backwards_y ? -height : height};
-  Step step = moved(operation, source, window_of(area), source.size);
-  if (transposes) {
-    step.transposes = true;
-    step.result.size = {height, width};
-  }
-  return {step};
-}
-
-Steps warped(const Operation& operation, Shape source, const std::array<double, 6>& inverse,
-             Size size) {
+Steps warped(const Lowering& in, const Affine& inverse, Size size) {
   for (const std::size_t row : {0, 3}) {
     if (std::abs(inverse[row]) * size.width + std::abs(inverse[row + 1]) * size.height +
             std::abs(inverse[row + 2]) >
         0x1p30) {
-      throw Error(fmt::format("--{} reaches more than 2^30 pixels away", operation.name));
+      throw Error(fmt::format("--{} reaches more than 2^30 pixels away", in.label));
     }
   }
-  Step step =
-      interpolated(moved(operation, source, {}, size), Family::warp, operation, Filter::bilinear);
-  step.inverse = inverse;
-  step.edge = Edge::zero; // What a sampler reads outside, before the background is added.
-  return on_background({}, operation, source, step);
+  const Filter filter = in.settings.filter.value_or(Filter::bilinear);
+  Steps steps = on_background({}, in, family::Warp{inverse, filter}, size, filter);
+  steps.back().edge = Edge::zero; // What a sampler reads outside, before the background is added.
+  return steps;
 }
 
 } // namespace
 
-Steps lower_resize(const Operation& operation, Shape source) {
-  const Size size = parse_geometry(operation.argument).value().apply(source.size);
-  return scaled(operation, source, whole(source.size), size);
+Steps lower(const op::Resize& resize, const Lowering& in) {
+  return scaled(in, resize.geometry.apply(in.source.size));
 }
 
-Steps lower_cover(const Operation& operation, Shape source) {
-  const Size size = size_at(operation, 0);
-  const Size filled =
-      Geometry{.width = 1.0 * size.width, .height = 1.0 * size.height, .fit = Geometry::Fit::cover}
-          .apply(source.size);
-  const Window kept = window_of({(filled.width - size.width) / 2, (filled.height - size.height) / 2,
-                                 size.width, size.height});
-  const auto [width, height] = source.size;
-  return scaled(operation, source,
+Steps lower(const op::Cover& cover, const Lowering& in) {
+  const Size filled = Geometry::of(cover.size, Geometry::Fit::cover).apply(in.source.size);
+  const Window kept =
+      window_of(placed_in(filled, cover.size, in.settings.gravity.value_or(Gravity::centre)));
+  const auto [width, height] = in.source.size;
+  return scaled(in,
                 {kept.x * width / filled.width, kept.y * height / filled.height,
                  kept.width * width / filled.width, kept.height * height / filled.height},
-                size);
+                cover.size);
 }
 
-Steps lower_pad(const Operation& operation, Shape source) {
-  const Size canvas = size_at(operation, 0);
-  const Size inner = Geometry{1.0 * canvas.width, 1.0 * canvas.height}.apply(source.size);
-  return placed(operation, source,
-                {(canvas.width - inner.width) / 2, (canvas.height - inner.height) / 2, inner.width,
-                 inner.height},
-                canvas);
+Steps lower(const op::Pad& pad, const Lowering& in) {
+  const Size inner = Geometry::of(pad.size, Geometry::Fit::inside).apply(in.source.size);
+  return on_canvas(in, placed_in(pad.size, inner, in.settings.gravity.value_or(Gravity::centre)),
+                   pad.size);
 }
 
-Steps lower_zoom(const Operation& operation, Shape source) {
-  const double factor = operation.numbers[0];
-  const auto [width, height] = source.size;
-  const double centre_x = operation.numbers[1] + operation.numbers[2] * width;
-  const double centre_y = operation.numbers[3] + operation.numbers[4] * height;
+Steps lower(const op::Zoom& zoom, const Lowering& in) {
+  const double factor = zoom.factor;
+  const auto [width, height] = in.source.size;
+  const double centre_x = zoom.centre[0].of(width);
+  const double centre_y = zoom.centre[1].of(height);
   if (factor >= 1) {
     const auto start = [factor](double centre, int side) {
       return std::clamp(centre - side / factor / 2, 0.0, side - side / factor);
     };
     return scaled(
-        operation, source,
-        {start(centre_x, width), start(centre_y, height), width / factor, height / factor},
-        source.size);
+        in, {start(centre_x, width), start(centre_y, height), width / factor, height / factor},
+        in.source.size);
   }
   const Size inner{rounded_side(width * factor), rounded_side(height * factor)};
   const auto offset = [](double centre, int side, int inner_side) {
     return static_cast<int>(
         std::clamp(side / 2.0 - centre * inner_side / side, 0.0, 1.0 * side - inner_side));
   };
-  return placed(operation, source,
-                {offset(centre_x, width, inner.width), offset(centre_y, height, inner.height),
-                 inner.width, inner.height},
-                source.size);
+  return on_canvas(in,
+                   {offset(centre_x, width, inner.width), offset(centre_y, height, inner.height),
+                    inner.width, inner.height},
+                   in.source.size);
 }
 
-Steps lower_resample(const Operation& operation, Shape source) {
-  const std::vector<double>& numbers = operation.numbers;
-  const Window window{numbers[0], numbers[1], numbers[2], numbers[3]};
-  const Size size = size_at(operation, 4);
+Steps lower(const op::Resample& resample, const Lowering& in) {
+  const auto& [window, size, averaged] = resample;
   // A filter only needs each result pixel's centre in the image, as at the odd side of a JPEG's
   // halved chroma.
-  const double spare_pixels = operation.settings.filter == Filter::nearest ? 0 : 0.5;
+  const double spare_pixels = in.settings.filter == Filter::nearest ? 0 : 0.5;
   const auto leaves = [&](double start, double length, int pixels, int side) {
     const double slack = spare_pixels * length / pixels + 1e-7;
     return start < -slack || start + length > side + slack;
   };
-  if (leaves(window.x, window.width, size.width, source.size.width) ||
-      leaves(window.y, window.height, size.height, source.size.height)) {
-    throw Error(fmt::format("the window {} leaves the {} image", operation.argument,
-                            to_string(source.size)));
+  if (leaves(window.x, window.width, size.width, in.source.size.width) ||
+      leaves(window.y, window.height, size.height, in.source.size.height)) {
+    throw Error(fmt::format("--{} leaves the {} image", description_of(resample),
+                            to_string(in.source.size)));
   }
-  Steps steps = scaled(operation, source, window, size);
-  for (Step& step : steps) {
-    // Half the variance of the mean's positions, in the source's pixels.
-    step.droop = (1 - 1 / (numbers[6] * numbers[6])) / 24;
-  }
-  return steps;
+  // Half the variance of the mean's positions, in the source's pixels.
+  return scaled(in, window, size, (1 - 1 / (1.0 * averaged * averaged)) / 24);
 }
 
-Steps lower_crop(const Operation& operation, Shape source) {
-  const auto [x, y] = size_at(operation, 0);
-  const auto [width, height] = size_at(operation, 2);
+Steps lower(const op::Crop& crop, const Lowering& in) {
+  const Size source = in.source.size;
+  const Rect placed =
+      placed_in(source, crop.size, in.settings.gravity.value_or(Gravity::north_west));
+  const auto [x, y] = crop.corner.value_or(std::array{placed.x, placed.y});
   Rect area{std::max(x, 0), std::max(y, 0)};
-  area.width = std::min(x + width, source.size.width) - area.x;
-  area.height = std::min(y + height, source.size.height) - area.y;
+  area.width = std::min(x + crop.size.width, source.width) - area.x;
+  area.height = std::min(y + crop.size.height, source.height) - area.y;
   if (area.width < 1 || area.height < 1) {
-    throw Error(fmt::format("--crop {} lies outside the {} image", operation.argument,
-                            to_string(source.size)));
+    throw Error(
+        fmt::format("--{} lies outside the {} image", description_of(crop), to_string(source)));
   }
-  return scaled(operation, source, window_of(area), area.size());
+  return scaled(in, window_of(area), area.size());
 }
 
-Steps lower_flip(const Operation& operation, Shape source) {
-  return oriented(operation, source, operation.numbers[0] == 0 ? 2 : 4);
+Steps lower(const op::Trim& /*trim*/, const Lowering& /*in*/) { return {}; }
+
+Steps lower(const op::Flip& flip, const Lowering& in) {
+  return lower(op::Orient{flip.direction == Flip::horizontal ? 2 : 4}, in);
 }
 
-Steps lower_orient(const Operation& operation, Shape source) {
-  return oriented(operation, source, static_cast<int>(operation.numbers[0]));
+Steps lower(const op::Orient& orient, const Lowering& in) {
+  if (orient.exif == 1) {
+    return {};
+  }
+  const auto [width, height] = in.source.size;
+  const auto [backwards_x, backwards_y, transposes] = orientation_of(orient.exif);
+  const Rect area{backwards_x ? width : 0, backwards_y ? height : 0, backwards_x ? -width : width,
+                  backwards_y ? -height : height};
+  return {reframed(in, family::Remap{window_of(area), transposes},
+                   transposes ? Size{height, width} : in.source.size)};
 }
 
-Steps lower_rotate(const Operation& operation, Shape source) {
-  const double degrees = std::fmod(operation.numbers[0], 360);
+Steps lower(const op::Rotate& rotate, const Lowering& in) {
+  const double degrees = std::fmod(rotate.degrees, 360);
   if (std::fmod(degrees, 90) == 0) {
     constexpr std::array exif_of_quarter_turns = {1, 6, 3, 8};
-    return oriented(operation, source,
-                    exif_of_quarter_turns.at((static_cast<int>(degrees) / 90 + 4) % 4));
+    return lower(op::Orient{exif_of_quarter_turns.at((static_cast<int>(degrees) / 90 + 4) % 4)},
+                 in);
   }
   const double cosine = std::cos(degrees * std::numbers::pi / 180);
   const double sine = std::sin(degrees * std::numbers::pi / 180);
-  const auto [width, height] = source.size;
+  const auto [width, height] = in.source.size;
   const auto spanned = [&](int along, int across) {
     return rounded_side(std::ceil(along * std::abs(cosine) + across * std::abs(sine) - 1e-6));
   };
   const Size size{spanned(width, height), spanned(height, width)};
-  return warped(operation, source,
+  return warped(in,
                 {cosine, sine, (width - cosine * size.width - sine * size.height) / 2, -sine,
                  cosine, (height + sine * size.width - cosine * size.height) / 2},
                 size);
 }
 
-Steps lower_affine(const Operation& operation, Shape source) {
-  std::array<double, 6> inverse{};
-  std::copy_n(operation.numbers.begin(), inverse.size(), inverse.begin());
-  if (inverse == std::array<double, 6>{1, 0, 0, 0, 1, 0}) {
-    return {};
-  }
-  return warped(operation, source, inverse, source.size);
+Steps lower(const op::Affine& affine, const Lowering& in) {
+  return affine.matrix == Affine{1, 0, 0, 0, 1, 0}
+             ? Steps{}
+             : warped(in, inverse_of(affine.matrix), in.source.size);
 }
 
 } // namespace texel

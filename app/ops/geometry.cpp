@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace texel {
 namespace {
@@ -39,16 +40,15 @@ Size fitted(Size source, const Geometry& box) {
   const double width = source.width;
   const double height = source.height;
   if (box.fit == Geometry::Fit::stretch) {
-    return {rounded_side(box.width > 0 ? box.width : width),
-            rounded_side(box.height > 0 ? box.height : height)};
+    return {rounded_side(box.width.value_or(width)), rounded_side(box.height.value_or(height))};
   }
-  const bool width_is_tighter = box.width * height <= box.height * width;
-  const bool width_decides =
-      box.height == 0 || (box.width > 0 && width_is_tighter == (box.fit == Geometry::Fit::inside));
-  if (width_decides) {
-    return {rounded_side(box.width), rounded_side(height * box.width / width)};
+  const double box_width = box.width.value_or(0);
+  const double box_height = box.height.value_or(0);
+  const bool width_is_tighter = box_width * height <= box_height * width;
+  if (!box.height || (box.width && width_is_tighter == (box.fit == Geometry::Fit::inside))) {
+    return {rounded_side(box_width), rounded_side(height * box_width / width)};
   }
-  return {rounded_side(width * box.height / height), rounded_side(box.height)};
+  return {rounded_side(width * box_height / height), rounded_side(box_height)};
 }
 
 } // namespace
@@ -68,10 +68,10 @@ Size Geometry::apply(Size source) const {
   if (unit == Unit::pixels) {
     size = fitted(source, *this);
   } else if (unit == Unit::percent) {
-    size = {rounded_side(source.width * (width > 0 ? width : height) / 100),
-            rounded_side(source.height * (height > 0 ? height : width) / 100)};
+    size = {rounded_side(source.width * width.value_or(height.value_or(100)) / 100),
+            rounded_side(source.height * height.value_or(width.value_or(100)) / 100)};
   } else {
-    const double scale = std::sqrt(width / static_cast<double>(source.pixels()));
+    const double scale = std::sqrt(width.value_or(1) / static_cast<double>(source.pixels()));
     size = {rounded_side(source.width * scale), rounded_side(source.height * scale)};
   }
   if (only == Only::shrink) {
@@ -81,6 +81,33 @@ Size Geometry::apply(Size source) const {
     return {std::max(size.width, source.width), std::max(size.height, source.height)};
   }
   return size;
+}
+
+Rect united(std::optional<Rect> first, Rect second) {
+  const Rect other = first.value_or(second);
+  const int x = std::min(other.x, second.x);
+  const int y = std::min(other.y, second.y);
+  return {x, y, std::max(other.right(), second.right()) - x,
+          std::max(other.bottom(), second.bottom()) - y};
+}
+
+Rect placed_in(Size frame, Size size, Gravity gravity, int margin) {
+  constexpr std::array eastwards = {0, 0, 1, 1, 1, 0, -1, -1, -1};
+  constexpr std::array southwards = {0, -1, -1, 0, 1, 1, 1, 0, -1};
+  const auto start = [margin](int room, int pull) { return room * (pull + 1) / 2 - pull * margin; };
+  return {start(frame.width - size.width, eastwards.at(std::to_underlying(gravity))),
+          start(frame.height - size.height, southwards.at(std::to_underlying(gravity))), size.width,
+          size.height};
+}
+
+std::string to_string(const Geometry& geometry) {
+  const auto mark = [](auto value, std::array<std::string_view, 3> marks) {
+    return marks.at(std::to_underlying(value));
+  };
+  return fmt::format("{}{}{}{}{}", geometry.width ? fmt::format("{}", *geometry.width) : "",
+                     geometry.height ? fmt::format("x{}", *geometry.height) : "",
+                     mark(geometry.unit, {"", "%", "@"}), mark(geometry.fit, {"", "^", "!"}),
+                     mark(geometry.only, {"", ">", "<"}));
 }
 
 std::optional<Geometry> parse_geometry(std::string_view text) {
@@ -125,8 +152,8 @@ std::optional<Geometry> parse_geometry(std::string_view text) {
   if (!width || !height || *width + *height == 0) {
     return std::nullopt;
   }
-  geometry.width = *width;
-  geometry.height = *height;
+  geometry.width = width > 0 ? width : std::nullopt;
+  geometry.height = height > 0 ? height : std::nullopt;
   return geometry;
 }
 

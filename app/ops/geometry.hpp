@@ -1,6 +1,6 @@
 #pragma once
 
-#include <texel/image.hpp>
+#include <texel/pipeline.hpp>
 
 #include <optional>
 #include <string_view>
@@ -13,20 +13,32 @@ struct Geometry {
   enum class Fit : std::uint8_t { inside, cover, stretch };
   enum class Only : std::uint8_t { any, shrink, enlarge };
 
-  double width = 0; ///< 0 if not given. The area, for Unit::area.
-  double height = 0;
+  std::optional<double> width; ///< The area, for Unit::area.
+  std::optional<double> height;
   Unit unit = Unit::pixels;
   Fit fit = Fit::inside;
   Only only = Only::any;
 
+  static Geometry of(Size box, Fit fit) { return {box.width, box.height, Unit::pixels, fit}; }
   /// Throws an Error if a side would pass `largest_side`.
   Size apply(Size source) const;
+  bool operator==(const Geometry&) const = default;
 };
+
+std::string to_string(const Geometry& geometry);
 
 // Each gives nothing for text that is not of its form.
 std::optional<Geometry> parse_geometry(std::string_view text);
 std::optional<Size> parse_size(std::string_view text);   ///< WxH
 std::optional<Rect> parse_region(std::string_view text); ///< WxH+X+Y; the offset may be left out
+
+/// Where the gravity puts something of one size in a frame, at a margin from the sides it names.
+Rect placed_in(Size frame, Size size, Gravity gravity, int margin = 0);
+
+/// The smallest rectangle around both.
+Rect united(std::optional<Rect> first, Rect second);
+
+constexpr Rect whole_of(Size size) { return {0, 0, size.width, size.height}; }
 
 /// Rounds half up, to at least 1. Throws an Error past `largest_side`.
 int rounded_side(double side);

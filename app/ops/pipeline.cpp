@@ -1,207 +1,185 @@
-// Building a pipeline, and asking what it does to a shape.
+// Building a pipeline.
 
 #include "ops/catalogue.hpp"
+#include "ops/lowering.hpp"
+#include "ops/settings.hpp"
 
 #include <texel/error.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <utility>
 
 namespace texel {
 namespace {
 
-template <typename... Numbers> std::string listed(Numbers... numbers) {
-  return fmt::format("{}", fmt::join(std::array{static_cast<double>(numbers)...}, ","));
+Pipeline& with(Pipeline* pipeline, Action action) {
+  return Operation::append(*pipeline, std::move(action));
 }
 
-void check_shape(Shape shape) {
-  const auto [width, height] = shape.size;
-  if (std::min(width, height) < 1 || std::max(width, height) > largest_side) {
-    throw Error(fmt::format("the image is {}, but each side must be 1 to {} pixels",
-                            to_string(shape.size), largest_side));
-  }
-  if (shape.format.channels < 1 || shape.format.channels > 4) {
-    throw Error(
-        fmt::format("the image has {} channels, but must have 1 to 4", shape.format.channels));
-  }
+Layer layer_of(View pixels) {
+  check_view(pixels, "layer");
+  return {std::make_shared<Image>(Image::copy_of(pixels))};
 }
 
 } // namespace
 
-Steps lower(const Pipeline& pipeline, Shape source) {
-  check_shape(source);
-  Steps steps;
-  for (const Operation& operation : pipeline.operations()) {
-    for (Step& step : find_entry(operation.name)->lower(operation, source)) {
-      source = step.result;
-      steps.push_back(std::move(step));
-    }
-  }
-  return steps;
+Pipeline::Pipeline(const Settings& settings) : settings_(settings), settings_used_(~0U) {
+  check_settings(settings);
 }
 
-Pipeline::Pipeline(const Settings& settings) : settings_(settings) { setting_used_.fill(true); }
-
-template <typename Member, typename Value>
-Pipeline& Pipeline::set(int slot, Member member, Value value) {
-  settings_.*member = value;
-  if (!std::exchange(setting_used_.at(slot), true)) {
-    for (Operation& earlier : std::span(operations_).subspan(first_own_)) {
-      earlier.settings.*member = value;
+template <typename Value>
+Pipeline& Pipeline::set(int slot, Value Settings::* member, std::type_identity_t<Value> value) {
+  Settings changed = settings_;
+  changed.*member = value;
+  check_settings(changed);
+  settings_ = changed;
+  if ((settings_used_ >> slot & 1) == 0) {
+    for (auto& earlier : std::span(operations_).subspan(first_own_)) {
+      auto reached = std::make_shared<Operation>(*earlier);
+      reached->settings.*member = value;
+      earlier = std::move(reached);
     }
   }
+  settings_used_ |= 1U << slot;
   return *this;
 }
 
-Pipeline& Pipeline::filter(Filter value) { return set(0, &Settings::filter, value); }
+Pipeline& Pipeline::filter(std::optional<Filter> value) { return set(0, &Settings::filter, value); }
 Pipeline& Pipeline::edge(Edge value) { return set(1, &Settings::edge, value); }
 Pipeline& Pipeline::linear(bool value) { return set(2, &Settings::linear, value); }
-Pipeline& Pipeline::background(Colour value) {
-  for (const double part : {value.red, value.green, value.blue, value.alpha}) {
-    if (!(part >= 0 && part <= 1)) {
-      throw UsageError("each part of a background colour must be from 0 to 1");
-    }
-  }
-  return set(3, &Settings::background, value);
+Pipeline& Pipeline::background(std::nullopt_t unset) {
+  return set(3, &Settings::background, unset);
 }
-
-Pipeline& Pipeline::curve(TransferCurve value) {
-  if (!(value.exponent >= 0.05 && value.exponent <= 20 && value.offset >= 0 && value.knee >= 0 &&
-        value.slope > 0)) {
-    throw UsageError("a transfer curve needs an exponent from 0.05 to 20, and no part below 0");
-  }
-  return set(4, &Settings::curve, value);
+Pipeline& Pipeline::background(Colour value) { return set(3, &Settings::background, value); }
+Pipeline& Pipeline::curve(TransferCurve value) { return set(4, &Settings::curve, value); }
+Pipeline& Pipeline::gravity(std::optional<Gravity> value) {
+  return set(5, &Settings::gravity, value);
 }
-
-Pipeline& Pipeline::add(std::string_view name, std::string_view argument) {
-  const Entry* entry = find_entry(name);
-  if (entry == nullptr) {
-    throw UsageError(fmt::format("unknown operation --{}", name));
-  }
-  operations_.push_back(make_operation(*entry, argument));
-  operations_.back().settings = settings_;
-  return *this;
+Pipeline& Pipeline::opacity(double value) { return set(6, &Settings::opacity, value); }
+Pipeline& Pipeline::margin(Length value) { return set(7, &Settings::margin, value); }
+Pipeline& Pipeline::overlay_width(std::nullopt_t unset) {
+  return set(8, &Settings::overlay_width, unset);
 }
+Pipeline& Pipeline::overlay_width(Length value) { return set(8, &Settings::overlay_width, value); }
 
 Pipeline& Pipeline::then(const Pipeline& next) {
-  const std::vector<Operation> added = next.operations_; // `next` may be this pipeline.
-  operations_.insert(operations_.end(), added.begin(), added.end());
+  operations_.append_range(auto(next.operations_)); // `next` may be this pipeline.
   first_own_ = operations_.size();
   return *this;
 }
 
 Pipeline& Pipeline::resize(std::string_view geometry) { return add("resize", geometry); }
-Pipeline& Pipeline::resize(Size exact) { return resize(to_string(exact) + "!"); }
-Pipeline& Pipeline::cover(Size size) { return add("cover", to_string(size)); }
-Pipeline& Pipeline::pad(Size size) { return add("pad", to_string(size)); }
-Pipeline& Pipeline::zoom(double factor) { return add("zoom", listed(factor)); }
-Pipeline& Pipeline::zoom(double factor, double centre_x, double centre_y) {
-  return add("zoom", listed(factor) + "@" + listed(centre_x, centre_y));
+Pipeline& Pipeline::resize(Size exact) {
+  return with(this, op::Resize{Geometry::of(exact, Geometry::Fit::stretch)});
 }
-Pipeline& Pipeline::resample(Window window, Size size, int averaged) {
-  return add("resample", listed(window.x, window.y, window.width, window.height, size.width,
-                                size.height, averaged));
+Pipeline& Pipeline::cover(Size size) { return with(this, op::Cover{size}); }
+Pipeline& Pipeline::pad(Size size) { return with(this, op::Pad{size}); }
+Pipeline& Pipeline::zoom(double factor) { return with(this, op::Zoom{factor}); }
+Pipeline& Pipeline::zoom(double factor, double centre_x, double centre_y) {
+  return with(this, op::Zoom{factor, {{{centre_x}, {centre_y}}}});
+}
+Pipeline& Pipeline::resample(Window window, Size size) {
+  return with(this, op::Resample{window, size});
 }
 Pipeline& Pipeline::crop(Rect region) {
-  return add("crop", fmt::format("{}{:+}{:+}", to_string(region.size()), region.x, region.y));
+  return with(this, op::Crop{region.size(), {{region.x, region.y}}});
 }
+Pipeline& Pipeline::crop_to(Size size) { return with(this, op::Crop{size}); }
+Pipeline& Pipeline::trim(double tolerance) { return with(this, op::Trim{tolerance}); }
 Pipeline& Pipeline::rotate(double degrees_clockwise) {
-  return add("rotate", listed(degrees_clockwise));
+  return with(this, op::Rotate{degrees_clockwise});
 }
-Pipeline& Pipeline::flip(Flip direction) { return add("flip", name_of(direction)); }
-Pipeline& Pipeline::orient(int exif_orientation) { return add("orient", listed(exif_orientation)); }
+Pipeline& Pipeline::flip(Flip direction) { return with(this, op::Flip{direction}); }
+Pipeline& Pipeline::orient(int exif_orientation) {
+  return with(this, op::Orient{exif_orientation});
+}
 Pipeline& Pipeline::affine(const std::array<double, 6>& matrix) {
-  return add("affine", fmt::format("{}", fmt::join(matrix, ",")));
+  return with(this, op::Affine{matrix});
 }
 
-Pipeline& Pipeline::blur(double sigma) { return add("blur", listed(sigma)); }
+Pipeline& Pipeline::blur(double sigma) { return with(this, op::Blur{sigma}); }
 Pipeline& Pipeline::sharpen(double sigma, double amount) {
-  return add("sharpen", listed(sigma, amount));
+  return with(this, op::Sharpen{sigma, amount});
 }
-Pipeline& Pipeline::box(int radius) { return add("box", listed(radius)); }
-Pipeline& Pipeline::median(int radius) { return add("median", listed(radius)); }
-Pipeline& Pipeline::erode(int radius) { return add("erode", listed(radius)); }
-Pipeline& Pipeline::dilate(int radius) { return add("dilate", listed(radius)); }
+Pipeline& Pipeline::box(int radius) { return with(this, op::Box{radius}); }
+Pipeline& Pipeline::median(int radius) { return with(this, op::Median{radius}); }
+Pipeline& Pipeline::erode(int radius) { return with(this, op::Erode{radius}); }
+Pipeline& Pipeline::dilate(int radius) { return with(this, op::Dilate{radius}); }
 Pipeline& Pipeline::bilateral(double sigma_space, double sigma_colour) {
-  return add("bilateral", listed(sigma_space, sigma_colour));
+  return with(this, op::Bilateral{sigma_space, sigma_colour});
 }
-Pipeline& Pipeline::sobel() { return add("sobel"); }
+Pipeline& Pipeline::sobel() { return with(this, op::Sobel{}); }
 Pipeline& Pipeline::convolve(const std::vector<std::vector<double>>& rows) {
-  std::string mask;
-  for (const std::vector<double>& row : rows) {
-    mask += fmt::format("{}{}", mask.empty() ? "" : ";", fmt::join(row, ","));
-  }
-  return add("convolve", mask);
+  return with(this, op::Convolve{rows});
 }
 Pipeline& Pipeline::kernel(std::string_view path) { return add("kernel", path); }
 
-Pipeline& Pipeline::gray() { return add("gray"); }
-Pipeline& Pipeline::invert() { return add("invert"); }
-Pipeline& Pipeline::gamma(double value) { return add("gamma", listed(value)); }
-Pipeline& Pipeline::brightness(double factor) { return add("brightness", listed(factor)); }
-Pipeline& Pipeline::contrast(double factor) { return add("contrast", listed(factor)); }
-Pipeline& Pipeline::saturation(double factor) { return add("saturation", listed(factor)); }
-Pipeline& Pipeline::threshold(double level) { return add("threshold", listed(level)); }
-Pipeline& Pipeline::equalize() { return add("equalize"); }
-Pipeline& Pipeline::normalize() { return add("normalize"); }
-Pipeline& Pipeline::flatten() { return add("flatten"); }
-Pipeline& Pipeline::to_depth(Depth depth) {
-  return add("to-depth", listed(static_cast<int>(depth)));
+Pipeline& Pipeline::gray() { return with(this, op::Gray{}); }
+Pipeline& Pipeline::invert() { return with(this, op::Invert{}); }
+Pipeline& Pipeline::gamma(double value) { return with(this, op::Gamma{value}); }
+Pipeline& Pipeline::brightness(double factor) { return with(this, op::Brightness{factor}); }
+Pipeline& Pipeline::contrast(double factor) { return with(this, op::Contrast{factor}); }
+Pipeline& Pipeline::saturation(double factor) { return with(this, op::Saturation{factor}); }
+Pipeline& Pipeline::threshold(double level) { return with(this, op::Threshold{level}); }
+Pipeline& Pipeline::equalize() { return with(this, op::Equalize{}); }
+Pipeline& Pipeline::normalize() { return with(this, op::Normalize{}); }
+Pipeline& Pipeline::overlay(View layer) {
+  return with(this, op::Overlay{"image", layer_of(layer)});
 }
-Pipeline& Pipeline::to_channels(int channels) { return add("to-channels", listed(channels)); }
+Pipeline& Pipeline::mask(View layer) { return with(this, op::Mask{"image", layer_of(layer)}); }
+Pipeline& Pipeline::flatten() { return with(this, op::Flatten{}); }
+Pipeline& Pipeline::to_depth(Depth depth) { return with(this, op::ToDepth{depth}); }
+Pipeline& Pipeline::to_channels(int channels) { return with(this, op::ToChannels{channels}); }
 
 std::vector<Pipeline> Pipeline::one_by_one() const {
   std::vector<Pipeline> singles;
-  for (const Operation& operation : operations_) {
+  for (const auto& operation : operations_) {
     Pipeline& single = singles.emplace_back();
     single.operations_ = {operation};
-    single.settings_ = operation.settings;
+    single.settings_ = operation->settings;
   }
   return singles;
 }
 
-std::vector<std::string> Pipeline::kernel_files() const {
-  std::vector<std::string> paths;
-  for (const Operation& operation : operations_) {
-    if (!operation.source.empty()) {
-      paths.push_back(operation.argument);
-    }
-  }
-  return paths;
+bool Pipeline::needs_pixels() const {
+  return std::ranges::any_of(Operation::all_of(*this), &Operation::get_if<op::Trim>);
 }
 
 Shape Pipeline::result_shape(Shape source) const {
-  const Steps steps = lower(*this, source);
-  return steps.empty() ? source : steps.back().result;
+  if (needs_pixels()) {
+    throw Error("the size after a trim depends on the pixels; ask Engine::result_shape");
+  }
+  return largest_result(*this, source);
 }
 
-std::int64_t Pipeline::most_pixels(Shape source) const {
-  std::int64_t most = source.size.pixels();
-  for (const Step& step : lower(*this, source)) {
-    most = std::max(most, step.result.size.pixels());
-  }
-  return most;
+bool Pipeline::operator==(const Pipeline& other) const {
+  return std::ranges::equal(Operation::all_of(*this), Operation::all_of(other));
 }
 
-std::optional<LeadingScale> Pipeline::leading_scale(Size source) const {
-  if (operations_.empty()) {
-    return std::nullopt;
+Pipeline Operation::changed(Pipeline pipeline,
+                            const std::function<std::optional<Action>(const Action&)>& change) {
+  const std::size_t first_own = std::exchange(pipeline.first_own_, 0);
+  for (const auto& [index, old] : std::views::enumerate(std::exchange(pipeline.operations_, {}))) {
+    if (std::optional<Action> action = change(old->action)) {
+      pipeline.operations_.push_back(
+          std::make_shared<Operation>(std::move(*action), old->settings));
+      pipeline.first_own_ += std::cmp_less(index, first_own) ? 1 : 0;
+    }
   }
-  const Operation& first = operations_.front();
-  const Steps steps = find_entry(first.name)->lower(first, {source, {}});
-  // Padding an image that already fits scales nothing, so --pad can stay in the rest.
-  const bool pads = first.name == "pad";
-  if (steps.empty() || steps.front().family != Family::resample || (steps.size() > 1 && !pads)) {
-    return std::nullopt;
+  return pipeline;
+}
+
+bool has_users_kernel(const Pipeline& pipeline) {
+  return std::ranges::any_of(Operation::all_of(pipeline), &Operation::get_if<op::Kernel>);
+}
+
+std::vector<std::string> files_read_by(const Pipeline& pipeline) {
+  std::vector<std::string> names;
+  for (const Operation& operation : Operation::all_of(pipeline)) {
+    if (const Syntax& syntax = entry_of(operation.action).syntax; syntax.names_file) {
+      names.push_back(syntax.print(operation.action));
+    }
   }
-  LeadingScale scale{steps.front().window, steps.front().result.size, first.settings, *this};
-  if (!pads) {
-    scale.rest.operations_.erase(scale.rest.operations_.begin());
-    scale.rest.first_own_ = std::max<std::size_t>(first_own_, 1) - 1;
-  }
-  return scale;
+  return names;
 }
 
 } // namespace texel

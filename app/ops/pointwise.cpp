@@ -1,24 +1,29 @@
-#include "ops/pointwise.hpp"
+#include "ops/lowering.hpp"
 
 #include <cmath>
 
 namespace texel {
 namespace {
 
+using family::Point;
+
 Format with_channels(Format format, int colours, bool alpha) {
   format.channels = colours + (alpha ? 1 : 0);
   return format;
 }
 
-Step point_step(const std::string& kernel, Shape result, std::vector<float> parameters = {}) {
-  return {.label = kernel, .kernel = kernel, .parameters = std::move(parameters), .result = result};
+/// Runs kernels/ops/NAME.cl, which treats red, green and blue alike.
+Steps per_sample(const Lowering& in, const std::vector<double>& parameters, Point point = {}) {
+  return {in.step(point, {in.label, {parameters.begin(), parameters.end()}})};
 }
 
-Steps measured(const Operation& operation, Shape source, Measure measure) {
-  Step step = point_step(operation.name, source);
-  step.measure = measure;
-  step.mixes_channels = measure == Measure::histogram;
-  return {step};
+/// The same for a function that tells the colours apart.
+Steps per_pixel(const Lowering& in, const std::vector<double>& parameters, Point point,
+                Format result) {
+  Steps steps = per_sample(in, parameters, point);
+  steps.front().maths.mixes_channels = true;
+  steps.front().result.format = result;
+  return steps;
 }
 
 } // namespace
@@ -30,105 +35,79 @@ Format holding(Format format, Colour colour) {
 }
 
 Steps reformat(Shape source, Format format) {
-  if (source.format == format) {
-    return {};
-  }
-  return {{.label = "reformat", .result = {source.size, format}}};
+  const Step step{Point{}, "reformat", source, {source.size, format}};
+  return source.format == format ? Steps{} : Steps{step};
 }
 
-Steps lower_per_sample(const Operation& operation, Shape source) {
-  return {point_step(operation.name, source, {operation.numbers.begin(), operation.numbers.end()})};
+Steps lower(const op::Invert& /*invert*/, const Lowering& in) {
+  return per_sample(in, {}, {.keeps_levels = true});
+}
+Steps lower(const op::Gamma& gamma, const Lowering& in) { return per_sample(in, {gamma.value}); }
+Steps lower(const op::Brightness& brightness, const Lowering& in) {
+  return per_sample(in, {brightness.factor});
+}
+Steps lower(const op::Contrast& contrast, const Lowering& in) {
+  return per_sample(in, {contrast.factor});
+}
+Steps lower(const op::Linearise& /*linearise*/, const Lowering& in) {
+  return per_sample(in, {}, {.uses_curves = true});
+}
+Steps lower(const op::Delinearise& /*delinearise*/, const Lowering& in) {
+  return per_sample(in, {}, {.uses_curves = true});
+}
+Steps lower(const op::Normalize& /*normalize*/, const Lowering& in) {
+  return per_sample(in, {}, {.measure = Measure::range});
+}
+Steps lower(const op::Equalize& /*equalize*/, const Lowering& in) {
+  return per_pixel(in, {}, {.measure = Measure::histogram}, in.source.format);
+}
+Steps lower(const op::Saturation& saturation, const Lowering& in) {
+  return per_pixel(in, {saturation.factor}, {.any_scale = true}, in.source.format);
 }
 
-Steps lower_per_pixel(const Operation& operation, Shape source) {
-  Steps steps = lower_per_sample(operation, source);
-  steps.front().mixes_channels = true;
-  return steps;
+Steps lower(const op::Gray& /*gray*/, const Lowering& in) {
+  const Format format = in.source.format;
+  return format.colours() == 1
+             ? Steps{}
+             : per_pixel(in, {}, {.any_scale = true}, with_channels(format, 1, format.has_alpha()));
 }
 
-Steps lower_invert(const Operation& operation, Shape source) {
-  Steps steps = lower_per_sample(operation, source);
-  steps.front().keeps_levels = true;
-  return steps;
-}
-
-Steps lower_curve(const Operation& operation, Shape source) {
-  Steps steps = lower_per_sample(operation, source);
-  steps.front().uses_curves = true;
-  return steps;
-}
-
-Steps lower_saturation(const Operation& operation, Shape source) {
-  Steps steps = lower_per_pixel(operation, source);
-  steps.front().any_scale = true;
-  return steps;
-}
-
-Steps lower_gray(const Operation& /*operation*/, Shape source) {
-  if (source.format.colours() == 1) {
-    return {};
-  }
-  Step step =
-      point_step("gray", {source.size, with_channels(source.format, 1, source.format.has_alpha())});
-  step.mixes_channels = step.any_scale = true;
-  return {step};
-}
-
-Steps lower_threshold(const Operation& operation, Shape source) {
+Steps lower(const op::Threshold& threshold, const Lowering& in) {
   // Halfway between two levels, so that rounding errors decide nothing and a fused threshold
   // agrees with one that runs on the rounded image.
-  const double white = white_level(source.format.depth);
-  const double level = operation.numbers[0] * white / 255;
-  const double limit = source.format.depth == Depth::f32 ? level : std::floor(level) + 0.5;
-  Step step = point_step("threshold", source, {static_cast<float>(limit / white)});
-  step.keeps_levels = true;
-  return {step};
+  const Depth depth = in.source.format.depth;
+  const double level = threshold.level * white_level(depth) / 255;
+  const double limit = depth == Depth::f32 ? level : std::floor(level) + 0.5;
+  return per_sample(in, {limit / white_level(depth)}, {.keeps_levels = true});
 }
 
-Steps lower_equalize(const Operation& operation, Shape source) {
-  return measured(operation, source, Measure::histogram);
-}
-
-Steps lower_normalize(const Operation& operation, Shape source) {
-  return measured(operation, source, Measure::range);
-}
-
-Steps lower_flatten(const Operation& operation, Shape source) {
-  if (!source.format.has_alpha()) {
+Steps lower(const op::Flatten& /*flatten*/, const Lowering& in) {
+  if (!in.source.format.has_alpha()) {
     return {};
   }
-  const Colour given = operation.settings.background.value_or(Colour{1, 1, 1, 1});
+  const Colour given = in.settings.background.value_or(Colour{1, 1, 1, 1});
   const auto over_white = [&given](double part) { return part * given.alpha + 1 - given.alpha; };
   const Colour solid{over_white(given.red), over_white(given.green), over_white(given.blue), 1};
-  const Format format = holding(source.format, solid);
-  Step step = point_step("flatten", {source.size, with_channels(format, format.colours(), false)},
-                         {static_cast<float>(solid.red), static_cast<float>(solid.green),
-                          static_cast<float>(solid.blue)});
-  step.mixes_channels = true;
-  return {step};
+  const Format format = holding(in.source.format, solid);
+  return per_pixel(in, {solid.red, solid.green, solid.blue}, {},
+                   with_channels(format, format.colours(), false));
 }
 
-Steps lower_to_depth(const Operation& operation, Shape source) {
-  Format format = source.format;
-  format.depth = static_cast<Depth>(static_cast<int>(operation.numbers[0]));
-  return reformat(source, format);
+Steps lower(const op::ToDepth& to, const Lowering& in) {
+  return reformat(in.source, {in.source.format.channels, to.depth, in.source.format.bgr});
 }
 
-Steps lower_to_channels(const Operation& operation, Shape source) {
-  Format format = source.format;
-  format.channels = static_cast<int>(operation.numbers[0]);
+Steps lower(const op::ToChannels& to, const Lowering& in) {
+  const Format format{to.channels, in.source.format.depth, in.source.format.bgr};
   Steps steps;
-  const auto append = [&](const Steps& more) {
-    steps.insert(steps.end(), more.begin(), more.end());
-    source = steps.empty() ? source : steps.back().result;
-  };
+  const auto shape = [&] { return steps.empty() ? in.source : steps.back().result; };
   if (!format.has_alpha()) {
-    append(lower_flatten(operation, source));
+    steps.append_range(lower(Operation{op::Flatten{}, in.settings}, shape()));
   }
   if (format.colours() == 1) {
-    append(lower_gray(operation, source));
+    steps.append_range(lower(Operation{op::Gray{}, in.settings}, shape()));
   }
-  append(reformat(source, format));
+  steps.append_range(reformat(shape(), format));
   return steps;
 }
 

@@ -1,78 +1,180 @@
 #pragma once
 
-#include <texel/pipeline.hpp>
-
-#include <array>
-#include <string>
-#include <vector>
+#include "core/placement.hpp"
+#include "ops/operation.hpp"
 
 namespace texel {
 
-/// The ways of reading a source. Each has its loops in kernels/schedules.
-enum class Family : std::uint8_t {
-  point,     ///< A function of one pixel. It joins the pass before it.
-  remap,     ///< Whole pixels move: crop, flip, pad, quarter turns, nearest.
-  resample,  ///< Each axis has its own weights for each pixel.
-  symmetric, ///< Both axes use one symmetric set of weights.
-  slide,     ///< An associative function folds a square.
-  window,    ///< Any function of a neighbourhood.
-  warp,      ///< An affine map with interpolation.
-};
-template <> struct Names<Family> {
-  static constexpr std::string_view what = "family";
-  static constexpr std::array<std::string_view, 7> names = {
-      "point", "remap", "resample", "symmetric", "slide", "window", "warp"};
-};
+struct Step;
 
 /// What a point step needs to know of its whole source before it can start.
 enum class Measure : std::uint8_t { nothing, histogram, range };
 
-/// A radius that stands for a kernel that may read anywhere.
-constexpr int unbounded = -1;
+/// The first pixel along an axis and the last, which may lie outside the image.
+struct Interval {
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+};
+/// The source's columns and rows that some of a result reads.
+using Footprint = std::array<Interval, 2>;
+
+/// How far a filter reaches to either side before it is widened, in pixels.
+double support_of(Filter filter);
+
+/// The ways of reading a source. Each has its loops in kernels/schedules.
+namespace family {
+
+/// A function of one pixel. It joins the pass before it.
+struct Point {
+  static constexpr std::string_view name = "point";
+  bool any_scale = false;    ///< The maths is the same whatever value stands for white.
+  bool keeps_levels = false; ///< Every result is a level that the source could hold.
+  bool uses_curves = false;  ///< The maths calls kernels/common/light.cl.
+  Measure measure = Measure::nothing;
+
+  static Footprint footprint(const Step& step, Rect area);
+};
+
+/// Whole pixels move: crop, flip, pad, quarter turns, nearest.
+struct Remap {
+  static constexpr std::string_view name = "remap";
+  Window window;           ///< What the result shows of the source. A negative side mirrors it.
+  bool transposes = false; ///< The result's rows are the window's columns.
+  Colour background{};
+
+  /// The source's column or row for a pixel along one of the result's axes.
+  int pick(const Step& step, int axis, int pixel) const;
+  Footprint footprint(const Step& step, Rect area) const;
+};
+
+/// Each axis has its own weights for each pixel.
+struct Resample {
+  static constexpr std::string_view name = "resample";
+  Window window;
+  Filter filter = Filter::lanczos3;
+  /// Shrinking first sharpens by the weights -s, 1 + 2 s, -s.
+  double sharpening = 0;
+
+  struct Axis {
+    double start = 0;
+    double length = 0;
+    int pixels = 0;
+    int source_pixels = 0;
+    Filter filter{};
+    bool sharpens = false;
+
+    double widening() const { return std::max(1.0, length / pixels); }
+    /// Where a pixel of the result lies among the indices of the source.
+    double centre(int pixel) const { return start + (pixel + 0.5) * length / pixels - 0.5; }
+    /// The source pixels under its filter.
+    Interval taps(int pixel) const;
+  };
+  Axis axis(const Step& step, int index) const;
+  Footprint footprint(const Step& step, Rect area) const;
+};
+
+/// Both axes use one symmetric set of weights.
+struct Symmetric {
+  static constexpr std::string_view name = "symmetric";
+  int radius = 0;
+  std::vector<double> weights{};
+
+  Footprint footprint(const Step& step, Rect area) const;
+};
+
+/// An associative function folds a square.
+struct Slide {
+  static constexpr std::string_view name = "slide";
+  int radius = 0;
+  double weight = 1; ///< Of each pixel along an axis.
+
+  Footprint footprint(const Step& step, Rect area) const;
+};
+
+/// Any function of a neighbourhood.
+struct Stencil {
+  static constexpr std::string_view name = "stencil";
+  static constexpr int unbounded = -1; ///< The radius of a kernel that may read anywhere.
+  Size radius;
+  std::optional<op::Kernel> users{};
+
+  Footprint footprint(const Step& step, Rect area) const;
+};
+
+/// An affine map with interpolation.
+struct Warp {
+  static constexpr std::string_view name = "warp";
+  Affine inverse{}; ///< From result to source.
+  Filter filter = Filter::bilinear;
+  Colour background{};
+
+  /// One source coordinate, with 32 fractional bits so that every section finds the same.
+  struct Axis {
+    std::int64_t per_column = 0;
+    std::int64_t per_row = 0;
+    std::int64_t origin = 0;
+    int taps = 1;
+    double widening = 1;
+  };
+  std::array<Axis, 2> axes() const;
+  Footprint footprint(const Step& step, Rect area) const;
+};
+
+/// A function of a pixel and of the one over it in a second input, the layer.
+struct Blend {
+  static constexpr std::string_view name = "blend";
+  std::shared_ptr<const Image> image;
+  Pipeline preparation;                  ///< Makes the layer of that image.
+  Format format;                         ///< The layer's.
+  Rect place;                            ///< The layer's, in the result.
+  std::optional<TransferCurve> linear{}; ///< Where they mix, both are taken to linear light.
+
+  static Footprint footprint(const Step& step, Rect area);
+  /// What an area of the result reads of the layer: at least one pixel.
+  Rect layer_area(Rect area) const;
+};
+
+} // namespace family
+
+using Family = std::variant<family::Point, family::Remap, family::Resample, family::Symmetric,
+                            family::Slide, family::Stencil, family::Warp, family::Blend>;
+
+/// The function in kernels/ops that a step applies.
+struct Maths {
+  std::string kernel{}; ///< Its file is KERNEL.cl. A step that only moves or averages has none.
+  std::vector<float> parameters{};
+  bool mixes_channels = false; ///< It tells red from green.
+  bool ranks = false;          ///< It only compares samples, so any type will do.
+};
 
 /// What an operation comes down to on an image of a known shape, on any device.
 struct Step {
-  Family family = Family::point;
+  Family family;
   std::string label;
-  std::string kernel; ///< Its maths is kernels/ops/KERNEL.cl; a step that only moves has none.
-  std::vector<float> parameters{}; ///< Handed to the maths.
-  Shape result{};
+  Shape source;
+  Shape result;
+  Maths maths{};
 
+  // How the source is read.
+  Edge edge = Edge::clamp;
   bool weighted = false;                 ///< Colour is multiplied by alpha on the way in.
   std::optional<TransferCurve> linear{}; ///< Colour is taken to linear light on the way in.
-  bool mixes_channels = false;           ///< The maths tells red from green.
-  bool any_scale = false;     ///< point: the maths is the same whatever value stands for white.
-  bool ranks = false;         ///< The maths only compares samples, so any type will do.
-  bool keeps_levels = false;  ///< point: every result is a level that the source could hold.
-  bool uses_curves = false;   ///< point: the maths calls kernels/common/light.cl.
-  bool only_crispens = false; ///< The maths neither hides nor recolours anything.
-  Measure measure = Measure::nothing;
 
-  Size radius{};                 ///< symmetric, slide, window
-  Edge edge = Edge::clamp;       ///< symmetric, slide, window
-  std::vector<double> weights{}; ///< symmetric, slide: 2 radius + 1 of them
+  template <typename Kind> bool is() const { return std::holds_alternative<Kind>(family); }
+  template <typename Kind> const Kind& as() const { return std::get<Kind>(family); }
+  template <typename Kind> const Kind* get_if() const { return std::get_if<Kind>(&family); }
 
-  /// remap, resample: the part of the source that the result shows. A negative side mirrors it.
-  Window window{};
-  double droop = 0; ///< resample: shrinking first sharpens by the mask -droop, 1 + 2 droop, -droop
-  bool transposes = false;         ///< remap: the result's rows are the window's columns
-  std::array<double, 6> inverse{}; ///< warp: from result to source
-  Filter filter = Filter::nearest; ///< remap, resample, warp
-  Colour background{};             ///< remap, warp
+  /// Null unless it runs a user's kernel.
+  const op::Kernel* users_kernel() const;
+  Measure measure() const;
 
-  std::string user_file{};
-  std::string user_source{};
+  /// The rectangle of the source that an area of the result needs.
+  ///
+  /// A kernel takes it for the whole image and applies the edge mode at its sides, which gives
+  /// the same pixels. Only with `Edge::repeat` can it leave the image; it then wraps round.
+  Rect source_area(Rect area) const;
 };
 
 using Steps = std::vector<Step>;
-
-/// What a filter under these settings must undo first, if anything.
-inline std::optional<TransferCurve> curve_to_undo(const Settings& settings) {
-  return settings.linear && !settings.curve.is_linear() ? std::optional(settings.curve)
-                                                        : std::nullopt;
-}
-
-/// The steps of a whole pipeline. Throws an Error if an operation does not suit its image.
-Steps lower(const Pipeline& pipeline, Shape source);
 
 } // namespace texel

@@ -45,7 +45,7 @@ std::string obstacle(const Pass& pass, const Variant& variant, const Device& dev
     if (!runs_strips(device)) {
       return "the strip schedule is for CPUs under PoCL or Intel's runtime";
     }
-    if (!pass.step.user_source.empty()) {
+    if (pass.step.users_kernel() != nullptr) {
       return "a user's kernel takes one pixel, and the strip schedule holds 16";
     }
     return group == Size{1, 1} ? "" : "the strip schedule's work-groups have one item";
@@ -55,7 +55,7 @@ std::string obstacle(const Pass& pass, const Variant& variant, const Device& dev
                        device.largest_work_group, to_string(device.largest_work_group_sides));
   }
   if (variant.schedule == Schedule::tile) {
-    if (pass.step.radius.width == unbounded) {
+    if (const op::Kernel* users = pass.step.users_kernel(); users != nullptr && !users->radius) {
       return "the tile schedule needs the kernel's file to #define RADIUS";
     }
     const std::size_t needed = tiles::least_local_bytes(pass, group);
@@ -74,14 +74,14 @@ std::vector<Schedule> schedules_to_try(const Pass& pass, const Variant& variant,
   if (prefers_strips(device)) {
     return {Schedule::strip, Schedule::pixel};
   }
+  const op::Kernel* users = step.users_kernel();
   const bool stays_plain =
-      sampler_interpolates(step, variant) ||
-      (!step.user_source.empty() && step.radius.width + step.radius.height <= 2);
+      sampler_interpolates(step, variant) || (users != nullptr && users->radius <= 1);
   return stays_plain ? std::vector{Schedule::pixel} : std::vector{Schedule::tile, Schedule::pixel};
 }
 
 /// The variant measured fastest, if it is exact, has every part that was named, and can run.
-std::optional<Variant> tuned_variant(const Pass& pass, const JobRequest& request) {
+std::optional<Variant> tuned_variant(const Pass& pass, const Constraints& request) {
   const Variant& asked = request.variant;
   if (request.tuning == nullptr || asked.sampling == Sampling::sampler ||
       asked.schedule != Schedule::automatic || asked.work_group != Size{}) {
@@ -140,8 +140,8 @@ Variant choose_variant(const Pass& pass, const Variant& asked, const Device& dev
       fmt::format("{} cannot run as {}: {}", pass.label(), to_string(variant), reason));
 }
 
-Variant with_tuned_layout(std::span<const Pass> passes, const JobRequest& request) {
-  JobRequest narrowed = request;
+Variant with_tuned_layout(std::span<const Pass> passes, const Constraints& request) {
+  Constraints narrowed = request;
   for (const Pass& pass : passes) {
     const std::optional<Variant> tuned = tuned_variant(pass, narrowed);
     if (!tuned) {
@@ -152,8 +152,8 @@ Variant with_tuned_layout(std::span<const Pass> passes, const JobRequest& reques
   return narrowed.variant;
 }
 
-Variant choose_variant(const Pass& pass, const JobRequest& request) {
-  JobRequest placed = request;
+Variant choose_variant(const Pass& pass, const Constraints& request) {
+  Constraints placed = request;
   placed.variant.layout = choose_layout(request.variant, request.device);
   return choose_variant(pass, tuned_variant(pass, placed).value_or(request.variant),
                         request.device);
@@ -161,16 +161,17 @@ Variant choose_variant(const Pass& pass, const JobRequest& request) {
 
 // Hardware interpolates between four pixels and no more.
 bool sampler_interpolates(const Step& step, const Variant& variant) {
-  if (variant.sampling != Sampling::sampler || variant.schedule == Schedule::tile ||
-      step.filter != Filter::bilinear) {
+  if (variant.sampling != Sampling::sampler || variant.schedule == Schedule::tile) {
     return false;
   }
-  if (step.family == Family::warp) {
-    return std::ranges::all_of(warp_axes(step),
-                               [](const WarpAxis& axis) { return axis.taps == 2; });
+  if (const auto* warp = step.get_if<family::Warp>()) {
+    return warp->filter == Filter::bilinear && warp->axes()[0].taps == 2 &&
+           warp->axes()[1].taps == 2;
   }
-  return step.window.width <= step.result.size.width &&
-         step.window.height <= step.result.size.height;
+  const auto* resample = step.get_if<family::Resample>();
+  return resample != nullptr && resample->filter == Filter::bilinear &&
+         resample->window.width <= step.result.size.width &&
+         resample->window.height <= step.result.size.height;
 }
 
 } // namespace texel

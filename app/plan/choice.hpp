@@ -2,7 +2,7 @@
 
 // Which variant runs a pass, and why one cannot.
 
-#include "plan/job.hpp"
+#include "plan/submission.hpp"
 
 namespace texel {
 
@@ -16,9 +16,9 @@ inline bool prefers_strips(const Device& device) { return runs_strips(device) &&
 Variant choose_variant(const Pass& pass, const Variant& asked, const Device& device);
 Layout choose_layout(const Variant& asked, const Device& device);
 /// The request's variant, with the tuned layout if every pass is best in the same one.
-Variant with_tuned_layout(std::span<const Pass> passes, const JobRequest& request);
+Variant with_tuned_layout(std::span<const Pass> passes, const Constraints& request);
 /// The pass's tuned variant if that suits the request and has its layout, or else as above.
-Variant choose_variant(const Pass& pass, const JobRequest& request);
+Variant choose_variant(const Pass& pass, const Constraints& request);
 /// The pixel schedule's work-group for kernels that no user chooses.
 Size plain_work_group(const Device& device);
 

@@ -9,35 +9,33 @@ namespace {
 
 using argument::constants;
 
-bool is_tiled(const PassPlacement& placement) {
-  return placement.variant.schedule == Schedule::tile;
+bool is_tiled(const Dispatch& dispatch) { return dispatch.variant.schedule == Schedule::tile; }
+
+std::string schedule_file(const Dispatch& dispatch, std::string_view name) {
+  return fmt::format("schedules/{}/{}.cl", name_of(dispatch.variant.schedule), name);
 }
 
-std::string schedule_file(const PassPlacement& placement, std::string_view name) {
-  return fmt::format("schedules/{}/{}.cl", name_of(placement.variant.schedule), name);
-}
-
-ProgramText grid_program(const Job& job, const PassPlacement& placement,
-                         bool source_decoded = false, bool target_decoded = false) {
-  ProgramText program(placement.pass, Lanes::pixel);
-  program.fetches({job[placement.source].storage, source_decoded}, placement.variant.sampling);
-  program.writes({job[placement.target].storage, target_decoded});
+ProgramText grid_program(const Dispatch& dispatch, bool source_is_working = false,
+                         bool target_is_working = false) {
+  ProgramText program(dispatch.pass, Lanes::pixel);
+  program.fetches({dispatch.source_storage(), source_is_working}, dispatch.variant.sampling);
+  program.writes({dispatch.target_storage(), target_is_working});
   return program;
 }
 
-void add_grid_remap(Job& job, const PassPlacement& placement) {
-  ProgramText program = grid_program(job, placement);
-  program.flag("TRANSPOSES", placement.pass.step.transposes).add("schedules/pixel/remap.cl");
-  Launch launch = begin_launch(job, placement, program);
-  append(launch, {constants(first_taps(placement, 0)), constants(first_taps(placement, 1)),
-                  background_of(placement.pass)});
-  job.launches.push_back(std::move(launch));
+void add_grid(const Dispatch& dispatch, const family::Remap& remap) {
+  ProgramText program = grid_program(dispatch);
+  program.flag("TRANSPOSES", remap.transposes).add("schedules/pixel/remap.cl");
+  append(begin_launch(dispatch, program),
+         {{"of_column", constants(first_taps(dispatch, 0))},
+          {"of_row", constants(first_taps(dispatch, 1))},
+          {"background", levels_of(remap.background, dispatch.pass.source().format)}});
 }
 
-void append_line(Launch& launch, const PassPlacement& placement, int axis) {
-  const Taps& taps = placement.pass.taps.at(axis);
-  const std::vector<int> first = first_taps(placement, axis);
-  const std::size_t start = axis == 0 ? placement.part.result.x : placement.part.result.y;
+void append_line(Launch& launch, const Dispatch& dispatch, int axis) {
+  const Taps& taps = dispatch.pass.taps(axis);
+  const std::vector<int> first = first_taps(dispatch, axis);
+  const std::size_t start = axis == 0 ? dispatch.section.result.x : dispatch.section.result.y;
   std::vector<int> spans;
   // Tap by tap, so that neighbouring work-items read neighbouring weights.
   std::vector<float> weights(first.size() * taps.stride);
@@ -48,140 +46,137 @@ void append_line(Launch& launch, const PassPlacement& placement, int axis) {
     }
   }
   const bool shared = taps.stride == 0;
-  append(launch,
-         {constants(spans), constants(shared ? taps.weights : weights),
-          shared ? argument::value(0, 1) : argument::value(1, static_cast<int>(first.size()))});
+  append(launch, {{"spans", constants(spans)},
+                  {"weights", constants(shared ? taps.weights : weights)},
+                  {"strides", shared ? argument::value(0, 1)
+                                     : argument::value(1, static_cast<int>(first.size()))}});
 }
 
 /// `original` is the pass's source, which only the second launch is given.
-void add_line(Job& job, const PassPlacement& placement, int axis,
-              std::optional<SurfaceId> original) {
-  const Step& step = placement.pass.step;
-  const bool slides = step.family == Family::slide;
-  const bool concludes = original && !slides && !step.kernel.empty();
-  ProgramText program = grid_program(job, placement, original.has_value(), !original);
-  program.define("ALONG", axis == 0 ? "x" : "y")
-      .add(slides ? "ops/" + step.kernel + ".cl" : "ops/sum.cl");
-  if (concludes) {
-    program.define("CONCLUDES", "").also_reads({job[*original].storage});
-    program.add("ops/" + step.kernel + ".cl");
+void add_line(const Dispatch& dispatch, int axis, std::optional<SurfaceId> original) {
+  const bool reads_original = original && sharpens(dispatch.step());
+  ProgramText program = grid_program(dispatch, original.has_value(), !original);
+  if (reads_original) {
+    program.reads({dispatch.submission[*original].storage}, "original");
   }
-  program.add("schedules/pixel/line_taps.cl").add(schedule_file(placement, "line"));
+  add_line_maths(program.define("ALONG", axis == 0 ? "x" : "y"), dispatch.step(),
+                 original.has_value());
+  program.add("schedules/pixel/line_taps.cl").add(schedule_file(dispatch, "line"));
 
-  Launch launch = begin_launch(job, placement, program);
+  Launch& launch = begin_launch(dispatch, program);
   launch.label += axis == 0 ? " across" : " down";
-  append_line(launch, placement, axis);
-  if (concludes) {
-    append(launch, {*original, shift_of(placement.part)});
+  append_line(launch, dispatch, axis);
+  if (reads_original) {
+    append(launch, {{"original", *original}, shift_of(dispatch.section)});
   }
-  if (is_tiled(placement)) {
-    const Size chunk = tiles::line_chunk(placement.variant.work_group, axis);
-    append(launch, {argument::LocalMemory{tiles::pixel_bytes(chunk)},
-                    argument::value(chunk.width, chunk.height)});
+  if (is_tiled(dispatch)) {
+    const Size chunk = tiles::line_chunk(dispatch.variant.work_group, axis);
+    append(launch, {{"chunk", argument::LocalMemory{tiles::pixel_bytes(chunk)}},
+                    {"chunk_size", argument::value(chunk.width, chunk.height)}});
   }
-  bound_duration(launch, placement.device, std::ranges::max(placement.pass.taps.at(axis).count));
-  job.launches.push_back(std::move(launch));
+  bound_duration(launch, dispatch.device, std::ranges::max(dispatch.pass.taps(axis).count));
 }
 
-void add_two_lines(Job& job, const PassPlacement& placement) {
-  // The order that keeps less between the launches. Every part of an image must take the same.
-  const Size from = placement.pass.source.size;
-  const Size to = placement.pass.result.size;
+void add_two_lines(const Dispatch& dispatch) {
+  // The order that keeps less between the launches. Every section of an image must take the same.
+  const Size from = dispatch.pass.source().size;
+  const Size to = dispatch.pass.result.size;
   const bool across_first =
       Size{to.width, from.height}.pixels() < Size{from.width, to.height}.pixels();
-  const auto& [source, result] = placement.part;
-  PassPlacement first = placement;
-  PassPlacement second = placement;
-  first.target = second.source = floats_between(job, placement,
-                                                across_first ? Size{result.width, source.height}
-                                                             : Size{source.width, result.height});
-  add_line(job, first, across_first ? 0 : 1, std::nullopt);
-  add_line(job, second, across_first ? 1 : 0, placement.source);
+  const auto& [source, result] = dispatch.section;
+  Dispatch first = dispatch;
+  Dispatch second = dispatch;
+  first.target = second.source =
+      floats_between(dispatch, across_first ? Size{result.width, source.height}
+                                            : Size{source.width, result.height});
+  add_line(first, across_first ? 0 : 1, std::nullopt);
+  add_line(second, across_first ? 1 : 0, dispatch.source);
 }
 
-/// Where each pixel along an axis lies in the part's source.
-std::vector<float> sampler_positions(const PassPlacement& placement, int axis) {
-  const Taps& taps = placement.pass.taps.at(axis);
-  std::size_t pixel = axis == 0 ? placement.part.result.x : placement.part.result.y;
+/// Where each pixel along an axis lies in the section's source.
+std::vector<float> sampler_positions(const Dispatch& dispatch, int axis) {
+  const Taps& taps = dispatch.pass.taps(axis);
+  std::size_t pixel = axis == 0 ? dispatch.section.result.x : dispatch.section.result.y;
   std::vector<float> positions;
-  for (const int first : first_taps(placement, axis)) {
+  for (const int first : first_taps(dispatch, axis)) {
     positions.push_back(static_cast<float>(first + 1.5 - taps.weights[pixel++ * taps.stride]));
   }
   return positions;
 }
 
-void add_sampled(Job& job, const PassPlacement& given) {
-  const bool warps = given.pass.step.family == Family::warp;
-  const bool decodes = given.pass.step.weighted || given.pass.step.linear;
-  PassPlacement placement = given;
-  if (decodes) {
-    PassPlacement decoding = given;
-    decoding.target = placement.source = floats_between(job, given, given.part.source.size());
-    ProgramText program = grid_program(job, decoding, false, true);
-    job.launches.push_back(begin_launch(job, decoding, program.add("schedules/pixel/convert.cl")));
-    job.launches.back().label += " decode";
+/// Starts the program of a sampler that interpolates. Where the stored values are not the working
+/// ones, a launch first makes those, and they become the source.
+ProgramText sampled_program(Dispatch& dispatch) {
+  const bool converts = dispatch.step().weighted || dispatch.step().linear;
+  if (converts) {
+    Dispatch first = dispatch;
+    first.target = dispatch.source = floats_between(dispatch, dispatch.section.source.size());
+    begin_launch(first, grid_program(first, false, true).add("schedules/pixel/convert.cl")).label +=
+        " decode";
   }
-  ProgramText program = grid_program(job, placement, decodes);
-  if (warps) {
+  return grid_program(dispatch, converts);
+}
+
+void add_grid(Dispatch dispatch, const family::Resample& /*resample*/) {
+  if (!sampler_interpolates(dispatch.step(), dispatch.variant)) {
+    add_two_lines(dispatch);
+    return;
+  }
+  const ProgramText program = sampled_program(dispatch).add("schedules/pixel/stretch.cl");
+  append(begin_launch(dispatch, program), {{"of_column", constants(sampler_positions(dispatch, 0))},
+                                           {"of_row", constants(sampler_positions(dispatch, 1))}});
+}
+
+void add_grid(const Dispatch& dispatch, const family::Symmetric& /*symmetric*/) {
+  add_two_lines(dispatch);
+}
+void add_grid(const Dispatch& dispatch, const family::Slide& /*slide*/) { add_two_lines(dispatch); }
+
+void add_grid(const Dispatch& dispatch, const family::Stencil& stencil) {
+  const Step& step = dispatch.step();
+  ProgramText program = grid_program(dispatch);
+  add_stencil_maths(program.add(schedule_file(dispatch, "stencil_access")), step);
+  program.add(schedule_file(dispatch, "stencil"));
+  if (stencil.users) {
+    program.add_users(stencil.users->path, stencil.users->source);
+  }
+  Launch& launch = begin_launch(dispatch, program);
+  const Rect result = dispatch.section.result;
+  append(launch, {shift_of(dispatch.section),
+                  {"whole", argument::value(result.x, result.y, step.result.size.width,
+                                            step.result.size.height)}});
+  if (is_tiled(dispatch)) {
+    append(launch, {{"tile", argument::LocalMemory{tiles::pixel_bytes(
+                                 tiles::with_halo(dispatch.variant.work_group, stencil))}}});
+  }
+  bound_duration(launch, dispatch.device, taps_per_pixel(stencil, step));
+}
+
+void add_grid(Dispatch dispatch, const family::Warp& warp) {
+  const bool is_sampled = sampler_interpolates(dispatch.step(), dispatch.variant);
+  ProgramText program = is_sampled ? sampled_program(dispatch) : grid_program(dispatch);
+  if (is_sampled) {
     program.add("sampling/positions.cl").add("schedules/pixel/warp_sampled.cl");
   } else {
-    program.add("schedules/pixel/stretch.cl");
+    add_warp_maths(program, warp, "schedules/pixel/warp_access.cl");
+    program.add("schedules/pixel/warp.cl");
   }
-  Launch launch = begin_launch(job, placement, program);
-  if (warps) {
-    append_warp(launch, placement);
-  } else {
-    append(launch, {constants(sampler_positions(placement, 0)),
-                    constants(sampler_positions(placement, 1))});
-  }
-  job.launches.push_back(std::move(launch));
+  Launch& launch = begin_launch(dispatch, program);
+  append_warp(launch, dispatch);
+  bound_duration(launch, dispatch.device, taps_per_pixel(warp));
 }
 
-void add_grid_window(Job& job, const PassPlacement& placement) {
-  const Step& step = placement.pass.step;
-  ProgramText program = grid_program(job, placement);
-  add_window_maths(program.add(schedule_file(placement, "window_access")), step);
-  program.add(schedule_file(placement, "window"));
-  if (!step.user_source.empty()) {
-    program.add_users(step.user_file, step.user_source); // Last, so its macros reach none of ours.
-  }
-  Launch launch = begin_launch(job, placement, program);
-  const Rect result = placement.part.result;
-  append(launch,
-         {shift_of(placement.part),
-          argument::value(result.x, result.y, step.result.size.width, step.result.size.height)});
-  if (is_tiled(placement)) {
-    append(launch, {argument::LocalMemory{
-                       tiles::pixel_bytes(tiles::with_halo(placement.variant.work_group, step))}});
-  }
-  bound_duration(launch, placement.device, taps_per_pixel(step));
-  job.launches.push_back(std::move(launch));
-}
-
-void add_grid_warp(Job& job, const PassPlacement& placement) {
-  ProgramText program = grid_program(job, placement);
-  add_warp_maths(program, placement.pass.step, "schedules/pixel/warp_access.cl");
-  Launch launch = begin_launch(job, placement, program.add("schedules/pixel/warp.cl"));
-  append_warp(launch, placement);
-  bound_duration(launch, placement.device, taps_per_pixel(placement.pass.step));
-  job.launches.push_back(std::move(launch));
+void add_grid(const Dispatch& dispatch, const family::Blend& /*blend*/) {
+  ProgramText program = grid_program(dispatch);
+  append_blend(
+      begin_launch(dispatch, add_blend_maths(program, dispatch).add("schedules/pixel/blend.cl")),
+      dispatch);
 }
 
 } // namespace
 
-void add_grid_launches(Job& job, const PassPlacement& placement) {
-  const Family family = placement.pass.step.family;
-  if (family == Family::remap) {
-    add_grid_remap(job, placement);
-  } else if (family == Family::window) {
-    add_grid_window(job, placement);
-  } else if (sampler_interpolates(placement.pass.step, placement.variant)) {
-    add_sampled(job, placement);
-  } else if (family == Family::warp) {
-    add_grid_warp(job, placement);
-  } else {
-    add_two_lines(job, placement);
-  }
+void add_grid_launches(const Dispatch& dispatch) {
+  dispatch.pass.visit([&](const auto& kind) { add_grid(dispatch, kind); });
 }
 
 } // namespace texel

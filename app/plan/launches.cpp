@@ -11,18 +11,22 @@ namespace texel {
 
 using argument::value;
 
-Launch begin_launch(const Job& job, const PassPlacement& placement, const ProgramText& program) {
-  const Surface& target = job[placement.target];
-  const Size group = placement.variant.work_group;
-  return {.label = placement.pass.label(),
-          .variant = placement.variant,
-          .program = program.text(),
-          .arguments = {placement.source, placement.target,
-                        argument::constants(parameters_of(placement.pass)), argument::Findings{}},
-          .range = {round_up(target.size.width, group.width),
-                    round_up(target.size.height, group.height)},
-          .bytes = job[placement.source].bytes() + target.bytes(),
-          .has_users_code = !placement.pass.step.user_source.empty()};
+Launch& begin_launch(const Dispatch& dispatch, const ProgramText& program) {
+  Submission& submission = dispatch.submission;
+  const Surface& target = submission[dispatch.target];
+  const Size group = dispatch.variant.work_group;
+  return submission.launches.emplace_back(
+      Launch{.label = dispatch.pass.label(),
+             .variant = dispatch.variant,
+             .program = program.text(),
+             .arguments = {{"source", dispatch.source},
+                           {"target", dispatch.target},
+                           {"parameters", argument::constants(parameters_of(dispatch.pass))},
+                           {"measured", argument::Measurements{}}},
+             .range = {round_up(target.size.width, group.width),
+                       round_up(target.size.height, group.height)},
+             .bytes = submission[dispatch.source].bytes() + target.bytes(),
+             .has_users_code = dispatch.step().users_kernel() != nullptr});
 }
 
 void append(Launch& launch, std::initializer_list<Argument> arguments) {
@@ -47,104 +51,159 @@ void bound_duration(Launch& launch, const Device& device, double taps) {
   }
 }
 
-void add_workers(Launch& launch, const Device& device, std::size_t patch_bytes,
-                 std::size_t own_bytes, Size tile) {
-  // The largest radii take tens of megabytes for each worker, and some processors have hundreds.
-  constexpr std::size_t most_scratch_bytes = std::size_t{1} << 30;
-  constexpr std::size_t span_bytes = 256;
-  const std::size_t own_start = span_bytes + in_multiples(patch_bytes, 256);
+int add_rooms(Launch& launch, const std::vector<Region>& regions,
+              const std::function<int(std::size_t)>& count) {
   // The gap stops one core's prefetcher from taking lines that the next core is writing.
-  const std::size_t each = own_start + in_multiples(own_bytes, 256) + 4096;
-  const std::size_t affordable =
-      std::min(most_scratch_bytes, device.global_memory_bytes / 4) / each;
-  const std::size_t workers = std::clamp<std::size_t>(affordable, 1, device.compute_units);
-  launch.range = {static_cast<int>(workers), 1};
-  append(launch, {argument::Scratch{scratch_header_bytes + each * workers}, value(each, own_start),
-                  value(tile.width, tile.height)});
+  constexpr std::size_t gap_bytes = 4096;
+  std::array<std::size_t, 16> offsets{};
+  std::size_t used = 0;
+  for (const auto& [index, region] : std::views::enumerate(regions)) {
+    launch.program.insert(0, fmt::format("#define AT_{} s{:x}\n", region.name, index));
+    offsets.at(index) = scratch_header_bytes + used;
+    used += in_multiples(region.bytes, cache_line_bytes);
+  }
+  const std::size_t room_bytes = in_multiples(used, 256) + gap_bytes;
+  const int rooms = count(room_bytes);
+  append(launch, {{"scratch", argument::Scratch{scratch_header_bytes + rooms * room_bytes}},
+                  {"room_bytes", value(room_bytes)},
+                  {"offsets", argument::Value{argument::bytes_of<std::size_t>(offsets)}}});
+  return rooms;
 }
 
-SurfaceId surface_between(Job& job, const PassPlacement& placement, const Surface& surface) {
-  const auto found = std::ranges::find_if(job.between, [&](SurfaceId earlier) {
-    return job[earlier] == surface && earlier.index != placement.source.index &&
-           earlier.index != placement.target.index;
+void add_workers(Launch& launch, const Device& device, Size tile, std::size_t patch_bytes,
+                 std::vector<Region> regions) {
+  // The largest radii take tens of megabytes for each worker, and some processors have hundreds.
+  const std::size_t most_bytes = std::min(std::size_t{1} << 30, device.global_memory_bytes / 4);
+  constexpr std::size_t widest_span_bytes = 256;
+  regions.insert(regions.begin(), {{"span", widest_span_bytes},
+                                   {"patch", in_multiples(patch_bytes, widest_span_bytes)}});
+  launch.range = {add_rooms(launch, regions,
+                            [&](std::size_t each) {
+                              return std::clamp<std::size_t>(most_bytes / each, 1,
+                                                             device.compute_units);
+                            }),
+                  1};
+  append(launch, {{"tile_size", value(tile.width, tile.height)}});
+}
+
+SurfaceId surface_between(const Dispatch& dispatch, const Surface& surface) {
+  Submission& submission = dispatch.submission;
+  const auto found = std::ranges::find_if(submission.between, [&](SurfaceId earlier) {
+    return submission[earlier] == surface && earlier.index != dispatch.source.index &&
+           earlier.index != dispatch.target.index;
   });
-  return found != job.between.end() ? *found : job.between.emplace_back(job.add_surface(surface));
+  return found != submission.between.end()
+             ? *found
+             : submission.between.emplace_back(submission.add_surface(surface));
 }
 
-SurfaceId floats_between(Job& job, const PassPlacement& placement, Size size) {
-  Surface surface{job[placement.source].storage, size};
+SurfaceId floats_between(const Dispatch& dispatch, Size size) {
+  Surface surface{dispatch.source_storage(), size};
   surface.storage.sample = Storage::Sample::f32;
-  return surface_between(job, placement, surface);
+  return surface_between(dispatch, surface);
 }
 
-std::vector<int> first_taps(const PassPlacement& placement, int axis) {
-  const auto& [source, result] = placement.part;
+std::vector<int> first_taps(const Dispatch& dispatch, int axis) {
+  const auto& [source, result] = dispatch.section;
   const int start = axis == 0 ? result.x : result.y;
-  const int origin = (axis == 0) != placement.pass.step.transposes ? source.x : source.y;
+  const auto* remap = dispatch.step().get_if<family::Remap>();
+  const int origin = (axis == 0) != (remap != nullptr && remap->transposes) ? source.x : source.y;
   std::vector<int> first(axis == 0 ? result.width : result.height);
   for (std::size_t i = 0; i < first.size(); ++i) {
-    first[i] = placement.pass.taps.at(axis).first[start + i] - origin;
+    first[i] = dispatch.pass.taps(axis).first[start + i] - origin;
   }
   return first;
 }
 
-argument::Value shift_of(const Part& part) {
-  return value(part.result.x - part.source.x, part.result.y - part.source.y);
+Argument shift_of(const Section& section) {
+  return {"shift", value(section.result.x - section.source.x, section.result.y - section.source.y)};
 }
 
-argument::Value background_of(const Pass& pass) {
-  const Format format = pass.source.format;
+argument::Value levels_of(Colour colour, Format format) {
   const auto level = [&format](double part) {
     const double exact = part * white_level(format.depth);
     return static_cast<float>(format.depth == Depth::f32 ? exact : std::round(exact));
   };
-  const auto [red, green, blue, alpha] = pass.step.background;
+  const auto [red, green, blue, alpha] = colour;
   return value(level(format.bgr ? blue : red), level(green), level(format.bgr ? red : blue),
                level(alpha));
 }
 
-void add_window_maths(ProgramText& program, const Step& step) {
-  const auto [across, down] = step.radius;
+bool sharpens(const Step& step) {
+  return step.is<family::Symmetric>() && !step.maths.kernel.empty();
+}
+
+void add_line_maths(ProgramText& program, const Step& step, bool is_last_axis) {
+  program.add(step.is<family::Slide>() ? "ops/" + step.maths.kernel + ".cl" : "ops/sum.cl");
+  if (is_last_axis && sharpens(step)) {
+    program.define("SHARPENS", "").add("ops/sharpen.cl");
+  }
+}
+
+void add_stencil_maths(ProgramText& program, const Step& step) {
+  const auto [across, down] = step.as<family::Stencil>().radius;
   program.define("RADIUS_X", across).define("RADIUS_Y", down);
-  program.define("WINDOW_UNROLL", (2 * across + 1) * (2 * down + 1) <= 25 ? 25 : 1);
+  program.define("STENCIL_UNROLL", (2 * across + 1) * (2 * down + 1) <= 25 ? 25 : 1);
   if (is_large_median(step)) {
     program.add("ranks/keys.cl");
   }
-  program.add("ops/" + step.kernel + ".cl");
+  program.add("ops/" + step.maths.kernel + ".cl");
 }
 
-void add_warp_maths(ProgramText& program, const Step& step, std::string_view access) {
-  const auto [x, y] = warp_axes(step);
-  program.define("TAPS_X", x.taps).define("TAPS_Y", y.taps);
+void add_warp_maths(ProgramText& program, const family::Warp& warp, std::string_view access) {
+  const auto [x, y] = warp.axes();
+  program.define("TAPS_X", x.taps).define("TAPS_Y", y.taps).choose("FILTER", warp.filter);
   program.add("sampling/positions.cl").add(access).add("sampling/interpolate.cl");
 }
 
-double taps_per_pixel(const Step& step) {
-  if (step.family == Family::warp) {
-    const auto [x, y] = warp_axes(step);
-    return 1.0 * x.taps * y.taps;
-  }
-  // Nothing says how far such a kernel reads, so it counts as a wide window.
-  constexpr int unbounded_taps = 1000;
-  // A median that is too wide to sort reads its window once for each bit of a sample.
-  const int rounds =
-      is_large_median(step) ? 8 * static_cast<int>(sample_bytes(step.result.format.depth)) : 1;
-  return step.radius.width == unbounded
-             ? unbounded_taps
-             : rounds * (2.0 * step.radius.width + 1) * (2 * step.radius.height + 1);
-}
-
-void append_warp(Launch& launch, const PassPlacement& placement) {
-  const Part& part = placement.part;
-  const auto map = [&part](const WarpAxis& axis, std::int64_t source_start) {
+void append_warp(Launch& launch, const Dispatch& dispatch) {
+  const Section& section = dispatch.section;
+  const auto map = [&section](const family::Warp::Axis& axis, std::int64_t source_start) {
     return value(axis.per_column, axis.per_row,
-                 axis.origin + axis.per_column * part.result.x + axis.per_row * part.result.y -
-                     (source_start << 32),
+                 axis.origin + axis.per_column * section.result.x +
+                     axis.per_row * section.result.y - (source_start << 32),
                  std::int64_t{0});
   };
-  const auto [x, y] = warp_axes(placement.pass.step);
-  append(launch, {map(x, part.source.x), map(y, part.source.y), background_of(placement.pass),
-                  value(static_cast<float>(1 / x.widening), static_cast<float>(1 / y.widening))});
+  const auto& warp = dispatch.step().as<family::Warp>();
+  const auto [x, y] = warp.axes();
+  append(launch, {{"across", map(x, section.source.x)},
+                  {"down", map(y, section.source.y)},
+                  {"stored_background", levels_of(warp.background, dispatch.pass.source().format)},
+                  {"inverse_width",
+                   value(static_cast<float>(1 / x.widening), static_cast<float>(1 / y.widening))}});
+}
+
+ProgramText& add_blend_maths(ProgramText& program, const Dispatch& dispatch) {
+  const auto& blend = dispatch.step().as<family::Blend>();
+  program.fetches({dispatch.submission[dispatch.other].storage, false, blend.format.depth},
+                  Sampling::manual, "layer");
+  program.flag("LAYER_BLUE_FIRST", blend.format.bgr)
+      .flag("BLENDS_IN_LIGHT", blend.linear.has_value());
+  return program.add("ops/" + dispatch.step().maths.kernel + ".cl").add("schedules/blending.cl");
+}
+
+void append_blend(Launch& launch, const Dispatch& dispatch) {
+  const auto& blend = dispatch.step().as<family::Blend>();
+  Rect held = blend.layer_area(dispatch.section.result);
+  held.x += blend.place.x;
+  held.y += blend.place.y;
+  append(launch, {{"layer", dispatch.other}, shift_of({held, dispatch.section.result})});
+  launch.bytes += dispatch.submission[dispatch.other].bytes();
+}
+
+double taps_per_pixel(const family::Warp& warp) {
+  return 1.0 * warp.axes()[0].taps * warp.axes()[1].taps;
+}
+
+double taps_per_pixel(const family::Stencil& stencil, const Step& step) {
+  // Nothing says how far such a kernel reads, so it counts as a wide one.
+  constexpr int unbounded_taps = 1000;
+  // A median that is too wide to sort reads its neighbours once for each bit of a sample.
+  const int rounds =
+      is_large_median(step) ? 8 * static_cast<int>(sample_bytes(step.result.format.depth)) : 1;
+  const auto [across, down] = stencil.radius;
+  return across == family::Stencil::unbounded ? unbounded_taps
+                                              : rounds * (2.0 * across + 1) * (2 * down + 1);
 }
 
 } // namespace texel

@@ -30,16 +30,25 @@ int longest_tile_side(int radius) {
   return std::min(least_tile_side + radius, largest_patch_side - 2 * radius - strips::span) / 2 * 2;
 }
 
-/// The `memory` of `find_medians`.
-std::size_t ranking_bytes(Size tile, int radius) {
+/// With the keys of the patch and of the medians, all that `find_medians` needs.
+std::vector<Region> ranking_regions(Size tile, int radius, std::size_t patch_bytes,
+                                    std::size_t tile_bytes) {
   constexpr std::size_t buckets = 16;
   constexpr int place_bits = 16;
   constexpr int longest_set_run = 512;
   const Size patch = patch_around(tile, radius);
   const std::size_t ranks = round_up(patch.width * patch.height, longest_set_run);
-  const std::size_t sets = place_bits + tile.width + tile.height;
-  return 2 * ranks * sizeof(std::uint32_t) +
-         std::max(buckets * patch.width * tile.height, sets * ranks / 8);
+  const std::size_t set_bytes = ranks / 8;
+  // The columns' counts lie over the slices and the sets, before those are made.
+  const std::size_t all_sets = std::max(buckets * patch.width * tile.height,
+                                        (place_bits + tile.width + tile.height) * set_bytes);
+  return {{"keys", patch_bytes},
+          {"medians", tile_bytes},
+          {"sorted", ranks * sizeof(std::uint32_t)},
+          {"spare", ranks * sizeof(std::uint32_t)},
+          {"slices", place_bits * set_bytes},
+          {"across", tile.width * set_bytes},
+          {"down", all_sets - (place_bits + tile.width) * set_bytes}};
 }
 
 ProgramText& add_ranking(ProgramText& program, int digit_bits) {
@@ -66,7 +75,8 @@ int most_rooms(const Device& device, std::size_t room_bytes) {
 } // namespace
 
 bool is_large_median(const Step& step) {
-  return step.kernel == "median" && step.radius.width >= least_large_median;
+  const auto* stencil = step.get_if<family::Stencil>();
+  return stencil != nullptr && step.maths.ranks && stencil->radius.width >= least_large_median;
 }
 
 std::size_t large_median_local_bytes(Size work_group) {
@@ -74,63 +84,62 @@ std::size_t large_median_local_bytes(Size work_group) {
   return sorters * ((1 << group_digit_bits) + 1) * sizeof(std::uint32_t);
 }
 
-void add_large_median(Job& job, const PassPlacement& placement) {
-  const Device& device = placement.device;
-  const Size group = placement.variant.work_group;
-  const int radius = placement.pass.step.radius.width;
-  const int channels = placement.pass.source.format.channels;
+void add_large_median(const Dispatch& dispatch) {
+  const Device& device = dispatch.device;
+  const Size group = dispatch.variant.work_group;
+  const int radius = dispatch.step().as<family::Stencil>().radius.width;
+  const int channels = dispatch.pass.source().format.channels;
   const Size tile{longest_tile_side(radius), longest_tile_side(radius)};
   const Size patch = patch_around(tile, radius);
-  const auto [width, height] = placement.part.result.size();
+  const auto [width, height] = dispatch.section.result.size();
   const int tiles = divide_up(width, tile.width) * divide_up(height, tile.height);
 
-  ProgramText program(placement.pass, Lanes::pixel);
-  program.fetches({job[placement.source].storage}, placement.variant.sampling);
-  program.writes({job[placement.target].storage});
+  ProgramText program(dispatch.pass, Lanes::pixel);
+  program.fetches({dispatch.source_storage()}, dispatch.variant.sampling);
+  program.writes({dispatch.target_storage()});
   program.define("GROUP_WIDTH", group.width).define("GROUP_HEIGHT", group.height);
   program.define("RADIUS", radius).define("TILE_SIDE", tile.width);
-  add_ranking(program.add("schedules/tile/group.cl"), group_digit_bits)
+  add_ranking(program.add("schedules/scratch.cl").add("schedules/tile/group.cl"), group_digit_bits)
       .add("schedules/tile/median_ranks.cl");
-  Launch launch = begin_launch(job, placement, program);
+  Launch& launch = begin_launch(dispatch, program);
   launch.range = {tiles * group.width, group.height};
   // A float is read twice and written once in each of eight passes, and the rest takes less.
   constexpr double taps_per_sample = 48;
   bound_duration(launch, device, taps_per_sample * channels * patch.pixels() / group.pixels());
 
   // The slices take turns in the same rooms.
-  const std::size_t keys = channels * (patch.pixels() + tile.pixels());
-  const std::size_t room_bytes =
-      round_up(keys * sizeof(std::uint32_t) + ranking_bytes(tile, radius), 256);
+  const std::size_t key_bytes = channels * sizeof(std::uint32_t);
   const int timely = launch.slice == Size{} ? tiles : launch.slice.width / group.width;
-  const int rooms = std::min(timely, most_rooms(device, room_bytes));
+  const int rooms = add_rooms(
+      launch, ranking_regions(tile, radius, key_bytes * patch.pixels(), key_bytes * tile.pixels()),
+      [&](std::size_t each) { return std::min(timely, most_rooms(device, each)); });
   launch.slice = {rooms * group.width, group.height};
-  append(launch, {argument::Scratch{scratch_header_bytes + rooms * room_bytes},
-                  argument::value(room_bytes, scratch_header_bytes), argument::value(rooms),
-                  shift_of(placement.part), argument::value(radius),
-                  argument::LocalMemory{large_median_local_bytes(group)}});
-  job.launches.push_back(std::move(launch));
+  append(launch, {{"rooms", argument::value(rooms)},
+                  shift_of(dispatch.section),
+                  {"given_radius", argument::value(radius)},
+                  {"counts", argument::LocalMemory{large_median_local_bytes(group)}}});
 }
 
-void strips::add_ranked_median(Job& job, const PassPlacement& placement) {
-  const int radius = placement.pass.step.radius.width;
-  const Storage storage = job[placement.source].storage;
+void strips::add_ranked_median(const Dispatch& dispatch, int radius) {
+  const Storage storage = dispatch.source_storage();
   const auto even_share = [radius](int whole) {
     return divide_up(whole, divide_up(whole, longest_tile_side(radius)));
   };
   // A span that passed the end of a tile would overwrite the next tile.
-  const Size tile{round_up(even_share(placement.part.result.width), span),
-                  round_up(even_share(placement.part.result.height), 2)};
+  const Size tile{round_up(even_share(dispatch.section.result.width), span),
+                  round_up(even_share(dispatch.section.result.height), 2)};
   const Size patch = patch_around(tile, radius);
   const int plane = round_up(patch.width * storage.step(), 64);
   const std::size_t row_bytes = plane * storage.pixel_size() / storage.step();
 
-  ProgramText program = begin_program(job, placement);
+  ProgramText program = begin_program(dispatch);
   add_ranking(program.add("schedules/strip/stored_rows.cl"), worker_digit_bits);
-  Launch launch = begin_launch(job, placement, program.add("schedules/strip/median_ranks.cl"));
-  add_workers(launch, placement.device, 0,
-              (patch.height + tile.height) * row_bytes + ranking_bytes(tile, radius), tile);
-  append(launch, {shift_of(placement.part), argument::value(radius), argument::value(plane)});
-  job.launches.push_back(std::move(launch));
+  Launch& launch = begin_launch(dispatch, program.add("schedules/strip/median_ranks.cl"));
+  add_workers(launch, dispatch.device, tile, 0,
+              ranking_regions(tile, radius, patch.height * row_bytes, tile.height * row_bytes));
+  append(launch, {shift_of(dispatch.section),
+                  {"radius", argument::value(radius)},
+                  {"plane", argument::value(plane)}});
 }
 
 } // namespace texel

@@ -1,41 +1,57 @@
 #pragma once
 
-#include "ops/step.hpp"
+#include "ops/lowering.hpp"
 #include "plan/taps.hpp"
+
+#include <future>
 
 namespace texel {
 
-/// One trip through an image: a step, and the per-pixel steps that ride on its store.
+/// One trip through an image: a step, and the point steps that ride on its store.
 struct Pass {
+  explicit Pass(Step first);
+
   Step step; ///< Never a point step: those that come first ride on a plain copy.
   Steps finish;
-  Shape source;
   Shape result;
-  std::array<Taps, 2> taps; ///< Along the result's x and y; none for window and warp steps.
+  std::vector<Pass> layer_passes; ///< Of a blend whose layer needs preparing.
 
-  Measure measure() const { return finish.empty() ? Measure::nothing : finish.front().measure; }
+  Shape source() const { return step.source; }
+  /// Along the result's x or y; none for a stencil, warp or blend.
+  const Taps& taps(int axis) const { return taps_.get().at(axis); }
+  Measure measure() const { return finish.empty() ? Measure::nothing : finish.front().measure(); }
   bool mixes_channels() const;
   std::string label() const;
+
+  /// Calls `action` with the step's family.
+  template <typename Action> void visit(const Action& action) const {
+    std::visit(
+        [&]<typename Kind>(const Kind& kind) {
+          if constexpr (!std::same_as<Kind, family::Point>) {
+            action(kind);
+          }
+        },
+        step.family);
+  }
+
+private:
+  /// Worked out when first needed, since they can take longer than the pass does.
+  std::shared_future<std::array<Taps, 2>> taps_;
 };
 
-/// At least one, even for an empty pipeline.
+/// The plan that whole, sectioned and streamed runs all follow. It has at least one pass.
 std::vector<Pass> plan_passes(const Pipeline& pipeline, Shape source);
 
 /// A pass that only copies.
 Pass copying_pass(Shape shape);
 
 /// A rectangle of a pass's result, and the rectangle of its source that this needs.
-///
-/// A kernel takes `source` for the whole image and applies the edge mode at its sides, which gives
-/// the same pixels. Only with `--edge repeat` can it leave the image; it then wraps round.
-struct Part {
+struct Section {
   Rect source;
   Rect result;
 };
 
-Part part_for(const Pass& pass, Rect result);
-Part whole_part(const Pass& pass);
-
-constexpr Rect whole_of(Size size) { return {0, 0, size.width, size.height}; }
+Section section_for(const Pass& pass, Rect result);
+Section whole_section(const Pass& pass);
 
 } // namespace texel

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/text.hpp"
 #include "plan/pass.hpp"
 #include "plan/storage.hpp"
 
@@ -13,10 +14,15 @@ namespace texel {
 /// The text of kernels/PATH, which the build embeds. Empty if there is no such file.
 std::string_view kernel_file(std::string_view path);
 
+/// The names that the top of a fragment lists under a heading such as "Provides". In a reader,
+/// `*` stands for the name of an input.
+std::vector<std::string> names_listed(std::string_view fragment, std::string_view heading);
+
 /// A surface as a kernel sees it.
 struct Side {
   Storage storage;
-  bool decoded = false; ///< It holds a filter's own floats, between the two launches of a pass.
+  bool is_working = false; ///< It holds a filter's own floats, between the two launches of a pass.
+  std::optional<Depth> depth{}; ///< Of an input, if not the source's.
 };
 
 /// How many neighbours in a row a work-item holds at once.
@@ -31,30 +37,36 @@ public:
 
   template <typename Value> ProgramText& define(std::string_view name, const Value& value) {
     constants_ += fmt::format("#define {} {}\n", name, value);
+    names_.emplace_back(name);
     return *this;
   }
   ProgramText& flag(std::string_view name, bool value) { return define(name, value ? 1 : 0); }
+  /// Defines EDGE_MIRROR, say.
+  template <typename Enum> ProgramText& choose(std::string_view kind, Enum value) {
+    return define(fmt::format("{}_{}", kind, upper_case(name_of(value))), "");
+  }
   ProgramText& add(std::string_view path);
-  /// It must come last. Compile errors will point into the user's file.
+  /// It must come last. It may use any of our names for its own, and compile errors point into it.
   ProgramText& add_users(std::string_view file, std::string_view text);
 
-  ProgramText& reads(Side source);
-  /// A second surface to read, under the name "original".
-  ProgramText& also_reads(Side original);
+  /// Adds the readers of an input, which the kernel then takes as NAME.
+  ProgramText& reads(Side input, std::string_view name = "source");
   /// Reads at any position, with the edges as the sampling gives them.
-  ProgramText& fetches(Side source, Sampling sampling);
+  ProgramText& fetches(Side input, Sampling sampling, std::string_view name = "source");
   ProgramText& writes(Side target);
 
   std::string text() const { return constants_ + files_; }
 
 private:
   ProgramText& add_text(std::string_view file, std::string_view text);
-  void describe(std::string_view name, Side side, Depth depth);
+  void describe(std::string_view name, Side side, Depth depth, bool is_read);
+  ProgramText& add_for(std::string_view input, const std::vector<std::string>& paths);
 
   std::string constants_;
   std::string files_;
-  Format source_format_;
-  Format result_format_;
+  std::vector<std::string> names_; ///< All that is defined so far.
+  Depth source_depth_{};
+  Depth result_depth_{};
   Lanes lanes_ = Lanes::pixel;
 };
 

@@ -15,124 +15,141 @@ constexpr int least_ranked_median = 5;
 constexpr int least_ranked_float_median = 4;
 
 constexpr int tiles_per_core = 16;
+/// Whole rows, where they fit, make one stream through memory.
+constexpr int widest_streamed_row = 16384;
 
-bool turns(const Step& step) { return step.transposes || step.window.width < 0; }
+bool turns(const family::Remap* remap) {
+  return remap != nullptr && (remap->transposes || remap->window.width < 0);
+}
 
 /// Whether the pass gives each byte a new value that depends only on its old one and its channel.
-bool goes_level_by_level(const Job& job, const PassPlacement& placement) {
-  const Pass& pass = placement.pass;
-  const Storage stored = job[placement.source].storage;
+bool goes_level_by_level(const Dispatch& dispatch) {
+  const Pass& pass = dispatch.pass;
+  const Storage stored = dispatch.source_storage();
   const auto takes_one_sample = [](const Step& point) {
-    return !point.mixes_channels || point.measure == Measure::histogram;
+    return !point.maths.mixes_channels || point.measure() == Measure::histogram;
   };
-  return stored == job[placement.target].storage && stored.sample == Storage::Sample::u8 &&
-         stored.step() == pass.source.format.channels && pass.result.format == pass.source.format &&
-         !pass.finish.empty() && std::ranges::all_of(pass.finish, takes_one_sample);
+  return stored == dispatch.target_storage() && stored.sample == Storage::Sample::u8 &&
+         stored.step() == pass.source().format.channels &&
+         pass.result.format == pass.source().format && !pass.finish.empty() &&
+         std::ranges::all_of(pass.finish, takes_one_sample);
 }
 
-void add_remap(Job& job, const PassPlacement& placement) {
-  const Step& step = placement.pass.step;
-  ProgramText program = begin_program(job, placement);
-  program.flag("LEVEL_BY_LEVEL", goes_level_by_level(job, placement));
-  program.add("schedules/strip/level_table.cl").add("schedules/strip/remap.cl");
-  Launch launch = begin_launch(job, placement, program);
-  // Whole rows, where they fit, make one stream through memory.
-  const Size tile = even_tiles(placement, 16384, span);
-  add_workers(launch, placement.device, 0, tile.width / span * span_bytes(job, placement), tile);
-  const bool in_order = step.window.width == step.result.size.width;
-  append(launch, {argument::constants(first_taps(placement, 0)),
-                  argument::constants(first_taps(placement, 1)), background_of(placement.pass),
-                  argument::value(in_order ? 1 : 0)});
-  job.launches.push_back(std::move(launch));
+void add_remap(const Dispatch& dispatch, const family::Remap& remap) {
+  ProgramText program = begin_program(dispatch);
+  program.flag("LEVEL_BY_LEVEL", goes_level_by_level(dispatch));
+  Launch& launch = begin_launch(
+      dispatch, program.add("schedules/strip/level_table.cl").add("schedules/strip/remap.cl"));
+  const Size tile = even_tiles(dispatch, widest_streamed_row, span);
+  add_workers(launch, dispatch.device, tile, 0,
+              {{"row", tile.width / span * span_bytes(dispatch)}});
+  const bool in_order = remap.window.width == dispatch.step().result.size.width;
+  append(launch, {{"of_column", argument::constants(first_taps(dispatch, 0))},
+                  {"of_row", argument::constants(first_taps(dispatch, 1))},
+                  {"background", levels_of(remap.background, dispatch.pass.source().format)},
+                  {"in_order", argument::value(in_order ? 1 : 0)}});
 }
 
-void add_turn(Job& job, const PassPlacement& placement) {
-  const Step& step = placement.pass.step;
-  ProgramText program = begin_program(job, placement);
-  program.flag("TRANSPOSES", step.transposes).define("AHEAD", pixels_ahead);
-  program.add("schedules/strip/transpose.cl").add("schedules/strip/turn.cl");
-  Launch launch = begin_launch(job, placement, program);
-  add_workers(launch, placement.device, span * span_bytes(job, placement),
-              2 * span * placement.pass.source.format.channels * vector_bytes,
-              step.transposes ? Size{1024, 64} : even_tiles(placement, largest_side, span));
-  const int x_axis = step.transposes ? 1 : 0;
-  append(launch,
-         {argument::value(first_taps(placement, x_axis).front(),
-                          first_taps(placement, 1 - x_axis).front()),
-          argument::value(step.window.width < 0 ? -1 : 1, step.window.height < 0 ? -1 : 1)});
-  job.launches.push_back(std::move(launch));
+void add_turn(const Dispatch& dispatch, const family::Remap& remap) {
+  ProgramText program = begin_program(dispatch);
+  program.flag("TRANSPOSES", remap.transposes).define("AHEAD", pixels_ahead);
+  Launch& launch = begin_launch(
+      dispatch, program.add("schedules/strip/transpose.cl").add("schedules/strip/turn.cl"));
+  const std::size_t block_bytes = span * dispatch.pass.source().format.channels * vector_bytes;
+  add_workers(launch, dispatch.device,
+              remap.transposes ? Size{1024, 64} : even_tiles(dispatch, largest_side, span),
+              span * span_bytes(dispatch), {{"rows", block_bytes}, {"columns", block_bytes}});
+  const int x_axis = remap.transposes ? 1 : 0;
+  append(launch, {{"origin", argument::value(first_taps(dispatch, x_axis).front(),
+                                             first_taps(dispatch, 1 - x_axis).front())},
+                  {"steps", argument::value(remap.window.width < 0 ? -1 : 1,
+                                            remap.window.height < 0 ? -1 : 1)}});
 }
 
-void add_warp(Job& job, const PassPlacement& placement) {
+void add(const Dispatch& dispatch, const family::Remap& remap) {
+  (turns(&remap) ? add_turn : add_remap)(dispatch, remap);
+}
+
+void add(const Dispatch& dispatch, const family::Resample& resample) {
+  add_resample(dispatch, resample);
+}
+
+void add(const Dispatch& dispatch, const family::Symmetric& symmetric) {
+  add_symmetric(dispatch, symmetric.radius);
+}
+
+void add(const Dispatch& dispatch, const family::Slide& slide) {
+  const Step& step = dispatch.step();
+  const bool slides =
+      step.maths.ranks ||
+      slide.radius >= (sums_exactly(step) ? least_sliding_exact_box : least_sliding_box);
+  (slides ? add_slide : add_symmetric)(dispatch, slide.radius);
+}
+
+void add(const Dispatch& dispatch, const family::Stencil& stencil) {
+  constexpr std::array least_large = {least_counted_median, least_ranked_median,
+                                      least_ranked_float_median};
+  const Storage::Sample sample = dispatch.source_storage().sample;
+  if (!dispatch.step().maths.ranks ||
+      stencil.radius.width < least_large.at(std::to_underlying(sample))) {
+    add_stencil(dispatch, stencil.radius);
+  } else {
+    (sample == Storage::Sample::u8 ? add_counted_median : add_ranked_median)(dispatch,
+                                                                             stencil.radius.width);
+  }
+}
+
+void add(const Dispatch& dispatch, const family::Warp& warp) {
   constexpr int block = 128;
-  ProgramText program = begin_program(job, placement);
-  add_warp_maths(program.define("BLOCK", block), placement.pass.step,
-                 "schedules/strip/warp_access.cl");
-  Launch launch = begin_launch(job, placement, program.add("schedules/strip/warp.cl"));
-  add_workers(launch, placement.device, 0, 3 * vector_bytes * block / span, {32 * block, 32});
-  append_warp(launch, placement);
-  job.launches.push_back(std::move(launch));
+  ProgramText program = begin_program(dispatch);
+  add_warp_maths(program.define("BLOCK", block), warp, "schedules/strip/warp_access.cl");
+  Launch& launch = begin_launch(dispatch, program.add("schedules/strip/warp.cl"));
+  add_workers(launch, dispatch.device, {32 * block, 32}, 0,
+              {{"places", 3 * vector_bytes * block / span}});
+  append_warp(launch, dispatch);
 }
 
-auto median_kernel_for(int radius, Storage source) {
-  if (source.sample == Storage::Sample::u8) {
-    return radius >= least_counted_median ? add_counted_median : add_window;
-  }
-  const bool has_floats = source.sample == Storage::Sample::f32;
-  return radius >= (has_floats ? least_ranked_float_median : least_ranked_median)
-             ? add_ranked_median
-             : add_window;
-}
-
-auto kernel_for(const Step& step, Storage source) {
-  const int radius = step.radius.width;
-  switch (step.family) {
-  case Family::resample:
-    return add_resample;
-  case Family::symmetric:
-    return add_symmetric;
-  case Family::slide:
-    return step.ranks ||
-                   radius >= (sums_exactly(step) ? least_sliding_exact_box : least_sliding_box)
-               ? add_slide
-               : add_symmetric;
-  case Family::window:
-    return step.kernel == "median" ? median_kernel_for(radius, source) : add_window;
-  case Family::warp:
-    return add_warp;
-  default:
-    return turns(step) ? add_turn : add_remap;
-  }
+void add(const Dispatch& dispatch, const family::Blend& /*blend*/) {
+  ProgramText program = begin_program(dispatch);
+  Launch& launch =
+      begin_launch(dispatch, add_blend_maths(program, dispatch).add("schedules/strip/blend.cl"));
+  add_workers(launch, dispatch.device, even_tiles(dispatch, widest_streamed_row, span),
+              4 * vector_bytes);
+  append_blend(launch, dispatch);
 }
 
 } // namespace
 
-bool is_flat(const Job& job, const PassPlacement& placement) {
-  const Pass& pass = placement.pass;
-  return job[placement.source].storage.step() == 3 && job[placement.target].storage.step() == 3 &&
-         !pass.mixes_channels() && pass.step.family != Family::warp && !turns(pass.step);
+bool is_flat(const Dispatch& dispatch) {
+  const Pass& pass = dispatch.pass;
+  return dispatch.source_storage().step() == 3 && dispatch.target_storage().step() == 3 &&
+         !pass.mixes_channels() && !pass.step.is<family::Warp>() &&
+         !turns(pass.step.get_if<family::Remap>());
 }
 
-ProgramText begin_program(const Job& job, const PassPlacement& placement) {
-  const Storage source = job[placement.source].storage;
-  const Storage target = job[placement.target].storage;
-  ProgramText program(placement.pass, Lanes::span);
-  if (placement.device.is_cpu) {
+ProgramText begin_program(const Dispatch& dispatch) {
+  const Storage source = dispatch.source_storage();
+  const Storage target = dispatch.target_storage();
+  ProgramText program(dispatch.pass, Lanes::span);
+  if (dispatch.device.is_cpu) {
     program.define("ON_CPU", "");
   }
-  program.flag("FLAT", is_flat(job, placement)).flag("RANKS", placement.pass.step.ranks);
-  program.flag("ONLY_MOVES", source == target && placement.pass.finish.empty());
-  program.reads({source}).writes({target}).add("schedules/strip/workers.cl");
+  program.flag("FLAT", is_flat(dispatch)).flag("RANKS", dispatch.step().maths.ranks);
+  program.flag("ONLY_MOVES", source == target && dispatch.pass.finish.empty());
+  program.reads({source})
+      .writes({target})
+      .add("schedules/scratch.cl")
+      .add("schedules/strip/workers.cl");
   return program;
 }
 
-std::size_t span_bytes(const Job& job, const PassPlacement& placement) {
-  return span * job[placement.source].storage.pixel_size();
+std::size_t span_bytes(const Dispatch& dispatch) {
+  return span * dispatch.source_storage().pixel_size();
 }
 
-Size even_tiles(const PassPlacement& placement, int widest, int lowest) {
-  const auto [width, height] = placement.part.result.size();
-  const int cores = placement.device.compute_units;
+Size even_tiles(const Dispatch& dispatch, int widest, int lowest) {
+  const auto [width, height] = dispatch.section.result.size();
+  const int cores = dispatch.device.compute_units;
   const int across = divide_up(width, widest);
   const int down = std::clamp(height / std::max(lowest, 1), divide_up(cores, across),
                               divide_up(tiles_per_core * cores, across));
@@ -141,6 +158,6 @@ Size even_tiles(const PassPlacement& placement, int widest, int lowest) {
 
 } // namespace texel::strips
 
-void texel::add_strip_launch(Job& job, const PassPlacement& placement) {
-  strips::kernel_for(placement.pass.step, job[placement.source].storage)(job, placement);
+void texel::add_strip_launch(const Dispatch& dispatch) {
+  dispatch.pass.visit([&](const auto& kind) { strips::add(dispatch, kind); });
 }

@@ -18,10 +18,10 @@ struct GroupedTaps {
   int block_reach = 0; ///< The most source pixels that a span reads.
 };
 
-GroupedTaps grouped_taps(const PassPlacement& placement, int axis, int group, int least_taps = 0) {
-  const Taps& taps = placement.pass.taps.at(axis);
-  const std::vector<int> first = first_taps(placement, axis);
-  const auto& [source, result] = placement.part;
+GroupedTaps grouped_taps(const Dispatch& dispatch, int axis, int group, int least_taps = 0) {
+  const Taps& taps = dispatch.pass.taps(axis);
+  const std::vector<int> first = first_taps(dispatch, axis);
+  const auto& [source, result] = dispatch.section;
   const int start = axis == 0 ? result.x : result.y;
   const int pixels = static_cast<int>(first.size());
   GroupedTaps grouped{.taps = least_taps};
@@ -46,96 +46,98 @@ GroupedTaps grouped_taps(const PassPlacement& placement, int axis, int group, in
   return grouped;
 }
 
-std::vector<Argument> table_axes(const GroupedTaps& x, const GroupedTaps& y) {
-  return {argument::constants(x.first), argument::constants(x.weights),
-          argument::constants(y.first), argument::constants(y.weights),
-          argument::value(x.taps, y.taps)};
+void append_axes(Launch& launch, const GroupedTaps& x, const GroupedTaps& y) {
+  append(launch, {{"first_x", argument::constants(x.first)},
+                  {"weights_x", argument::constants(x.weights)},
+                  {"first_y", argument::constants(y.first)},
+                  {"weights_y", argument::constants(y.weights)},
+                  {"taps", argument::value(x.taps, y.taps)}});
 }
 
-struct Blocks {
-  Size tile;
-  Size reach;               ///< The most source pixels that a block reads.
-  int capacity;             ///< In columns.
-  std::size_t work_vectors; ///< For each channel, after the columns.
-};
-
-void add_blocks(Job& job, const PassPlacement& placement, const ProgramText& program,
-                const Blocks& blocks, const std::vector<Argument>& axes) {
-  const std::size_t vectors = blocks.work_vectors + blocks.capacity + 2 * span;
-  Launch launch = begin_launch(job, placement, program);
-  add_workers(launch, placement.device,
-              std::max(blocks.reach.height, span) * span_bytes(job, placement),
-              vectors * placement.pass.source.format.channels * vector_bytes, blocks.tile);
-  launch.arguments.insert(launch.arguments.end(), axes.begin(), axes.end());
-  append(launch, {argument::value(blocks.capacity)});
-  job.launches.push_back(std::move(launch));
+/// Its workers have two blocks, room for some columns, and one more region, each in vectors for a
+/// channel. A block reads `rows_read` rows of the source.
+Launch& add_blocks(const Dispatch& dispatch, const ProgramText& program, Size tile, int rows_read,
+                   int columns, Region more) {
+  const std::size_t each = dispatch.pass.source().format.channels * vector_bytes;
+  Launch& launch = begin_launch(dispatch, program);
+  add_workers(launch, dispatch.device, tile, std::max(rows_read, span) * span_bytes(dispatch),
+              {{"rows", span * each},
+               {"across", span * each},
+               {"columns", columns * each},
+               {more.name, more.bytes * each}});
+  return launch;
 }
 
-ProgramText block_program(const Job& job, const PassPlacement& placement) {
-  ProgramText program = begin_program(job, placement);
+ProgramText block_program(const Dispatch& dispatch) {
+  ProgramText program = begin_program(dispatch);
   program.define("AHEAD", pixels_ahead).add("schedules/strip/transpose.cl");
   return program;
 }
 
-/// For strip/separable.cl, which has no use for narrow tiles.
-Blocks along_rows(const PassPlacement& placement, Size reach, std::size_t work_vectors) {
-  return {even_tiles(placement, 8192, span), reach, reach.width * 3 / 2 + 2 * span, work_vectors};
+/// `reach` is the most source that a block reads. This kernel has no use for narrow tiles.
+Launch& add_separable(const Dispatch& dispatch, ProgramText program, Size reach,
+                      std::size_t work_vectors) {
+  const int capacity = reach.width * 3 / 2 + 2 * span;
+  Launch& launch =
+      add_blocks(dispatch, program.add("schedules/strip/separable.cl"),
+                 even_tiles(dispatch, 8192, span), reach.height, capacity, {"work", work_vectors});
+  append(launch, {{"capacity", argument::value(capacity)}});
+  return launch;
 }
 
-void add_enlarge(Job& job, const PassPlacement& placement, const GroupedTaps& x) {
-  const Step& step = placement.pass.step;
+void add_enlarge(const Dispatch& dispatch, const family::Resample& resample, const GroupedTaps& x) {
+  const Size size = dispatch.step().result.size;
   const GroupedTaps y =
-      grouped_taps(placement, 1, 2, static_cast<int>(2 * support_of(step.filter)) + 1);
-  ProgramText program = block_program(job, placement).add("schedules/strip/resample_axis.cl");
+      grouped_taps(dispatch, 1, 2, static_cast<int>(2 * support_of(resample.filter)) + 1);
+  ProgramText program = block_program(dispatch).add("schedules/strip/resample_axis.cl");
   program.define("ROW_TAPS", y.taps).add("schedules/strip/enlarge.cl");
-  const double scale = step.window.width / step.result.size.width;
-  const double rows_of_four_blocks = 4 * span * step.result.size.height / step.window.height;
-  const Size tile = even_tiles(placement, static_cast<int>(512 / std::max(scale, 1.0)) + 1,
+  const double scale = resample.window.width / size.width;
+  const double rows_of_four_blocks = 4 * span * size.height / resample.window.height;
+  const Size tile = even_tiles(dispatch, static_cast<int>(512 / std::max(scale, 1.0)) + 1,
                                static_cast<int>(std::min(rows_of_four_blocks, 1024.0)));
-  const int capacity = static_cast<int>(tile.width * scale) + x.block_reach + 2 * span;
-  const std::size_t ring_vectors = std::size_t{32} * (tile.width / span + 1);
-  add_blocks(job, placement, program, {tile, {x.block_reach, span}, capacity, ring_vectors},
-             table_axes(x, y));
+  const int columns = static_cast<int>(tile.width * scale) + x.block_reach + 2 * span;
+  Launch& launch = add_blocks(dispatch, program, tile, span, columns,
+                              {"ring", std::size_t{32} * (tile.width / span + 1)});
+  append_axes(launch, x, y);
+  // Odd, so that the ring's rows use all of the cache.
+  append(launch,
+         {{"ring_pitch", argument::value(std::int64_t{
+                             tile.width / span * dispatch.pass.source().format.channels | 1})}});
 }
 
 } // namespace
 
 bool sums_exactly(const Step& step) {
+  const auto* slide = step.get_if<family::Slide>();
   const Depth depth = step.result.format.depth;
-  const double side = 2 * step.radius.width + 1;
-  return step.family == Family::slide && !step.weighted && !step.linear && depth != Depth::f32 &&
-         white_level(depth) * side * side <= 0x1p24;
+  return slide != nullptr && !step.weighted && !step.linear && depth != Depth::f32 &&
+         white_level(depth) * (2 * slide->radius + 1) * (2 * slide->radius + 1) <= 0x1p24;
 }
 
-void add_resample(Job& job, const PassPlacement& placement) {
-  const Step& step = placement.pass.step;
-  const GroupedTaps x = grouped_taps(placement, 0, 4);
-  if (step.result.size.height > least_enlargement * step.window.height) {
-    add_enlarge(job, placement, x);
+void add_resample(const Dispatch& dispatch, const family::Resample& resample) {
+  const GroupedTaps x = grouped_taps(dispatch, 0, 4);
+  if (dispatch.step().result.size.height > least_enlargement * resample.window.height) {
+    add_enlarge(dispatch, resample, x);
     return;
   }
-  const GroupedTaps y = grouped_taps(placement, 1, 4);
-  ProgramText program = block_program(job, placement).add("schedules/strip/resample_axis.cl");
-  add_blocks(job, placement, program.add("schedules/strip/separable.cl"),
-             along_rows(placement, {x.block_reach, y.block_reach}, 0), table_axes(x, y));
+  const GroupedTaps y = grouped_taps(dispatch, 1, 4);
+  append_axes(add_separable(dispatch,
+                            block_program(dispatch).add("schedules/strip/resample_axis.cl"),
+                            {x.block_reach, y.block_reach}, 0),
+              x, y);
 }
 
-void add_symmetric(Job& job, const PassPlacement& placement) {
-  const Step& step = placement.pass.step;
-  ProgramText program = block_program(job, placement);
-  program.add(sums_exactly(step) ? "schedules/strip/running_line.cl"
-                                 : "schedules/strip/symmetric_line.cl");
-  program.add("schedules/strip/symmetric_axis.cl");
-  if (step.family == Family::symmetric && !step.kernel.empty()) {
-    program.define("CONCLUDES", "").add("ops/" + step.kernel + ".cl");
-  }
-  const int radius = step.radius.width;
+void add_symmetric(const Dispatch& dispatch, int radius) {
+  ProgramText program = block_program(dispatch);
+  program.add(sums_exactly(dispatch.step()) ? "schedules/strip/running_line.cl"
+                                            : "schedules/strip/symmetric_line.cl");
+  add_line_maths(program.add("schedules/strip/symmetric_axis.cl"), dispatch.step(), true);
   const int reach = span + 2 * radius;
-  const std::vector<float>& weights = placement.pass.taps[0].weights;
-  add_blocks(job, placement, program.add("schedules/strip/separable.cl"),
-             along_rows(placement, {reach, reach}, reach),
-             {argument::constants(std::vector(weights.begin() + radius, weights.end())),
-              argument::value(radius), shift_of(placement.part)});
+  const std::vector<float>& weights = dispatch.pass.taps(0).weights;
+  append(add_separable(dispatch, program, {reach, reach}, reach),
+         {{"weights", argument::constants(std::vector(weights.begin() + radius, weights.end()))},
+          {"radius", argument::value(radius)},
+          shift_of(dispatch.section)});
 }
 
 } // namespace texel::strips

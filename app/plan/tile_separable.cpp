@@ -19,16 +19,12 @@ struct QuadTaps {
   std::array<int, 2> strides{};
 
   int end(std::size_t index) const { return spans[index][0] + spans[index][1]; }
-  void append_to(Launch& launch) const {
-    append(launch, {argument::constants(spans), argument::constants(weights),
-                    argument::value(strides[0], strides[1])});
-  }
 };
 
-QuadTaps quad_taps(const PassPlacement& placement, int axis) {
-  const Taps& taps = placement.pass.taps.at(axis);
-  const std::vector<int> first = first_taps(placement, axis);
-  const int start = axis == 0 ? placement.part.result.x : placement.part.result.y;
+QuadTaps quad_taps(const Dispatch& dispatch, int axis) {
+  const Taps& taps = dispatch.pass.taps(axis);
+  const std::vector<int> first = first_taps(dispatch, axis);
+  const int start = axis == 0 ? dispatch.section.result.x : dispatch.section.result.y;
   const int pixels = static_cast<int>(first.size());
   const bool shared = taps.stride == 0;
   QuadTaps made;
@@ -55,7 +51,7 @@ QuadTaps quad_taps(const PassPlacement& placement, int axis) {
 /// As CELLS_OF in separable.cl lays them out.
 std::size_t cell_bytes(const Pass& pass, int source_quads) {
   return (source_quads * quad + source_quads * quad / 8) * sizeof(float) * quad *
-         pass.source.format.channels;
+         pass.source().format.channels;
 }
 
 /// The quads of source that the widest tile reads.
@@ -79,109 +75,114 @@ int tile_quads_for(const QuadTaps& across, int source_quads) {
 }
 
 /// One axis of a wide slide, which runs down the source's columns whichever axis it is.
-void add_slide_axis(Job& job, const PassPlacement& placement, int axis, bool in_floats) {
+void add_slide_axis(const Dispatch& dispatch, int axis, bool in_floats) {
   constexpr int long_stretch = 64;
   constexpr int totals_per_stretch = 9;
   constexpr Size tile{32, 64};
-  const Step& step = placement.pass.step;
-  const Surface source = job[placement.source];
-  const Surface target = job[placement.target];
-  const int taps = 2 * step.radius.width + 1;
-  const auto& [read, made] = placement.part;
+  const Step& step = dispatch.step();
+  const Surface source = dispatch.submission[dispatch.source];
+  const Surface target = dispatch.submission[dispatch.target];
+  const auto& slide = step.as<family::Slide>();
+  const int taps = 2 * slide.radius + 1;
+  const auto& [read, made] = dispatch.section;
   const int origin = axis == 0 ? read.x : read.y;
-  const int shift = first_taps(placement, axis).front();
+  const int shift = first_taps(dispatch, axis).front();
   // Stretches and quads lie where they would in the whole image, which fixes the order of
   // additions.
   const int phase = (axis == 0 ? made.x : made.y) % quad;
   const int top = ((origin + shift - phase) & -long_stretch) - origin;
   const int stretches = divide_up(shift + target.size.width + taps + quad - top, long_stretch);
   const SurfaceId totals = surface_between(
-      job, placement,
-      {{Storage::Kind::packed, Storage::Sample::f32, placement.pass.source.format.channels},
+      dispatch,
+      {{Storage::Kind::packed, Storage::Sample::f32, dispatch.pass.source().format.channels},
        {round_up(source.size.width, quad), stretches * totals_per_stretch}});
-  const std::string label = placement.pass.label() + (axis == 0 ? " across" : " down");
+  const std::string label = dispatch.pass.label() + (axis == 0 ? " across" : " down");
 
-  ProgramText program = begin_program(placement, {source.storage, in_floats && axis == 0});
-  program.add("ops/" + step.kernel + ".cl").add("schedules/tile/totals.cl");
-  Launch totalling{.label = label + " totals",
-                   .variant = placement.variant,
-                   .program = ProgramText(program).add("schedules/tile/make_totals.cl").text(),
-                   .arguments = {placement.source, totals, argument::value(top)},
-                   .bytes = source.bytes() + job[totals].bytes()};
-  const int items = static_cast<int>(placement.variant.work_group.pixels());
-  cover(totalling, placement.device, {source.size.width, stretches * long_stretch},
+  ProgramText program = begin_program(dispatch, {source.storage, in_floats && axis == 0});
+  add_line_maths(program, step, false);
+  program.add("schedules/tile/totals.cl");
+  Launch totalling{
+      .label = label + " totals",
+      .variant = dispatch.variant,
+      .program = ProgramText(program).add("schedules/tile/make_totals.cl").text(),
+      .arguments = {{"source", dispatch.source}, {"totals", totals}, {"top", argument::value(top)}},
+      .bytes = source.bytes() + dispatch.submission[totals].bytes()};
+  const int items = static_cast<int>(dispatch.variant.work_group.pixels());
+  cover(totalling, dispatch.device, {source.size.width, stretches * long_stretch},
         {quad * items, long_stretch}, 1);
-  job.launches.push_back(std::move(totalling));
+  dispatch.submission.launches.push_back(std::move(totalling));
 
   program.define("TILE_WIDTH", tile.width).define("TILE_HEIGHT", tile.height);
   program.writes({target.storage, in_floats && axis == 1}).add("schedules/tile/slide.cl");
-  Launch launch = begin_launch(job, placement, program);
+  Launch& launch = begin_launch(dispatch, program);
   launch.label = label;
-  append(launch, {totals, argument::value(top), argument::value(shift), argument::value(phase),
-                  argument::value(taps), argument::value(static_cast<float>(step.weights[0]))});
-  cover(launch, placement.device, {target.size.width + phase, target.size.height}, tile, 12);
-  job.launches.push_back(std::move(launch));
+  append(launch, {{"totals", totals},
+                  {"top", argument::value(top)},
+                  {"shift", argument::value(shift)},
+                  {"phase", argument::value(phase)},
+                  {"taps", argument::value(taps)},
+                  {"weight", argument::value(static_cast<float>(slide.weight))}});
+  cover(launch, dispatch.device, {target.size.width + phase, target.size.height}, tile, 12);
 }
 
 } // namespace
 
-bool add_separable(Job& job, const PassPlacement& placement) {
-  const Pass& pass = placement.pass;
+void add_separable(const Dispatch& dispatch, double per_result) {
+  const Pass& pass = dispatch.pass;
   const Step& step = pass.step;
-  const int taps_across = std::ranges::max(pass.taps[0].count);
-  const int taps_down = std::ranges::max(pass.taps[1].count);
-  const int room = static_cast<int>(2 * local_budget(placement.device) / cell_bytes(pass, 2));
-  // Every part of an image must decide alike, so this asks nothing of the part.
-  const double per_result =
-      step.family == Family::resample ? step.window.width / step.result.size.width : 1;
+  const int taps_across = std::ranges::max(pass.taps(0).count);
+  const int taps_down = std::ranges::max(pass.taps(1).count);
+  const int room = static_cast<int>(2 * local_budget(dispatch.device) / cell_bytes(pass, 2));
+  // Every section of an image must decide alike, so this asks nothing of the section.
   if (std::max(taps_across, taps_down) > most_taps_in_one_launch ||
       taps_across + quad * (per_result + 2) > quad * room * 0.75) {
-    return false;
+    add_grid_launches(dispatch);
+    return;
   }
 
   // Each work-item filters the same number of quads down, and the halo is a small part of them.
-  const int items = static_cast<int>(placement.variant.work_group.pixels());
+  const int items = static_cast<int>(dispatch.variant.work_group.pixels());
   const int wanted = round_up(taps_across + static_cast<int>(per_result) + quad, items);
-  const QuadTaps across = quad_taps(placement, 0);
+  const QuadTaps across = quad_taps(dispatch, 0);
   const int tile_quads = tile_quads_for(across, std::min(room, wanted));
   const int source_quads = source_quads_of(across, tile_quads);
 
-  const bool slides = step.family == Family::slide;
-  const bool is_short = step.family != Family::resample && taps_across <= most_unrolled_taps;
-  ProgramText program = begin_program(placement, {job[placement.source].storage});
-  program.writes({job[placement.target].storage}).define("TAPS", is_short ? taps_across : 0);
-  program.add(slides ? "ops/" + step.kernel + ".cl" : "ops/sum.cl");
-  if (!slides && !step.kernel.empty()) {
-    program.define("CONCLUDES", "").add("ops/" + step.kernel + ".cl");
-  }
-  Launch launch = begin_launch(job, placement, program.add("schedules/tile/separable.cl"));
-  across.append_to(launch);
-  quad_taps(placement, 1).append_to(launch);
-  append(launch, {argument::value(tile_quads), shift_of(placement.part),
-                  argument::LocalMemory{cell_bytes(pass, source_quads)}});
-  cover(launch, placement.device, placement.part.result.size(), {quad * tile_quads, quad},
+  const bool is_short = !step.is<family::Resample>() && taps_across <= most_unrolled_taps;
+  ProgramText program = begin_program(dispatch, {dispatch.source_storage()});
+  program.writes({dispatch.target_storage()}).define("TAPS", is_short ? taps_across : 0);
+  add_line_maths(program, step, true);
+  Launch& launch = begin_launch(dispatch, program.add("schedules/tile/separable.cl"));
+  const QuadTaps down = quad_taps(dispatch, 1);
+  append(launch, {{"across_spans", argument::constants(across.spans)},
+                  {"across_weights", argument::constants(across.weights)},
+                  {"across_strides", argument::value(across.strides[0], across.strides[1])},
+                  {"down_spans", argument::constants(down.spans)},
+                  {"down_weights", argument::constants(down.weights)},
+                  {"down_strides", argument::value(down.strides[0], down.strides[1])},
+                  {"tile_quads", argument::value(tile_quads)},
+                  shift_of(dispatch.section),
+                  {"cells", argument::LocalMemory{cell_bytes(pass, source_quads)}}});
+  cover(launch, dispatch.device, dispatch.section.result.size(), {quad * tile_quads, quad},
         taps_across + 1.0 * taps_down * source_quads / tile_quads);
-  job.launches.push_back(std::move(launch));
-  return true;
 }
 
-void add_wide_slide(Job& job, const PassPlacement& placement) {
-  const Pass& pass = placement.pass;
-  const Size turned{placement.part.result.height, placement.part.source.width};
+void add_wide_slide(const Dispatch& dispatch) {
+  const Pass& pass = dispatch.pass;
+  const Size turned{dispatch.section.result.height, dispatch.section.source.width};
   // A minimum is one of the source's own levels, and a sum is not.
-  const bool in_floats = !pass.step.ranks;
-  const SurfaceId between =
-      in_floats ? floats_between(job, placement, turned)
-                : surface_between(job, placement, {job[placement.source].storage, turned});
-  const Pass unfinished{
-      .step = pass.step, .source = pass.source, .result = pass.source, .taps = pass.taps};
-  add_slide_axis(
-      job,
-      {unfinished, placement.part, placement.device, placement.variant, placement.source, between},
-      1, in_floats);
-  PassPlacement second = placement;
+  const bool in_floats = !pass.step.maths.ranks;
+  const SurfaceId between = in_floats
+                                ? floats_between(dispatch, turned)
+                                : surface_between(dispatch, {dispatch.source_storage(), turned});
+  Pass unfinished = pass;
+  unfinished.finish.clear();
+  unfinished.result = pass.source();
+  add_slide_axis({dispatch.submission, unfinished, dispatch.section, dispatch.device,
+                  dispatch.variant, dispatch.source, between},
+                 1, in_floats);
+  Dispatch second = dispatch;
   second.source = between;
-  add_slide_axis(job, second, 0, in_floats);
+  add_slide_axis(second, 0, in_floats);
 }
 
 } // namespace texel::tiles

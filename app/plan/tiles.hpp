@@ -19,19 +19,20 @@ std::size_t local_budget(const Device& device);
 // For the kernels that hold single pixels.
 
 constexpr std::size_t pixel_bytes(Size size) { return size.pixels() * 4 * sizeof(float); }
-Size with_halo(Size tile, const Step& step);
+Size with_halo(Size tile, const family::Stencil& stencil);
 /// The source pixels that a work-group loads at a time, when it filters along one axis.
 Size line_chunk(Size work_group, int axis);
 
 // For those that hold quads.
 
 /// Everything up to the kernel's own files.
-ProgramText begin_program(const PassPlacement& placement, Side source);
+ProgramText begin_program(const Dispatch& dispatch, Side source);
 /// Gives the launch a work-group for each tile of an area. `taps` is the work for one pixel.
 void cover(Launch& launch, const Device& device, Size area, Size tile, double taps);
 
-/// Resample, symmetric and slide steps, in one launch. Adds nothing if the filter is too long.
-bool add_separable(Job& job, const PassPlacement& placement);
-void add_wide_slide(Job& job, const PassPlacement& placement);
+/// Resample, symmetric and slide steps, in one launch unless the filter is too long.
+/// `per_result` is the source's columns for each of the result.
+void add_separable(const Dispatch& dispatch, double per_result = 1);
+void add_wide_slide(const Dispatch& dispatch);
 
 } // namespace texel::tiles

@@ -10,11 +10,14 @@ namespace texel {
 namespace {
 
 std::string_view kind_of_work(const Step& step) {
-  if (step.family == Family::resample) {
-    const bool shrinks = step.window.width * step.window.height > step.result.size.pixels();
-    return shrinks ? "shrink" : "enlarge";
+  if (const auto* resample = step.get_if<family::Resample>()) {
+    return resample->window.width * resample->window.height > step.result.size.pixels() ? "shrink"
+                                                                                        : "enlarge";
   }
-  return step.transposes ? "transpose" : name_of(step.family);
+  const auto* remap = step.get_if<family::Remap>();
+  return remap != nullptr && remap->transposes
+             ? "transpose"
+             : std::visit([](const auto& kind) { return kind.name; }, step.family);
 }
 
 int parse_group_side(std::string_view text) {
@@ -28,16 +31,16 @@ int parse_group_side(std::string_view text) {
 } // namespace
 
 std::string tuning_key(const Pass& pass) {
-  if (!pass.step.user_source.empty() || pass.measure() != Measure::nothing) {
+  if (pass.step.users_kernel() != nullptr || pass.measure() != Measure::nothing) {
     return "";
   }
-  const Format format{pass.source.format.channels, pass.source.format.depth};
+  const Format format{pass.source().format.channels, pass.source().format.depth};
   return fmt::format("{} {}", kind_of_work(pass.step), to_string(format));
 }
 
 bool is_exact(const Variant& variant, const Pass& pass) {
   const bool halves_suffice =
-      pass.source.format.depth == Depth::u8 && pass.result.format.depth == Depth::u8;
+      pass.source().format.depth == Depth::u8 && pass.result.format.depth == Depth::u8;
   return variant.sampling != Sampling::sampler &&
          (variant.layout != Layout::image_half || halves_suffice);
 }

@@ -39,25 +39,28 @@ Format widened(Format format, const Pixel& colour) {
   return format;
 }
 
-Picture evaluate(const Pipeline& pipeline, View source) {
-  Functions functions = framing_functions();
-  functions.merge(filtering_functions());
-  functions.merge(pointwise_functions());
+Picture clipped(Picture picture) {
+  const Format format = picture.shape.format;
+  for (Pixel& pixel : picture.pixels) {
+    pixel[3] = format.has_alpha() ? pixel[3] : 1;
+    for (double& value : pixel) {
+      value = format.depth == Depth::f32 ? value : std::clamp(value, 0.0, 1.0);
+    }
+  }
+  return picture;
+}
 
+Picture evaluate(const Pipeline& pipeline, View source) {
   Picture picture(source);
-  for (const Operation& operation : pipeline.operations()) {
-    const auto found = functions.find(operation.name);
-    if (found == functions.end()) {
-      throw UnsupportedError("--" + operation.name + " has no reference");
-    }
-    picture = found->second(picture, operation);
-    const Format format = picture.shape.format;
-    for (Pixel& pixel : picture.pixels) {
-      pixel[3] = format.has_alpha() ? pixel[3] : 1;
-      for (double& value : pixel) {
-        value = format.depth == Depth::f32 ? value : std::clamp(value, 0.0, 1.0);
+  for (const Operation& operation : Operation::all_of(pipeline)) {
+    const auto applied = [&]<typename Op>(const Op& action) -> Picture {
+      if constexpr (std::same_as<Op, op::Kernel>) {
+        throw UnsupportedError("--kernel has no reference");
+      } else {
+        return apply(action, {picture, operation.settings});
       }
-    }
+    };
+    picture = clipped(std::visit(applied, operation.action));
   }
   return picture;
 }

@@ -27,14 +27,14 @@ Pixel beyond_edges(const Picture& picture, int x, int y, Edge edge) {
                                                                 : picture.at(inside_x, inside_y);
 }
 
-Picture masked(const Picture& source, std::span<const double> mask, int width, Edge edge) {
-  const int height = static_cast<int>(mask.size()) / width;
+Picture convolved(const Picture& source, std::span<const double> weights, int width, Edge edge) {
+  const int height = static_cast<int>(weights.size()) / width;
   return generate(source.shape, [&](int x, int y) {
     Pixel sum{};
     for (int i = 0; i < width * height; ++i) {
       add_scaled(sum,
                  beyond_edges(source, x + i % width - width / 2, y + i / width - height / 2, edge),
-                 mask[i]);
+                 weights[i]);
     }
     return sum;
   });
@@ -43,15 +43,15 @@ Picture masked(const Picture& source, std::span<const double> mask, int width, E
 /// The mean under weights that are `weight_at(dx) * weight_at(dy)`.
 template <typename WeightAt>
 Picture separably(const Picture& source, int radius, Edge edge, const WeightAt& weight_at) {
-  std::vector<double> mask;
+  std::vector<double> weights;
   double total = 0;
   for (int offset = -radius; offset <= radius; ++offset) {
-    total += mask.emplace_back(weight_at(offset));
+    total += weights.emplace_back(weight_at(offset));
   }
-  for (double& weight : mask) {
+  for (double& weight : weights) {
     weight /= total;
   }
-  return masked(masked(source, mask, 2 * radius + 1, edge), mask, 1, edge);
+  return convolved(convolved(source, weights, 2 * radius + 1, edge), weights, 1, edge);
 }
 
 double bell(double distance, double sigma) {
@@ -59,14 +59,13 @@ double bell(double distance, double sigma) {
 }
 
 /// `original + amount * (original - blurred)`; an amount of -1 is the blur itself.
-Picture unsharp(const Picture& source, const Operation& operation, double amount) {
-  const double sigma = operation.numbers[0];
+Picture unsharp(const Picture& source, const Settings& settings, double sigma, double amount) {
   if (sigma == 0) {
     return source;
   }
-  return Mixing(source.shape.format, operation).around(source, [&](const Picture& mixable) {
+  return Mixing(source.shape.format, settings).around(source, [&](const Picture& mixable) {
     const Picture blurred =
-        separably(mixable, static_cast<int>(std::ceil(3 * sigma)), operation.settings.edge,
+        separably(mixable, static_cast<int>(std::ceil(3 * sigma)), settings.edge,
                   [sigma](int offset) { return bell(offset, sigma); });
     return generate(source.shape, [&](int x, int y) {
       Pixel sum{};
@@ -74,13 +73,6 @@ Picture unsharp(const Picture& source, const Operation& operation, double amount
       add_scaled(sum, blurred.at(x, y), -amount);
       return sum;
     });
-  });
-}
-
-Picture box(const Picture& source, const Operation& operation) {
-  return Mixing(source.shape.format, operation).around(source, [&](const Picture& mixable) {
-    return separably(mixable, static_cast<int>(operation.numbers[0]), operation.settings.edge,
-                     [](int /*offset*/) { return 1.0; });
   });
 }
 
@@ -105,21 +97,28 @@ Picture ranked(const Picture& source, Size radius, Edge edge, double share) {
   });
 }
 
-Picture median(const Picture& source, const Operation& operation) {
-  const int radius = static_cast<int>(operation.numbers[0]);
-  return ranked(source, {radius, radius}, operation.settings.edge, 0.5);
+Picture extreme(Given given, int radius, double share) {
+  const Edge edge = given.settings.edge;
+  return ranked(ranked(given.source, {radius, 0}, edge, share), {0, radius}, edge, share);
 }
 
-Picture extreme(const Picture& source, const Operation& operation) {
-  const int radius = static_cast<int>(operation.numbers[0]);
-  const double share = operation.name == "dilate" ? 1 : 0;
-  const Edge edge = operation.settings.edge;
-  return ranked(ranked(source, {radius, 0}, edge, share), {0, radius}, edge, share);
+} // namespace
+
+Picture apply(const op::Box& box, Given given) {
+  return Mixing(given.source.shape.format, given.settings)
+      .around(given.source, [&](const Picture& mixable) {
+        return separably(mixable, box.radius, given.settings.edge,
+                         [](int /*offset*/) { return 1.0; });
+      });
 }
 
-Picture bilateral(const Picture& source, const Operation& operation) {
-  const Format format = source.shape.format;
-  const int radius = static_cast<int>(std::ceil(1.5 * operation.numbers[0]));
+Picture apply(const op::Median& median, Given given) {
+  return ranked(given.source, {median.radius, median.radius}, given.settings.edge, 0.5);
+}
+
+Picture apply(const op::Bilateral& bilateral, Given given) {
+  const Format format = given.source.shape.format;
+  const int radius = static_cast<int>(std::ceil(1.5 * bilateral.sigma_space));
   const auto distance = [format](const Pixel& a, const Pixel& b) {
     double sum = format.has_alpha() ? std::abs(a[3] - b[3]) : 0;
     for (int lane = 0; lane < format.colours(); ++lane) {
@@ -127,16 +126,16 @@ Picture bilateral(const Picture& source, const Operation& operation) {
     }
     return 255 * sum;
   };
-  return Mixing(format, operation).around(source, [&](const Picture& mixable) {
-    return generate(source.shape, [&](int x, int y) {
+  return Mixing(format, given.settings).around(given.source, [&](const Picture& mixable) {
+    return generate(given.source.shape, [&](int x, int y) {
       Pixel sum{};
       double total = 0;
       for (int dy = -radius; dy <= radius; ++dy) {
         for (int dx = -radius; dx <= radius; ++dx) {
           if (dx * dx + dy * dy <= radius * radius) {
-            const Pixel other = beyond_edges(mixable, x + dx, y + dy, operation.settings.edge);
-            const double weight = bell(std::hypot(dx, dy), operation.numbers[0]) *
-                                  bell(distance(other, mixable.at(x, y)), operation.numbers[1]);
+            const Pixel other = beyond_edges(mixable, x + dx, y + dy, given.settings.edge);
+            const double weight = bell(std::hypot(dx, dy), bilateral.sigma_space) *
+                                  bell(distance(other, mixable.at(x, y)), bilateral.sigma_colour);
             add_scaled(sum, other, weight);
             total += weight;
           }
@@ -147,60 +146,50 @@ Picture bilateral(const Picture& source, const Operation& operation) {
   });
 }
 
-Picture sobel(const Picture& source, const Operation& operation) {
+Picture apply(const op::Sobel& /*sobel*/, Given given) {
   constexpr std::array<double, 9> across = {-1, 0, 1, -2, 0, 2, -1, 0, 1};
   constexpr std::array<double, 9> down = {-1, -2, -1, 0, 0, 0, 1, 2, 1};
-  return Mixing(source.shape.format, operation, false).around(source, [&](const Picture& mixable) {
-    const Picture gx = masked(mixable, across, 3, operation.settings.edge);
-    const Picture gy = masked(mixable, down, 3, operation.settings.edge);
-    return generate(source.shape, [&](int x, int y) {
-      const auto length = [&](int lane) {
-        return std::hypot(gx.at(x, y)[lane], gy.at(x, y)[lane]);
-      };
-      return Pixel{length(0), length(1), length(2), source.at(x, y)[3]};
-    });
-  });
+  return Mixing(given.source.shape.format, given.settings, false)
+      .around(given.source, [&](const Picture& mixable) {
+        const Picture gx = convolved(mixable, across, 3, given.settings.edge);
+        const Picture gy = convolved(mixable, down, 3, given.settings.edge);
+        return generate(given.source.shape, [&](int x, int y) {
+          const auto length = [&](int lane) {
+            return std::hypot(gx.at(x, y)[lane], gy.at(x, y)[lane]);
+          };
+          return Pixel{length(0), length(1), length(2), given.source.at(x, y)[3]};
+        });
+      });
 }
 
-Picture convolve(const Picture& source, const Operation& operation) {
-  std::vector<double> mask(operation.numbers.begin() + 2, operation.numbers.end());
+Picture apply(const op::Convolve& convolve, Given given) {
+  auto weights = convolve.rows | std::views::join | std::ranges::to<std::vector>();
   double sum = 0;
-  for (const double weight : mask) {
+  for (const double weight : weights) {
     sum += weight;
   }
   const bool averages = std::abs(sum) > 1e-12;
-  for (double& weight : mask) {
+  for (double& weight : weights) {
     weight /= averages ? sum : 1;
   }
-  return Mixing(source.shape.format, operation, averages)
-      .around(source, [&](const Picture& mixable) {
-        Picture result =
-            masked(mixable, mask, static_cast<int>(operation.numbers[0]), operation.settings.edge);
+  return Mixing(given.source.shape.format, given.settings, averages)
+      .around(given.source, [&](const Picture& mixable) {
+        Picture result = convolved(mixable, weights, static_cast<int>(convolve.rows.front().size()),
+                                   given.settings.edge);
         for (std::size_t i = 0; i < result.pixels.size() && !averages; ++i) {
-          result.pixels[i][3] = source.pixels[i][3];
+          result.pixels[i][3] = given.source.pixels[i][3];
         }
         return result;
       });
 }
 
-} // namespace
-
-Functions filtering_functions() {
-  return {
-      {"blur", [](const Picture& source,
-                  const Operation& operation) { return unsharp(source, operation, -1); }},
-      {"sharpen",
-       [](const Picture& source, const Operation& operation) {
-         return unsharp(source, operation, operation.numbers[1]);
-       }},
-      {"box", box},
-      {"median", median},
-      {"erode", extreme},
-      {"dilate", extreme},
-      {"bilateral", bilateral},
-      {"sobel", sobel},
-      {"convolve", convolve},
-  };
+Picture apply(const op::Blur& blur, Given given) {
+  return unsharp(given.source, given.settings, blur.sigma, -1);
 }
+Picture apply(const op::Sharpen& sharpen, Given given) {
+  return unsharp(given.source, given.settings, sharpen.sigma, sharpen.amount);
+}
+Picture apply(const op::Erode& erode, Given given) { return extreme(given, erode.radius, 0); }
+Picture apply(const op::Dilate& dilate, Given given) { return extreme(given, dilate.radius, 1); }
 
 } // namespace texel::reference

@@ -1,10 +1,9 @@
-#include "core/text.hpp"
-#include "ops/geometry.hpp"
 #include "reference/functions.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 
 namespace texel::reference {
 namespace {
@@ -65,17 +64,17 @@ Picture scale_and_turn(const Picture& source, double start, double length, int p
                        Filter filter, double averaged) {
   filter = length == pixels && start == std::floor(start) ? Filter::nearest : filter;
   const bool shrinks = length > pixels && filter != Filter::nearest;
-  const double droop = shrinks ? (1 - std::pow(averaged, -2)) / 24 : 0;
+  const double sharpening = shrinks ? (1 - std::pow(averaged, -2)) / 24 : 0;
   Picture turned({{source.height(), pixels}, source.shape.format});
   for (int i = 0; i < pixels; ++i) {
     const double position = start + (i + 0.5) * length / pixels;
     const auto taps = taps_at(position, length / pixels, filter, 1e-8, 0, source.width() - 1);
     for (int y = 0; y < source.height(); ++y) {
       for (const Tap& tap : taps) {
-        add_scaled(turned.at(y, i), source.at(tap.index, y), tap.weight * (1 + 2 * droop));
+        add_scaled(turned.at(y, i), source.at(tap.index, y), tap.weight * (1 + 2 * sharpening));
         for (const int beside : {tap.index - 1, tap.index + 1}) {
           add_scaled(turned.at(y, i), source.at(std::clamp(beside, 0, source.width() - 1), y),
-                     -tap.weight * droop);
+                     -tap.weight * sharpening);
         }
       }
     }
@@ -83,24 +82,24 @@ Picture scale_and_turn(const Picture& source, double start, double length, int p
   return turned;
 }
 
-Picture scale(const Picture& source, const Operation& operation, Window window, Size size,
+Picture scale(const Picture& source, const Settings& settings, Window window, Size size,
               double averaged = 1) {
-  const Filter filter = operation.settings.filter.value_or(Filter::lanczos3);
-  return Mixing(source.shape.format, operation).around(source, [&](const Picture& mixable) {
+  const Filter filter = settings.filter.value_or(Filter::lanczos3);
+  return Mixing(source.shape.format, settings).around(source, [&](const Picture& mixable) {
     return scale_and_turn(
         scale_and_turn(mixable, window.x, window.width, size.width, filter, averaged), window.y,
         window.height, size.height, filter, averaged);
   });
 }
 
-Picture scale(const Picture& source, const Operation& operation, Size size) {
-  return scale(source, operation, {0, 0, 1.0 * source.width(), 1.0 * source.height()}, size);
+Picture scale(const Picture& source, const Settings& settings, Size size) {
+  return scale(source, settings, {0, 0, 1.0 * source.width(), 1.0 * source.height()}, size);
 }
 
-Pixel backdrop(const Picture& source, const Operation& operation) {
+Pixel backdrop(const Picture& source, const Settings& settings) {
   const Format format = source.shape.format;
-  const auto [red, green, blue, alpha] = operation.settings.background.value_or(
-      format.has_alpha() ? Colour{0, 0, 0, 0} : Colour{1, 1, 1, 1});
+  const auto [red, green, blue, alpha] =
+      settings.background.value_or(format.has_alpha() ? Colour{0, 0, 0, 0} : Colour{1, 1, 1, 1});
   return {red, green, blue, alpha};
 }
 
@@ -113,69 +112,14 @@ Picture cut(const Picture& source, Rect area) {
                   [&](int x, int y) { return source.at(area.x + x, area.y + y); });
 }
 
-Picture on_canvas(const Picture& source, const Operation& operation, int left, int top, Size size) {
-  const Pixel background = backdrop(source, operation);
+Picture on_canvas(const Picture& source, const Settings& settings, int left, int top, Size size) {
+  const Pixel background = backdrop(source, settings);
   return generate({size, widened(source.shape.format, background)},
                   [&](int x, int y) { return inside_or(source, x - left, y - top, background); });
 }
 
-int whole_number(const Operation& operation, std::size_t index) {
-  return static_cast<int>(operation.numbers[index]);
-}
-
-Picture resized(const Picture& source, const Operation& operation, const std::string& suffix) {
-  return scale(source, operation,
-               parse_geometry(operation.argument + suffix).value().apply(source.shape.size));
-}
-
-Picture cover(const Picture& source, const Operation& operation) {
-  const Picture filled = resized(source, operation, "^");
-  const int width = whole_number(operation, 0);
-  const int height = whole_number(operation, 1);
-  return cut(filled, {(filled.width() - width) / 2, (filled.height() - height) / 2, width, height});
-}
-
-Picture pad(const Picture& source, const Operation& operation) {
-  const Picture inner = resized(source, operation, "");
-  const Size size{whole_number(operation, 0), whole_number(operation, 1)};
-  return on_canvas(inner, operation, (size.width - inner.width()) / 2,
-                   (size.height - inner.height()) / 2, size);
-}
-
-Picture zoom(const Picture& source, const Operation& operation) {
-  const double factor = operation.numbers[0];
-  const double width = source.width();
-  const double height = source.height();
-  const double x = operation.numbers[1] + operation.numbers[2] * width;
-  const double y = operation.numbers[3] + operation.numbers[4] * height;
-  if (factor >= 1) {
-    Window window{0, 0, width / factor, height / factor};
-    window.x = std::max(0.0, std::min(x - window.width / 2, width - window.width));
-    window.y = std::max(0.0, std::min(y - window.height / 2, height - window.height));
-    return scale(source, operation, window, source.shape.size);
-  }
-  const Picture inner =
-      scale(source, operation, {rounded_side(width * factor), rounded_side(height * factor)});
-  const double left = std::min(width / 2 - x * inner.width() / width, width - inner.width());
-  const double top = std::min(height / 2 - y * inner.height() / height, height - inner.height());
-  return on_canvas(inner, operation, std::max(0, static_cast<int>(left)),
-                   std::max(0, static_cast<int>(top)), source.shape.size);
-}
-
-Picture resample(const Picture& source, const Operation& operation) {
-  const std::vector<double>& n = operation.numbers;
-  return scale(source, operation, {n[0], n[1], n[2], n[3]},
-               {whole_number(operation, 4), whole_number(operation, 5)}, n[6]);
-}
-
-Picture crop(const Picture& source, const Operation& operation) {
-  const int left = std::max(0, whole_number(operation, 0));
-  const int top = std::max(0, whole_number(operation, 1));
-  const int right =
-      std::min(source.width(), whole_number(operation, 0) + whole_number(operation, 2));
-  const int bottom =
-      std::min(source.height(), whole_number(operation, 1) + whole_number(operation, 3));
-  return cut(source, {left, top, right - left, bottom - top});
+Picture resized(Given given, const Geometry& geometry) {
+  return scale(given.source, given.settings, geometry.apply(given.source.shape.size));
 }
 
 Picture mirrored(const Picture& source) {
@@ -190,24 +134,13 @@ Picture turned(Picture picture, long clockwise_quarters) {
   return picture;
 }
 
-Picture flip(const Picture& source, const Operation& operation) {
-  return turned(mirrored(source), operation.numbers[0] == 0 ? 0 : 2);
-}
-
-Picture orient(const Picture& source, const Operation& operation) {
-  constexpr std::array mirrors = {false, true, false, true, true, false, true, false};
-  constexpr std::array quarters = {0, 0, 2, 2, 3, 1, 1, 3};
-  const int index = whole_number(operation, 0) - 1;
-  return turned(mirrors.at(index) ? mirrored(source) : source, quarters.at(index));
-}
-
 /// `m` is the map from source to result.
-Picture warp(const Picture& source, const Operation& operation, const std::vector<double>& m,
+Picture warp(const Picture& source, const Settings& settings, const std::array<double, 6>& m,
              Size size) {
-  const Filter filter = operation.settings.filter.value_or(Filter::bilinear);
-  const Pixel background = backdrop(source, operation);
+  const Filter filter = settings.filter.value_or(Filter::bilinear);
+  const Pixel background = backdrop(source, settings);
   const Format format = widened(source.shape.format, background);
-  const Mixing mixing(format, operation);
+  const Mixing mixing(format, settings);
   const Pixel outside = mixing.into(background);
   const double determinant = m[0] * m[4] - m[1] * m[3];
   const auto taps = [&](double position, double scale) {
@@ -232,47 +165,125 @@ Picture warp(const Picture& source, const Operation& operation, const std::vecto
   });
 }
 
-Picture rotate(const Picture& source, const Operation& operation) {
-  const double quarters = operation.numbers[0] / 90;
+} // namespace
+
+Picture apply(const op::Cover& cover, Given given) {
+  const auto [width, height] = cover.size;
+  const Picture filled = resized(given, Geometry::of(cover.size, Geometry::Fit::cover));
+  const auto [x, y] = corner_for(given.settings.gravity.value_or(Gravity::centre),
+                                 {filled.width() - width, filled.height() - height});
+  return cut(filled, {x, y, width, height});
+}
+
+Picture apply(const op::Pad& pad, Given given) {
+  const Picture inner = resized(given, Geometry::of(pad.size, Geometry::Fit::inside));
+  const auto [x, y] =
+      corner_for(given.settings.gravity.value_or(Gravity::centre),
+                 {pad.size.width - inner.width(), pad.size.height - inner.height()});
+  return on_canvas(inner, given.settings, x, y, pad.size);
+}
+
+Picture apply(const op::Zoom& zoom, Given given) {
+  const double factor = zoom.factor;
+  const double width = given.source.width();
+  const double height = given.source.height();
+  const double x = zoom.centre[0].of(given.source.width());
+  const double y = zoom.centre[1].of(given.source.height());
+  if (factor >= 1) {
+    Window window{0, 0, width / factor, height / factor};
+    window.x = std::max(0.0, std::min(x - window.width / 2, width - window.width));
+    window.y = std::max(0.0, std::min(y - window.height / 2, height - window.height));
+    return scale(given.source, given.settings, window, given.source.shape.size);
+  }
+  const Picture inner = scale(given.source, given.settings,
+                              {rounded_side(width * factor), rounded_side(height * factor)});
+  const double left = std::min(width / 2 - x * inner.width() / width, width - inner.width());
+  const double top = std::min(height / 2 - y * inner.height() / height, height - inner.height());
+  return on_canvas(inner, given.settings, std::max(0, static_cast<int>(left)),
+                   std::max(0, static_cast<int>(top)), given.source.shape.size);
+}
+
+Picture apply(const op::Resample& resample, Given given) {
+  return scale(given.source, given.settings, resample.window, resample.size, resample.averaged);
+}
+
+Picture apply(const op::Crop& crop, Given given) {
+  const auto [width, height] = given.source.shape.size;
+  const auto [x, y] =
+      crop.corner.value_or(corner_for(given.settings.gravity.value_or(Gravity::north_west),
+                                      {width - crop.size.width, height - crop.size.height}));
+  const int left = std::max(0, x);
+  const int top = std::max(0, y);
+  return cut(given.source, {left, top, std::min(width, x + crop.size.width) - left,
+                            std::min(height, y + crop.size.height) - top});
+}
+
+Picture apply(const op::Trim& trim, Given given) {
+  const Picture& source = given.source;
+  const auto stands_out = [&, corner = source.at(0, 0)](const Pixel& pixel) {
+    const auto differs = [&](int lane) {
+      return std::abs(pixel[lane] - corner[lane]) * 255 > trim.tolerance + 1e-9;
+    };
+    return (pixel[3] != 0 || corner[3] != 0) &&
+           std::ranges::any_of(std::views::iota(0, 4), differs);
+  };
+  std::set<int> columns;
+  std::set<int> rows;
+  for (const auto [y, x] : std::views::cartesian_product(std::views::iota(0, source.height()),
+                                                         std::views::iota(0, source.width()))) {
+    if (stands_out(source.at(x, y))) {
+      columns.insert(x);
+      rows.insert(y);
+    }
+  }
+  return rows.empty() ? source
+                      : cut(source, {*columns.begin(), *rows.begin(),
+                                     *columns.rbegin() + 1 - *columns.begin(),
+                                     *rows.rbegin() + 1 - *rows.begin()});
+}
+
+Picture apply(const op::Flip& flip, Given given) {
+  return turned(mirrored(given.source), flip.direction == Flip::horizontal ? 0 : 2);
+}
+
+Picture apply(const op::Orient& orient, Given given) {
+  constexpr std::array mirrors = {false, true, false, true, true, false, true, false};
+  constexpr std::array quarters = {0, 0, 2, 2, 3, 1, 1, 3};
+  const int index = orient.exif - 1;
+  return turned(mirrors.at(index) ? mirrored(given.source) : given.source, quarters.at(index));
+}
+
+Picture apply(const op::Rotate& rotate, Given given) {
+  const double quarters = rotate.degrees / 90;
   if (quarters == std::floor(quarters)) {
-    return turned(source, std::lround(quarters));
+    return turned(given.source, std::lround(quarters));
   }
   const double c = std::cos(quarters * std::numbers::pi / 2);
   const double s = std::sin(quarters * std::numbers::pi / 2);
-  const double w = source.width();
-  const double h = source.height();
+  const double w = given.source.width();
+  const double h = given.source.height();
   const double width = std::ceil(std::abs(w * c) + std::abs(h * s) - 1e-6);
   const double height = std::ceil(std::abs(w * s) + std::abs(h * c) - 1e-6);
-  return warp(source, operation,
+  return warp(given.source, given.settings,
               {c, -s, (width - c * w + s * h) / 2, s, c, (height - s * w - c * h) / 2},
               {static_cast<int>(width), static_cast<int>(height)});
 }
 
-Picture affine(const Picture& source, const Operation& operation) {
-  std::vector<double> matrix;
-  for (const std::string_view value : split(operation.argument, ',')) {
-    matrix.push_back(parse_number(value).value());
-  }
-  const bool is_identity = matrix == std::vector<double>{1, 0, 0, 0, 1, 0};
-  return is_identity ? source : warp(source, operation, matrix, source.shape.size);
+Picture apply(const op::Affine& affine, Given given) {
+  const bool is_identity = affine.matrix == std::array<double, 6>{1, 0, 0, 0, 1, 0};
+  return is_identity ? given.source
+                     : warp(given.source, given.settings, affine.matrix, given.source.shape.size);
 }
 
-} // namespace
+Picture apply(const op::Resize& resize, Given given) { return resized(given, resize.geometry); }
 
-Functions framing_functions() {
-  return {
-      {"resize", [](const Picture& source,
-                    const Operation& operation) { return resized(source, operation, ""); }},
-      {"cover", cover},
-      {"pad", pad},
-      {"zoom", zoom},
-      {"resample", resample},
-      {"crop", crop},
-      {"flip", flip},
-      {"orient", orient},
-      {"rotate", rotate},
-      {"affine", affine},
+std::array<int, 2> corner_for(Gravity gravity, Size room, int margin) {
+  const auto along = [&](int spare, std::string_view near, std::string_view far) {
+    return name_of(gravity).contains(near)  ? margin
+           : name_of(gravity).contains(far) ? spare - margin
+                                            : spare / 2;
   };
+  return {along(room.width, "west", "east"), along(room.height, "north", "south")};
 }
 
 } // namespace texel::reference

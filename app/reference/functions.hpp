@@ -1,19 +1,59 @@
 #pragma once
 
+#include "ops/operation.hpp"
 #include "reference/reference.hpp"
-
-#include <map>
-#include <string_view>
 
 namespace texel::reference {
 
-using Function = Picture (*)(const Picture& source, const Operation& operation);
-using Functions = std::map<std::string_view, Function>;
+/// What an operation is applied to.
+struct Given {
+  const Picture& source;
+  const Settings& settings;
+};
 
-// By the operation's name in the catalogue.
-Functions framing_functions();
-Functions filtering_functions();
-Functions pointwise_functions();
+// In framing.cpp.
+Picture apply(const op::Resize&, Given given);
+Picture apply(const op::Cover&, Given given);
+Picture apply(const op::Pad&, Given given);
+Picture apply(const op::Zoom&, Given given);
+Picture apply(const op::Resample&, Given given);
+Picture apply(const op::Crop&, Given given);
+Picture apply(const op::Trim&, Given given);
+Picture apply(const op::Rotate&, Given given);
+Picture apply(const op::Flip&, Given given);
+Picture apply(const op::Orient&, Given given);
+Picture apply(const op::Affine&, Given given);
+// In filtering.cpp.
+Picture apply(const op::Blur&, Given given);
+Picture apply(const op::Sharpen&, Given given);
+Picture apply(const op::Box&, Given given);
+Picture apply(const op::Median&, Given given);
+Picture apply(const op::Erode&, Given given);
+Picture apply(const op::Dilate&, Given given);
+Picture apply(const op::Bilateral&, Given given);
+Picture apply(const op::Sobel&, Given given);
+Picture apply(const op::Convolve&, Given given);
+// In pointwise.cpp.
+Picture apply(const op::Gray&, Given given);
+Picture apply(const op::Invert&, Given given);
+Picture apply(const op::Gamma&, Given given);
+Picture apply(const op::Brightness&, Given given);
+Picture apply(const op::Contrast&, Given given);
+Picture apply(const op::Saturation&, Given given);
+Picture apply(const op::Threshold&, Given given);
+Picture apply(const op::Equalize&, Given given);
+Picture apply(const op::Normalize&, Given given);
+Picture apply(const op::Flatten&, Given given);
+Picture apply(const op::Linearise&, Given given);
+Picture apply(const op::Delinearise&, Given given);
+Picture apply(const op::ToDepth&, Given given);
+Picture apply(const op::ToChannels&, Given given);
+// In blending.cpp.
+Picture apply(const op::Overlay&, Given given);
+Picture apply(const op::Mask&, Given given);
+
+/// Where the gravity puts something in a frame that has so much more room, less a margin.
+std::array<int, 2> corner_for(Gravity gravity, Size room, int margin = 0);
 
 /// A picture whose pixels are `pixel_at(x, y)`.
 template <typename PixelAt> Picture generate(Shape shape, const PixelAt& pixel_at) {
@@ -46,9 +86,8 @@ struct Mixing {
   bool linear = false;
   TransferCurve curve;
 
-  Mixing(Format format, const Operation& operation, bool averages = true)
-      : weighted(averages && format.has_alpha()), linear(operation.settings.linear),
-        curve(operation.settings.curve) {}
+  Mixing(Format format, const Settings& settings, bool averages = true)
+      : weighted(averages && format.has_alpha()), linear(settings.linear), curve(settings.curve) {}
 
   Pixel into(Pixel pixel) const;
   Pixel out_of(Pixel pixel) const;
@@ -58,6 +97,9 @@ struct Mixing {
                      [this](Pixel pixel) { return out_of(pixel); });
   }
 };
+
+/// With only the values that its format can hold.
+Picture clipped(Picture picture);
 
 /// The format once it has had to hold the colour.
 Format widened(Format format, const Pixel& colour);

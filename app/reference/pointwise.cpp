@@ -24,30 +24,41 @@ Picture saturated(const Picture& source, double factor) {
   });
 }
 
-Picture gray(const Picture& source, const Operation& /*operation*/) {
-  Picture result = saturated(source, 0);
-  result.shape.format.channels = source.shape.format.has_alpha() ? 2 : 1;
+Pixel over(const Pixel& top, const Pixel& opaque) {
+  const double cover = std::clamp(top[3], 0.0, 1.0);
+  Pixel mixed{};
+  add_scaled(mixed, top, cover);
+  add_scaled(mixed, opaque, 1 - cover);
+  mixed[3] = 1;
+  return mixed;
+}
+
+} // namespace
+
+Picture apply(const op::Gray& /*gray*/, Given given) {
+  Picture result = saturated(given.source, 0);
+  result.shape.format.channels = given.source.shape.format.has_alpha() ? 2 : 1;
   return result;
 }
 
-Picture threshold(const Picture& source, const Operation& operation) {
-  const Depth depth = source.shape.format.depth;
+Picture apply(const op::Threshold& threshold, Given given) {
+  const Depth depth = given.source.shape.format.depth;
   const double white = white_level(depth);
-  return each_colour(source, [&](double value) {
+  return each_colour(given.source, [&](double value) {
     const double level = depth == Depth::f32 ? value : std::round(value * white);
-    return level * 255 > operation.numbers[0] * white ? 1.0 : 0.0;
+    return level * 255 > threshold.level * white ? 1.0 : 0.0;
   });
 }
 
-Picture equalize(const Picture& source, const Operation& /*operation*/) {
-  const float last_bin = source.shape.format.depth == Depth::u8 ? 255 : 65535;
+Picture apply(const op::Equalize& /*equalize*/, Given given) {
+  const float last_bin = given.source.shape.format.depth == Depth::u8 ? 255 : 65535;
   const auto bin_of = [last_bin](double value) {
     return std::lrint(std::clamp(static_cast<float>(value), 0.0F, 1.0F) * last_bin);
   };
-  Picture result = source;
+  Picture result = given.source;
   for (std::size_t lane = 0; lane < 3; ++lane) {
     std::vector<double> at_or_below(65536);
-    for (const Pixel& pixel : source.pixels) {
+    for (const Pixel& pixel : given.source.pixels) {
       ++at_or_below[bin_of(pixel[lane])];
     }
     std::partial_sum(at_or_below.begin(), at_or_below.end(), at_or_below.begin());
@@ -62,95 +73,71 @@ Picture equalize(const Picture& source, const Operation& /*operation*/) {
   return result;
 }
 
-Picture normalize(const Picture& source, const Operation& /*operation*/) {
-  double lowest = source.pixels[0][0];
+Picture apply(const op::Normalize& /*normalize*/, Given given) {
+  double lowest = given.source.pixels[0][0];
   double highest = lowest;
-  for (const Pixel& pixel : source.pixels) {
+  for (const Pixel& pixel : given.source.pixels) {
     lowest = std::min({lowest, pixel[0], pixel[1], pixel[2]});
     highest = std::max({highest, pixel[0], pixel[1], pixel[2]});
   }
-  return each_colour(source, [&](double value) {
+  return each_colour(given.source, [&](double value) {
     return highest > lowest ? (value - lowest) / (highest - lowest) : value;
   });
 }
 
-Pixel over(const Pixel& top, const Pixel& opaque) {
-  const double cover = std::clamp(top[3], 0.0, 1.0);
-  Pixel mixed{};
-  add_scaled(mixed, top, cover);
-  add_scaled(mixed, opaque, 1 - cover);
-  mixed[3] = 1;
-  return mixed;
-}
-
-Picture flatten(const Picture& source, const Operation& operation) {
-  if (!source.shape.format.has_alpha()) {
-    return source;
+Picture apply(const op::Flatten& /*flatten*/, Given given) {
+  if (!given.source.shape.format.has_alpha()) {
+    return given.source;
   }
-  const auto [red, green, blue, alpha] = operation.settings.background.value_or(Colour{1, 1, 1});
+  const auto [red, green, blue, alpha] = given.settings.background.value_or(Colour{1, 1, 1});
   const Pixel background = over({red, green, blue, alpha}, {1, 1, 1, 1});
-  Picture result = transform(source, [&](Pixel pixel) { return over(pixel, background); });
-  result.shape.format.channels = widened(source.shape.format, background).colours();
+  Picture result = transform(given.source, [&](Pixel pixel) { return over(pixel, background); });
+  result.shape.format.channels = widened(given.source.shape.format, background).colours();
   return result;
 }
 
-Picture to_depth(const Picture& source, const Operation& operation) {
-  Picture result = source;
-  result.shape.format.depth = static_cast<Depth>(static_cast<int>(operation.numbers[0]));
+Picture apply(const op::ToDepth& to, Given given) {
+  Picture result = given.source;
+  result.shape.format.depth = to.depth;
   return result;
 }
 
-Picture to_channels(const Picture& source, const Operation& operation) {
-  const int channels = static_cast<int>(operation.numbers[0]);
-  Picture result = channels % 2 == 1 ? flatten(source, operation) : source;
-  result = channels < 3 ? gray(result, operation) : result;
+Picture apply(const op::ToChannels& to, Given given) {
+  const int channels = to.channels;
+  Picture result = channels % 2 == 1 ? apply(op::Flatten{}, given) : given.source;
+  result = channels < 3 ? apply(op::Gray{}, {result, given.settings}) : result;
   result.shape.format.channels = channels;
   return result;
 }
 
-} // namespace
+Picture apply(const op::Invert& /*invert*/, Given given) {
+  return each_colour(given.source, [&](double value) { return 1 - value; });
+}
 
-Functions pointwise_functions() {
-  return {
-      {"invert",
-       [](const Picture& source, const Operation&) {
-         return each_colour(source, [](double value) { return 1 - value; });
-       }},
-      {"gamma",
-       [](const Picture& source, const Operation& operation) {
-         return each_colour(source, [&](double value) {
-           return std::pow(std::max(value, 0.0), 1 / operation.numbers[0]);
-         });
-       }},
-      {"brightness",
-       [](const Picture& source, const Operation& operation) {
-         return each_colour(source, [&](double value) { return value * operation.numbers[0]; });
-       }},
-      {"contrast",
-       [](const Picture& source, const Operation& operation) {
-         return each_colour(
-             source, [&](double value) { return std::lerp(0.5, value, operation.numbers[0]); });
-       }},
-      {"saturation",
-       [](const Picture& source, const Operation& operation) {
-         return saturated(source, operation.numbers[0]);
-       }},
-      {"linearise",
-       [](const Picture& source, const Operation&) {
-         return each_colour(source, [](double value) { return to_light({}, value); });
-       }},
-      {"delinearise",
-       [](const Picture& source, const Operation&) {
-         return each_colour(source, [](double light) { return from_light({}, light); });
-       }},
-      {"gray", gray},
-      {"threshold", threshold},
-      {"equalize", equalize},
-      {"normalize", normalize},
-      {"flatten", flatten},
-      {"to-depth", to_depth},
-      {"to-channels", to_channels},
-  };
+Picture apply(const op::Gamma& gamma, Given given) {
+  return each_colour(given.source,
+                     [&](double value) { return std::pow(std::max(value, 0.0), 1 / gamma.value); });
+}
+
+Picture apply(const op::Brightness& brightness, Given given) {
+  return each_colour(given.source, [&](double value) { return value * brightness.factor; });
+}
+
+Picture apply(const op::Contrast& contrast, Given given) {
+  return each_colour(given.source,
+                     [&](double value) { return std::lerp(0.5, value, contrast.factor); });
+}
+
+Picture apply(const op::Linearise& /*linearise*/, Given given) {
+  return each_colour(given.source, [&](double value) { return to_light({}, value); });
+}
+
+Picture apply(const op::Delinearise& /*delinearise*/, Given given) {
+  return each_colour(given.source, [&](double value) { return from_light({}, value); });
+}
+
+Picture apply(const op::Saturation& saturation, Given given) {
+  return saturated(given.source, saturation.factor);
 }
 
 } // namespace texel::reference

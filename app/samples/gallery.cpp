@@ -2,6 +2,7 @@
 
 #include "codec/codec.hpp"
 #include "core/text.hpp"
+#include "ops/catalogue.hpp"
 #include "samples/paint.hpp"
 #include "samples/samples.hpp"
 
@@ -40,7 +41,9 @@ std::string gallery_argument(const OptionHelp& option) {
                                                                {"brightness", "1.5"},
                                                                {"contrast", "1.8"},
                                                                {"saturation", "2.5"},
-                                                               {"kernel", "examples/vignette.cl"}};
+                                                               {"kernel", "examples/vignette.cl"},
+                                                               {"overlay", "discs.png"},
+                                                               {"mask", "discs.png"}};
   const auto found = arguments.find(option.name);
   return found != arguments.end() ? found->second : option.example;
 }
@@ -71,9 +74,13 @@ Image contact_sheet(const Engine& engine, const std::vector<Tile>& tiles) {
 /// Returns the rows of the page's table.
 std::string write_operations(const Engine& engine) {
   const Image source = scene(tile_size);
-  // Two operations would leave the scene as it is.
+  // Some operations would leave the scene as it is.
   const Image faded = engine.run(Pipeline().contrast(0.35), source.view());
-  const Image discs = soft_alpha(tile_size);
+  const auto discs = std::make_shared<const Image>(soft_alpha(tile_size));
+  const Image bordered = engine.run(Pipeline().zoom(0.7), source.view());
+  const std::map<std::string, const Image*> inputs = {
+      {"normalize", &faded}, {"flatten", discs.get()}, {"trim", &bordered}};
+  const auto load = [&](const std::string& /*name*/) { return Layer{discs}; };
 
   std::vector<Tile> tiles;
   tiles.push_back({"the source", Image::copy_of(source.view())});
@@ -82,14 +89,11 @@ std::string write_operations(const Engine& engine) {
     if (option.is_setting) {
       continue;
     }
-    const Image* input = &source;
-    if (option.name == "normalize" || option.name == "flatten") {
-      input = option.name == "flatten" ? &discs : &faded;
-    }
+    const Image* input = inputs.contains(option.name) ? inputs.at(option.name) : &source;
     const std::string argument = gallery_argument(option);
     const std::string words = fmt::format("--{}{}{}", option.name, argument.empty() ? "" : " ",
                                           argument.empty() ? "" : shell_word(argument));
-    tiles.push_back({words, engine.run(Pipeline::parse(words), input->view())});
+    tiles.push_back({words, engine.run(Pipeline::parse(words, load), input->view())});
     table += fmt::format("| `{}` | {} |\n", words, replaced(option.help, "|", "\\|"));
   }
   save_image("docs/images/operations.jpg", contact_sheet(engine, tiles).view(), {.quality = 80});
@@ -127,8 +131,9 @@ void write_gallery() {
 
 ## Operations
 
-The source is 240x160. `--normalize` is shown on a faded copy of it, `--flatten` on discs with soft
-alpha edges, and the result of `--rotate` is shrunk to fit.
+The source is 240x160. `--normalize` is shown on a faded copy of it, and `--trim` on a small copy
+with a white border. `--flatten`, `--overlay` and `--mask` take discs with soft alpha edges. The
+result of `--rotate` is shrunk to fit.
 
 ![Every operation, applied to a rendered scene](images/operations.jpg)
 

@@ -21,11 +21,12 @@ Pipeline with_edge(const Pipeline& operations, Edge edge) {
 } // namespace
 
 Renderer::Renderer(const Engine& engine, Image source, Pipeline operations)
-    : engine_(engine), source_(std::move(source)), operations_(std::move(operations)) {}
+    : engine_(engine), source_(std::move(source)), operations_(std::move(operations)),
+      size_(engine.result_shape(operations_, source_.view()).size) {}
 
 const DeviceImage& Renderer::resident_for(const Look& look) {
   const Layout layout = choose_layout(look.variant, engine_.device());
-  const bool has_operations = !operations_.operations().empty();
+  const bool has_operations = !operations_.empty();
   const std::optional<Edge> edge = has_operations ? look.edge : std::nullopt;
   if (!resident_ || resident_->layout != layout || resident_->edge != edge) {
     resident_.reset(); // The device may not have room for two.

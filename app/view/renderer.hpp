@@ -22,7 +22,7 @@ public:
   /// The engine must outlive this.
   Renderer(const Engine& engine, Image source, Pipeline operations);
 
-  Size image_size() const { return operations_.result_shape(source_.shape()).size; }
+  Size image_size() const { return size_; }
 
   /// An 8-bit RGB frame, valid until the next call. Only a new layout or edge mode uploads again.
   /// `profile` receives the commands of the frame itself.
@@ -39,6 +39,7 @@ private:
   const Engine& engine_;
   Image source_;
   Pipeline operations_;
+  Size size_;
   std::optional<Resident> resident_;
   Image frame_;
 };

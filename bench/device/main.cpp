@@ -3,9 +3,9 @@
 
 #include "cases.hpp"
 #include "codec/codec.hpp"
+#include "compare/opencv_calls.hpp"
 #include "compare/timing.hpp"
 #include "compute/runner.hpp"
-#include "opencv_calls.hpp"
 
 #include <fmt/core.h>
 #include <opencv2/core/ocl.hpp>
@@ -61,7 +61,8 @@ public:
     row.host_to_host.ours = timing_of([&](Profile& /*unused*/) {
                               engine_.run(pipeline, source.view(), result.view());
                             }).wall.median;
-    time_opencv(calls_for(pipeline, source.shape()), source.view(), result.view(), row);
+    time_opencv(compare::opencv_calls(single_steps(pipeline, source.shape())), source.view(),
+                result.view(), row);
     return row;
   }
 
@@ -81,19 +82,18 @@ private:
         .kernel.median;
   }
 
-  /// The job, and memory for its result.
-  std::pair<LoadedJob, std::shared_ptr<const Block>> load(std::span<const Pass> passes,
-                                                          Shape source) {
-    std::optional<LoadedJob> loaded = runner_.load([&](const Device& limits) {
+  /// The submission, and memory for its result.
+  std::pair<Loaded, std::shared_ptr<const Block>> load(std::span<const Pass> passes, Shape source) {
+    std::optional<Loaded> loaded = runner_.load([&](const Device& limits) {
       return plan_chain(passes, source, {limits, {}, !passes.empty(), true});
     });
-    if (!loaded || !loaded->job.output) {
+    if (!loaded || !loaded->submission.output) {
       throw Error("the device cannot hold the images");
     }
-    return {*loaded, runner_.keep(loaded->job[*loaded->job.output])};
+    return {*loaded, runner_.keep(loaded->submission[*loaded->submission.output])};
   }
 
-  void run(const LoadedJob& loaded, const JobData& data) {
+  void run(const Loaded& loaded, const RunData& data) {
     if (!runner_.run(loaded, data)) {
       throw Error("the device ran out of memory");
     }
@@ -110,15 +110,15 @@ private:
     row.on_device.ours = timing_of([&](Profile& /*unused*/) { filter(nullptr); }).wall.median;
   }
 
-  static void time_opencv(const std::vector<Call>& calls, View source, MutableView result,
-                          Row& row) {
+  static void time_opencv(const std::vector<compare::OpenCvCall>& calls, View source,
+                          MutableView result, Row& row) {
     if (calls.empty()) {
       return;
     }
     std::vector<cv::UMat> images(calls.size() + 1);
     const auto filter = [&] {
       for (std::size_t i = 0; i < calls.size(); ++i) {
-        calls[i](images[i], images[i + 1]);
+        calls[i].run(images[i], images[i + 1]);
       }
     };
     row.host_to_host.peers = timing_of([&](Profile& /*unused*/) {

@@ -2,7 +2,7 @@
 # and libraries are taken, since each prefix also has copies of the system's. With no such prefixes
 # the system's older peers are found, which is enough to check that this code compiles.
 find_package(benchmark REQUIRED)
-add_executable(bench_memory ../cases.cpp ../opencv_calls.cpp main.cpp opencv_peer.cpp table.cpp
+add_executable(bench_memory ../cases.cpp ../../app/compare/opencv_calls.cpp main.cpp opencv_peer.cpp table.cpp
                             vips_peer.cpp)
 target_include_directories(bench_memory PRIVATE ..)
 target_link_libraries(bench_memory PRIVATE texel_internal benchmark::benchmark)

@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
+#include <utility>
 
 namespace texel::bench {
 namespace {
@@ -27,11 +28,12 @@ public:
   const Engine& engine() const { return engine_; }
 
   Work work_for(const Case& timed, Contender contender) {
-    const Pipeline pipeline = Pipeline::parse(timed.pipeline);
-    if (source_.shape() != Shape{timed.size, timed.format}) {
+    const Pipeline pipeline = pipeline_for(timed, engine_, photograph_.view());
+    if (&timed != std::exchange(prepared_, &timed)) {
       source_ = source_for(timed, engine_, photograph_.view());
     }
-    if (const Shape shape = pipeline.result_shape(source_.shape()); result_.shape() != shape) {
+    if (const Shape shape = engine_.result_shape(pipeline, source_.view());
+        result_.shape() != shape) {
       result_ = Image(shape);
       std::memset(result_.view().data, 0, shape.bytes()); // Or the first contender pays its faults.
     }
@@ -48,6 +50,7 @@ public:
 private:
   Engine engine_;
   Image photograph_;
+  const Case* prepared_ = nullptr;
   Image source_;
   Image result_;
 };

@@ -1,10 +1,11 @@
-#include "opencv_calls.hpp"
+#include "compare/opencv_calls.hpp"
 #include "peers.hpp"
 
 namespace texel::bench {
 
 Work opencv_work(const Pipeline& pipeline, View source, MutableView result) {
-  const std::vector<Call> calls = calls_for(pipeline, source.shape);
+  const std::vector<compare::OpenCvCall> calls =
+      compare::opencv_calls(single_steps(pipeline, source.shape));
   if (calls.empty()) {
     return {};
   }
@@ -13,7 +14,7 @@ Work opencv_work(const Pipeline& pipeline, View source, MutableView result) {
   images.back() = mat_over(result);
   return [calls, images]() mutable {
     for (std::size_t i = 0; i < calls.size(); ++i) {
-      calls[i](images[i], images[i + 1]);
+      calls[i].run(images[i], images[i + 1]);
     }
   };
 }

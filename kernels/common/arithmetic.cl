@@ -1,5 +1,9 @@
 // Arithmetic that reads the same for one pixel and for a span. OpenCL's own functions do not take
 // every type that the schedules use, and on a CPU its powers are several times slower.
+// Needs: FOLD.
+// Provides: LESSER, GREATER, CALLS_LIBRARY, LOWER, HIGHER, magnitude, limited, ROUNDER, level_bits,
+//   nearest_level, power_of_two, power, uniform_colour, scaled, plus_scaled, FOLD_COLOURS,
+//   nearest_levels, luma, SPREAD, colour_of, COMPONENT, channel_of, PARAMETERS, WITH_PARAMETERS.
 
 // These give the second value if the first is not a number.
 #define LESSER(first, second) ((first) < (second) ? (first) : (second))
@@ -21,7 +25,7 @@ INLINE lanes magnitude(lanes value) {
 #if CALLS_LIBRARY
   return fabs(value);
 #else
-  return as_lanes(as_wholes(value) & 0x7fffffff);
+  return as_lanes(as_ints(value) & 0x7fffffff);
 #endif
 }
 
@@ -34,12 +38,12 @@ INLINE lanes limited(lanes value, float lowest, float highest) {
 #define ROUNDER 0x1.8p23f
 
 // The nearest level from 0 to `white`, in the low 16 bits.
-INLINE wholes level_bits(lanes value, float white) {
+INLINE int_lanes level_bits(lanes value, float white) {
   // Snapping to 1/1024 first makes 127.49999 the tie that it is in exact arithmetic.
-  const wholes rounded = as_wholes(
+  const int_lanes rounded = as_ints(
       AVERAGES && white == 255.0f ? (value + 0x1.8p13f) + (ROUNDER - 0x1.8p13f) : value + ROUNDER);
-  const wholes raised = GREATER(rounded, (wholes)as_int(ROUNDER));
-  return LESSER(raised, (wholes)as_int(ROUNDER + white));
+  const int_lanes raised = GREATER(rounded, (int_lanes)as_int(ROUNDER));
+  return LESSER(raised, (int_lanes)as_int(ROUNDER + white));
 }
 
 // By integers: Intel's CPU runtime would turn (sum - ROUNDER) * scale into two products.
@@ -60,14 +64,14 @@ INLINE lanes power_of_two(lanes exponent) {
 #endif
   series = 1.0f +
            rest * (0.693147181f + rest * (0.240226507f + rest * (5.55041087e-2f + rest * series)));
-  return as_lanes(as_wholes(series) + (as_wholes(rounded) << 23));
+  return as_lanes(as_ints(series) + (as_ints(rounded) << 23));
 #endif
 }
 
 // 0 for a base of 0 or less.
 INLINE lanes power(lanes base, float exponent) {
-  const wholes octave = (as_wholes(base) - as_int(M_SQRT1_2_F)) >> 23;
-  const lanes near_one = as_lanes(as_wholes(base) - (octave << 23));
+  const int_lanes octave = (as_ints(base) - as_int(M_SQRT1_2_F)) >> 23;
+  const lanes near_one = as_lanes(as_ints(base) - (octave << 23));
 #if EIGHT_BITS
   const lanes f = near_one - 1.0f;
   const lanes fraction =
@@ -124,5 +128,5 @@ INLINE lanes channel_of(colour c, int index, int count) {
 }
 
 // An operation's numbers, and what the measuring kernels found.
-#define PARAMETERS __constant const float *parameters, __global const float *table
-#define WITH_PARAMETERS parameters, table
+#define PARAMETERS __constant const float *parameters, __global const float *measured
+#define WITH_PARAMETERS parameters, measured

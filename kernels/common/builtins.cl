@@ -1,5 +1,9 @@
 // The only file that uses Clang's extensions. On PoCL they make the strip schedule several times
 // faster than the library calls beside them. Build with -DSTANDARD_C to do without.
+// Needs: ON_CPU.
+// Provides: LOAD, STORE, CONVERT, joined, SHUFFLE, FULL_WIDTH, UNLIKELY, PICK_LANES, PICK_BYTES,
+//   PICK_FROM_TWO, STORE_PAST_CACHE, FINISH_STORES_PAST_CACHE, RUN_OF_uchar, PREFETCH,
+//   FEW_REGISTERS.
 
 #if defined(__has_builtin) && !defined(STANDARD_C)
 #if __has_builtin(__builtin_convertvector)

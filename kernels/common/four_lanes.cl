@@ -1,17 +1,20 @@
 // The types of the tile schedule: a work-item holds a quad, which is four neighbours in a row.
 // A quad of any pixel format is a whole number of 32-bit words.
+// Needs: AVOIDS_STRUCTS.
+// Provides: LANES, FLAT, lanes, int_lanes, LANE_INDEX, as_lanes, as_ints, to_lanes, colour,
+//   make_colour, look_up, FOUR, FOUR_TIMES, quad_of, pixel_of, transpose.
 
 #define LANES 4
 #define FLAT 0
 
 typedef float4 lanes; // One channel of the pixels in hand.
-typedef int4 wholes;
+typedef int4 int_lanes;
 
 #define LANE_INDEX ((int4)(0, 1, 2, 3))
 #define as_lanes as_float4
-#define as_wholes as_int4
+#define as_ints as_int4
 
-INLINE lanes to_lanes(wholes value) { return (lanes)(value.x, value.y, value.z, value.w); }
+INLINE lanes to_lanes(int_lanes value) { return (lanes)(value.x, value.y, value.z, value.w); }
 
 // Compilers find it easier to drop a struct's unused channels. But Mesa 25.0 loses a write to a
 // struct that is copied and then written again.
@@ -34,7 +37,7 @@ INLINE colour make_colour(lanes r, lanes g, lanes b, lanes a) {
 }
 #endif
 
-INLINE lanes look_up(__global const float* table, wholes index) {
+INLINE lanes look_up(__global const float* table, int_lanes index) {
   return (lanes)(table[index.x], table[index.y], table[index.z], table[index.w]);
 }
 

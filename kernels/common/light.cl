@@ -1,4 +1,6 @@
 // Transfer curves: from a stored value to linear light, and back. Both run from 0 to 1.
+// Needs: CURVE_HLG, CURVE_POWER, CURVE_PQ.
+// Provides: SRGB_CURVE, power_to_light, power_from_light, to_light, from_light.
 
 // Exponent, offset, knee and slope.
 #define SRGB_CURVE 2.4f, 0.055f, 0.04045f, 12.92f

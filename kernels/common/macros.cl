@@ -1,3 +1,5 @@
+// Provides: INLINE, HAS_VECTORS, ON_INTEL_GPU, JOIN_NOW, JOIN, INPUT, FROM_INPUT, LANE.
+
 #define INLINE static inline __attribute__((always_inline))
 
 // PoCL and Intel's CPU runtime give a work-item vector registers. A GPU gives it scalars.
@@ -15,6 +17,10 @@
 
 #define JOIN_NOW(first, second) first##second
 #define JOIN(first, second) JOIN_NOW(first, second)
+
+// The parameters of a reader, which is written for any input.
+#define INPUT TRAIT(MEMORY) input, long input_pitch, int2 input_size
+#define FROM_INPUT input, input_pitch, input_size
 
 // A component of a vector of four.
 #define LANE(vector, index)                                                                        \

@@ -2,12 +2,14 @@
 //
 // If FLAT is set, the pass treats red, green and blue alike, so those three are simply the span's
 // 48 samples in the order they are stored, and no shuffle sorts them.
+// Provides: NOINLINE, LANES, lanes, int_lanes, bits, colour, LANE_INDEX, as_lanes, as_ints,
+//   as_bits, to_lanes, make_colour, look_up.
 
-#define APART static __attribute__((noinline)) FULL_WIDTH
+#define NOINLINE static __attribute__((noinline)) FULL_WIDTH
 #define LANES 16
 
 typedef float16 lanes; // One channel of the pixels in hand.
-typedef int16 wholes;
+typedef int16 int_lanes;
 typedef uint16 bits;
 typedef struct {
   lanes red, green, blue, alpha;
@@ -15,7 +17,7 @@ typedef struct {
 
 #define LANE_INDEX ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 #define as_lanes as_float16
-#define as_wholes as_int16
+#define as_ints as_int16
 #define as_bits as_uint16
 #define to_lanes(value) CONVERT(float, 16, value)
 
@@ -29,7 +31,7 @@ INLINE colour make_colour(lanes x, lanes y, lanes z, lanes w) {
   return made;
 }
 
-INLINE lanes look_up(__global const float* table, wholes index) {
+INLINE lanes look_up(__global const float* table, int_lanes index) {
 #if defined(PICK_LANES) && BINS == 256
   lanes found[16];
 #pragma unroll

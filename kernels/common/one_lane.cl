@@ -1,10 +1,13 @@
 // The types of the pixel schedule: a work-item holds one pixel.
+// Provides: LANES, FLAT, lanes, int_lanes, colour, red, green, blue, alpha, LANE_INDEX, as_lanes,
+//   as_ints, to_lanes, make_colour, look_up, samples, keys, tallies, KEYS_ARE_FLOAT_BITS, as_keys,
+//   as_samples, to_keys, to_samples, to_tallies.
 
 #define LANES 1
 #define FLAT 0
 
 typedef float lanes; // One channel of the pixels in hand.
-typedef int wholes;
+typedef int int_lanes;
 typedef float4 colour;
 #define red x
 #define green y
@@ -13,12 +16,12 @@ typedef float4 colour;
 
 #define LANE_INDEX 0
 #define as_lanes as_float
-#define as_wholes as_int
+#define as_ints as_int
 #define to_lanes(value) ((float)(value))
 
 INLINE colour make_colour(lanes x, lanes y, lanes z, lanes w) { return (float4)(x, y, z, w); }
 
-INLINE lanes look_up(__global const float* table, wholes index) { return table[index]; }
+INLINE lanes look_up(__global const float* table, int_lanes index) { return table[index]; }
 
 // What the rank filters compare, the same as unsigned integers in order, and counts of them.
 typedef float4 samples;

@@ -1,6 +1,7 @@
 // Turns the bins into the table that equalises, with a work-group per colour. Each work-item adds
 // up a segment, the group scans those sums (Hillis and Steele), and each item scans its segment.
 // The lowest level present becomes 0 and the highest 1.
+// Provides: run.
 
 uint count_in(__global const uint* bins, int set_size, int copies) {
   uint count = 0;
@@ -10,11 +11,11 @@ uint count_in(__global const uint* bins, int set_size, int copies) {
   return count;
 }
 
-__kernel void run(__global uint* found, int bin_count, int copies, __local uint* sums) {
+__kernel void run(__global uint* measured, int bin_count, int copies, __local uint* sums) {
   const int item = get_local_id(0), items = get_local_size(0);
   const int set_size = get_num_groups(0) * bin_count;
   const int length = bin_count / items;
-  __global float* table = (__global float*)found + get_group_id(0) * bin_count + item * length;
+  __global float* table = (__global float*)measured + get_group_id(0) * bin_count + item * length;
   __global const uint* bins = (__global const uint*)table + set_size;
 
   uint own = 0, own_lowest = 0;

@@ -1,11 +1,13 @@
 // For each pixel of two images: the largest error, the sum of squared errors, and 1 if they differ.
+// Needs: DRAWS_MAP, GLOBAL_ID, OTHER, is_inside, stored_*, write_target.
+// Provides: run.
 
-__kernel void run(SOURCE, TARGET, PARAMETERS, ORIGINAL) {
+__kernel void run(SOURCE, TARGET, PARAMETERS, OTHER) {
   const int2 at = GLOBAL_ID;
   if (!is_inside(at, target_size)) {
     return;
   }
-  const float4 first = stored_source(FROM_SOURCE, at), second = stored_original(FROM_ORIGINAL, at);
+  const float4 first = stored_source(FROM_SOURCE, at), second = stored_other(FROM_OTHER, at);
   // Equal infinities, and two values that are not numbers, do not differ.
   const float4 errors = first == second || (isnan(first) && isnan(second))
                             ? (float4)0.0f

@@ -1,8 +1,10 @@
-// Counts each colour's levels. After the table, `found` holds `copies` sets of bins.
+// Counts each colour's levels. After the table, `measured` holds `copies` sets of bins.
 //
 // Shared bins would make every core fight for the same cache lines. A CPU's worker has TURNS copies
 // to itself, so that equal neighbours need not wait for each other's count. A GPU's work-group
 // counts in local memory, where 256 bins fit, and adds them at the end.
+// Needs: AND_WORKERS, FOR_EACH_PIXEL, PIXELS_AT, TURNS, WORKER.
+// Provides: run.
 
 #define COLOURS (CHANNELS > 2 ? 3 : 1)
 #define COUNTS_LOCALLY (LANES == 1 && BINS == 256)
@@ -15,7 +17,7 @@
 #define BINS_SPACE __global
 #endif
 
-INLINE void count_lanes(BINS_SPACE uint* bins, const wholes* bin, int count) {
+INLINE void count_lanes(BINS_SPACE uint* bins, const int_lanes* bin, int count) {
 #pragma unroll 16
   for (int lane = 0; lane < count; ++lane) {
 #pragma unroll
@@ -30,8 +32,8 @@ INLINE void count_lanes(BINS_SPACE uint* bins, const wholes* bin, int count) {
   }
 }
 
-WORKER run(SOURCE, __global uint* found, int copies AND_WORKERS) {
-  __global uint* bins = found + (1 + get_group_id(0) * TURNS % copies) * COLOURS * BINS;
+WORKER run(SOURCE, __global uint* measured, int copies AND_WORKERS) {
+  __global uint* bins = measured + (1 + get_group_id(0) * TURNS % copies) * COLOURS * BINS;
 #if COUNTS_LOCALLY
   __local uint group_bins[COLOURS * BINS];
   for (int i = get_local_id(0); i < COLOURS * BINS; i += get_local_size(0)) {
@@ -42,7 +44,7 @@ WORKER run(SOURCE, __global uint* found, int copies AND_WORKERS) {
 
   FOR_EACH_PIXEL(x, y) {
     const colour c = red_first(PIXELS_AT(x, y));
-    wholes bin[COLOURS];
+    int_lanes bin[COLOURS];
 #pragma unroll
     for (int k = 0; k < COLOURS; ++k) {
       bin[k] = (level_bits(channel_of(c, k, 3) * ((BINS - 1) / WHITE), BINS - 1) & 0xffff) +

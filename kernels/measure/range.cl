@@ -1,7 +1,9 @@
-// Finds each channel's minimum, maximum and sum. After four float4 of results, `found` receives
+// Finds each channel's minimum, maximum and sum. After four float4 of results, `measured` receives
 // three float4 from each lane of each work-item.
+// Needs: AND_WORKERS, FOR_EACH_PIXEL, PIXELS_AT, SUMS, WORKER.
+// Provides: run.
 
-WORKER run(SOURCE, __global float* found AND_WORKERS) {
+WORKER run(SOURCE, __global float* measured AND_WORKERS) {
   lanes lowest[4], highest[4], sum[4], lost[4];
 #pragma unroll
   for (int k = 0; k < 4; ++k) {
@@ -36,7 +38,8 @@ WORKER run(SOURCE, __global float* found AND_WORKERS) {
   }
   for (int lane = 0; lane < LANES; ++lane) {
     for (int k = 0; k < 12; ++k) {
-      found[16 + (get_global_id(0) * LANES + lane) * 12 + k] = ((const float*)(results + k))[lane];
+      measured[16 + (get_global_id(0) * LANES + lane) * 12 + k] =
+          ((const float*)(results + k))[lane];
     }
   }
 }

@@ -1,5 +1,7 @@
 // Visits every pixel: work-groups take rows in turn, and their work-items neighbouring pixels.
 // Lanes past the end of a row repeat its last pixel.
+// Needs: SPARE_PATCH, WORKERS, patch_in_*, patch_of_*, prefetch_*, span_of_*, stored_*, working_*.
+// Provides: FOR_EACH_PIXEL, WORKER, AND_WORKERS, PIXELS_AT.
 
 #define FOR_EACH_PIXEL(x, y)                                                                       \
   for (int y = get_group_id(0); y < source_size.y; y += get_num_groups(0))                         \
@@ -12,6 +14,6 @@
 #else
 #define AND_WORKERS , WORKERS
 #define PIXELS_AT(x, y)                                                                            \
-  (expect_span(patch_in_source(FROM_SOURCE, x, y), 512, 0),                                        \
-   read_span(source_patch(FROM_SOURCE, (int4)(x, y, 16, 1), SPARE_PATCH), 0, 0))
+  (prefetch_source(patch_in_source(FROM_SOURCE, x, y), 512, 0),                                    \
+   span_of_source(patch_of_source(FROM_SOURCE, (int4)(x, y, 16, 1), SPARE_PATCH), 0, 0))
 #endif

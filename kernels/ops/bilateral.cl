@@ -1,8 +1,10 @@
 // A weighted mean over a disc. The distance between colours is the sum of the channels'
 // differences, as in OpenCV.
 // Parameters: the base-2 exponent of the weight per squared pixel, and per squared level.
+// Needs: RADIUS_X, RADIUS_Y, STENCIL, at.
+// Provides: filter.
 
-INLINE colour filter(WINDOW) {
+INLINE colour filter(STENCIL) {
   const colour centre = at(0, 0);
   colour sum = uniform_colour(0.0f);
   lanes total = 0.0f;

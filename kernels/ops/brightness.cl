@@ -1,1 +1,3 @@
+// Provides: apply_brightness.
+
 INLINE lanes apply_brightness(lanes value, PARAMETERS) { return value * parameters[0]; }

@@ -1,2 +1,4 @@
+// Provides: FOLD, FOLD_START.
+
 #define FOLD(first, second) HIGHER(first, second)
 #define FOLD_START -INFINITY

@@ -1,4 +1,5 @@
-// The table holds BINS values for each colour.
+// `measured` holds a table of BINS values for each colour.
+// Provides: equalized, apply_equalize.
 
 INLINE lanes equalized(lanes value, __global const float* table) {
   return look_up(table, level_bits(value * (BINS - 1), BINS - 1) & 0xffff);
@@ -6,6 +7,6 @@ INLINE lanes equalized(lanes value, __global const float* table) {
 
 INLINE colour apply_equalize(colour c, PARAMETERS) {
   const int next = CHANNELS > 2 ? BINS : 0;
-  return make_colour(equalized(c.red, table), equalized(c.green, table + next),
-                     equalized(c.blue, table + 2 * next), c.alpha);
+  return make_colour(equalized(c.red, measured), equalized(c.green, measured + next),
+                     equalized(c.blue, measured + 2 * next), c.alpha);
 }

@@ -1,2 +1,4 @@
+// Provides: FOLD, FOLD_START.
+
 #define FOLD(first, second) LOWER(first, second)
 #define FOLD_START INFINITY

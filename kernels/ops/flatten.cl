@@ -1,4 +1,5 @@
 // Parameters: red, green and blue of the background.
+// Provides: apply_flatten.
 
 INLINE colour apply_flatten(colour c, PARAMETERS) {
   const colour background = make_colour(parameters[0], parameters[1], parameters[2], 1.0f);

@@ -1,3 +1,7 @@
+// Needs: IN_STENCIL, KEY_BITS, RADIUS_X, STENCIL, at, key_of, keys, sample_of, samples, tallies,
+//   to_keys, to_tallies.
+// Provides: filter.
+
 #define SIDE (2 * RADIUS_X + 1)
 #define AREA (SIDE * SIDE)
 
@@ -24,7 +28,7 @@ INLINE void sort(samples* value, int count, int step) {
   }
 }
 
-INLINE void sort_row(samples* row, int dy, WINDOW) {
+INLINE void sort_row(samples* row, int dy, STENCIL) {
 #pragma unroll
   for (int x = 0; x < SIDE; ++x) {
     row[x] = at(x - RADIUS_X, dy);
@@ -38,10 +42,11 @@ INLINE void sort_row(samples* row, int dy, WINDOW) {
       (limit > 1 ? call(2) : (void)0), (limit > 2 ? call(3) : (void)0)
 
 // Once rows, columns and rising diagonals are sorted, the median is that of a few cells; a test
-// tries every window that could tell otherwise. Windows that share a row also share its sorting.
-INLINE samples filter(WINDOW) {
+// tries every neighbourhood that could tell otherwise. Neighbourhoods that share a row also share
+// its sorting.
+INLINE samples filter(STENCIL) {
   samples cell[AREA];
-#define SORT_ROW(dy) sort_row(cell + (dy + RADIUS_X) * SIDE, dy, IN_WINDOW)
+#define SORT_ROW(dy) sort_row(cell + (dy + RADIUS_X) * SIDE, dy, IN_STENCIL)
 #define SORT_COLUMN(dx) sort(cell + dx + RADIUS_X, SIDE, SIDE)
 #define SORT_DIAGONAL(d)                                                                           \
   sort(cell + SIDE - 1 + (d < 0 ? d : d * SIDE), SIDE - (d < 0 ? -(d) : d), SIDE - 1)
@@ -65,8 +70,9 @@ INLINE samples filter(WINDOW) {
 
 #else
 
-// Finds the median a bit at a time, as the largest key with at most half the window below it.
-INLINE samples filter(WINDOW) {
+// Finds the median a bit at a time, as the largest key with at most half the neighbourhood below
+// it.
+INLINE samples filter(STENCIL) {
   keys found = (keys)0;
   for (keys bit = (keys)1 << (keys)(KEY_BITS - 1); bit.x != 0; bit >>= (keys)1) {
     tallies below = (tallies)0;

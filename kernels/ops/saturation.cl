@@ -1,3 +1,5 @@
+// Provides: apply_saturation.
+
 INLINE colour apply_saturation(colour c, PARAMETERS) {
   const lanes grey = luma(c);
   const float factor = parameters[0];

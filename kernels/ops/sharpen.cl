@@ -1,5 +1,6 @@
 // Parameters: the amount.
+// Provides: unsharp.
 
-INLINE colour conclude(colour original, colour blurred, PARAMETERS) {
+INLINE colour unsharp(colour original, colour blurred, PARAMETERS) {
   return plus_scaled(original, plus_scaled(original, blurred, -1.0f), parameters[0]);
 }

@@ -1,11 +1,13 @@
 // The length of each colour's gradient. Alpha is left alone.
+// Needs: STENCIL, at.
+// Provides: filter.
 
 INLINE colour minus(colour first, colour second) { return plus_scaled(first, second, -1.0f); }
 
 INLINE lanes gradient_length(lanes x, lanes y) { return sqrt(x * x + y * y); }
 
-INLINE colour filter(WINDOW) {
-  // Both masks are made of the two diagonals and twice their own axis.
+INLINE colour filter(STENCIL) {
+  // Both gradients are made of the two diagonals and twice their own axis.
   const colour falling = minus(at(1, 1), at(-1, -1));
   const colour rising = minus(at(1, -1), at(-1, 1));
   const colour x =

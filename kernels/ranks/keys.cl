@@ -1,4 +1,6 @@
 // Samples as unsigned integers in the same order, which can be taken apart into bits or digits.
+// Needs: KEYS_ARE_FLOAT_BITS, as_keys, as_samples, keys, samples, to_keys, to_samples.
+// Provides: KEY_BITS, key_of, sample_of.
 
 #if KEYS_ARE_FLOAT_BITS
 #define KEY_BITS 32

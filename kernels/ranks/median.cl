@@ -3,10 +3,14 @@
 //
 // 1. Sorting the patch gives each sample a rank of its own.
 // 2. The ranks are cut into 16 equal buckets. Sliding the buckets' counts down the columns and then
-//    along the rows, after Perreault and Hebert, finds the bucket that holds each window's median.
-// 3. A window is where a band of columns crosses a band of rows. Each band gets a bit set of the
-//    ranks that lie in it, so one AND gives 64 bits of a window's own set. Counting those bits,
-//    from the start of the bucket, leads to the median's rank in at most 64 words.
+//    along the rows, after Perreault and Hebert, finds the bucket that holds each neighbourhood's
+//    median.
+// 3. A neighbourhood is where a band of columns crosses a band of rows. Each band gets a bit set
+//    of the ranks that lie in it, so one AND gives 64 bits of a neighbourhood's own set. Counting
+//    those bits, from the start of the bucket, leads to the median's rank in at most 64 words.
+// Needs: REGION_OF, SHARE_OUT, SHARE_OUT_PLACES, WAIT_FOR_TEAM, column_of, key_at, key_plane,
+//   row_of, set_run, sort_patch, whole_key.
+// Provides: find_medians.
 
 #define BUCKETS 16
 #define RUN_WORDS ((int)(sizeof(set_run) / sizeof(ulong)))
@@ -47,7 +51,8 @@ INLINE void count_columns(__global const uchar* buckets, int2 patch_size, int si
   }
 }
 
-// The bucket that holds a window's sample of this rank, and the sample's rank within that bucket.
+// The bucket that holds a neighbourhood's sample of this rank, and the sample's rank within that
+// bucket.
 INLINE ushort2 bucket_of_rank(ushort16 counts, ushort rank) {
   // The buckets below it are those whose counts do not pass the rank.
   const ushort16 is_below = as_ushort16(counts <= (ushort16)rank);
@@ -151,22 +156,20 @@ INLINE int select_rank(__global const ulong* across, __global const ulong* down,
   return 64 * word + select_bit(both, skipped);
 }
 
-// `memory` has room for two entries for each rank, and then for the larger of the columns' counts
-// and the sets. `counts` is for the sort. The patch's sides are even.
-INLINE void find_medians(key_plane patch, key_plane medians, __global uchar* memory,
+// `counts` is for the sort. The patch's sides are even.
+INLINE void find_medians(key_plane patch, key_plane medians, __global uchar* room, long16 offsets,
                          __local uint* counts) {
   const int2 size = medians.size;
   const int side = patch.size.x - size.x + 1;
   const int runs = (patch.size.x * patch.size.y + 64 * RUN_WORDS - 1) / (64 * RUN_WORDS);
   const int words = runs * RUN_WORDS;
   const int bucket_words = (words + BUCKETS - 1) / BUCKETS;
-  __global uint* sorted = (__global uint*)memory;
-  __global uint* spare = sorted + 64 * words;
-  __global uint* tables = spare + 64 * words;
+  __global uint* sorted = REGION_OF(room, uint, sorted);
+  __global uint* spare = REGION_OF(room, uint, spare);
   sort_patch(patch, sorted, spare, counts);
 
   __global uchar* buckets = (__global uchar*)spare;
-  __global uchar16* columns = (__global uchar16*)tables;
+  __global uchar16* columns = REGION_OF(room, uchar16, slices); // It runs on through the sets.
   __global ushort2* found = (__global ushort2*)spare;
   mark_buckets(sorted, patch.size, 64 * bucket_words, buckets);
   WAIT_FOR_TEAM();
@@ -175,10 +178,10 @@ INLINE void find_medians(key_plane patch, key_plane medians, __global uchar* mem
   find_buckets(columns, size, side, found);
   WAIT_FOR_TEAM();
 
-  __global set_run* slices = (__global set_run*)tables;
-  __global ulong* across = (__global ulong*)(slices + 16 * runs);
-  __global ulong* down = across + size.x * words;
-  slice_places(sorted, words, tables);
+  __global set_run* slices = REGION_OF(room, set_run, slices);
+  __global ulong* across = REGION_OF(room, ulong, across);
+  __global ulong* down = REGION_OF(room, ulong, down);
+  slice_places(sorted, words, (__global uint*)slices);
   WAIT_FOR_TEAM();
   make_sets(slices, runs, size.x, side, (__global set_run*)across);
   make_sets(slices + 8 * runs, runs, size.y, side, (__global set_run*)down);

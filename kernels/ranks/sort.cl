@@ -3,6 +3,9 @@
 // the counts then tells it where to put each entry.
 //
 // An entry has a sample's row and column in its low bytes, and 16 bits of its key above them.
+// Needs: DIGIT_BITS, KEY_BITS, MEMBER, MEMBERS, MOST_SORTERS, SHARE_OUT, SHARE_OUT_PLACES,
+//   WAIT_FOR_TEAM, stored_key.
+// Provides: DIGITS, key_plane, key_at, column_of, row_of, whole_key, sort_patch.
 
 #define DIGITS (1 << DIGIT_BITS)
 #define SORTERS LESSER(MEMBERS, MOST_SORTERS)

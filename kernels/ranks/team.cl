@@ -2,6 +2,9 @@
 //
 // A `stored_key` is one key in memory, and a `set_run` is as much of a bit set as a member takes at
 // a time.
+// Needs: GROUP_HEIGHT, GROUP_WIDTH, LOCAL_ID.
+// Provides: WAIT_FOR_TEAM, CONVERT, stored_key, set_run, MEMBERS, MEMBER, SHARE_OUT,
+//   SHARE_OUT_PLACES.
 
 #if LANES == 1
 

@@ -1,3 +1,5 @@
+// Provides: edge_period, edge_index.
+
 // After how many pixels those beyond an edge recur.
 INLINE int edge_period(int size) {
 #if defined(EDGE_MIRROR)

@@ -1,5 +1,9 @@
 // Interpolates in the kernel, from TAPS_X by TAPS_Y pixels about a position. The schedule supplies
 // `tap`, which gives the background outside the image.
+// Needs: FILTER_BICUBIC, FILTER_BILINEAR, FILTER_LANCZOS3, FILTER_MITCHELL, FROM_TAP_SOURCE,
+//   KEEPS_WEIGHTS, TAPS_BEFORE, TAPS_X, TAPS_Y, TAP_ROW_UNROLL, TAP_SOURCE, TAP_UNROLL, position,
+//   tap.
+// Provides: interpolate.
 
 INLINE lanes cubic(lanes distance, float b, float c) {
   const lanes d = magnitude(distance);

@@ -1,13 +1,13 @@
 // The kernel handles the edges.
+// Needs: edge_index, stored_*.
+// Provides: edged_*.
 
-#define SAMPLER_HAS_EDGES 0
-
-INLINE float4 stored_or_edge(SOURCE, int2 at) {
-  const int2 inside = (int2)(edge_index(at.x, source_size.x), edge_index(at.y, source_size.y));
+INLINE float4 NAMED(edged)(INPUT, int2 at) {
+  const int2 inside = (int2)(edge_index(at.x, input_size.x), edge_index(at.y, input_size.y));
 #ifdef EDGE_ZERO
   if (inside.x < 0 || inside.y < 0) {
     return 0.0f;
   }
 #endif
-  return stored_source(FROM_SOURCE, inside);
+  return NAMED(stored)(FROM_INPUT, inside);
 }

@@ -1,8 +1,11 @@
 // Where a warp's pixels lie in the source. Floats would be off by 1/4000 of a pixel across a
 // photograph, so positions have 32 whole and 32 fractional bits.
+// Needs: TAPS_X, TAPS_Y.
+// Provides: position, TAPS_BEFORE, KEEPS_WEIGHTS, TAP_UNROLL, TAP_ROW_UNROLL, position_at, WARP,
+//   WITH_WARP, background_of.
 
 typedef struct {
-  wholes whole;
+  int_lanes whole;
   lanes fraction;
 } position;
 
@@ -22,8 +25,8 @@ typedef struct {
 INLINE position position_at(long4 map, int x, int y) {
   const long first = map.x * x + map.y * y + map.z;
   // The fraction is added up in halves of 16 bits, which leaves room for the carries.
-  const wholes low = (int)(first & 0xffff) + LANE_INDEX * (int)(map.x & 0xffff);
-  const wholes high =
+  const int_lanes low = (int)(first & 0xffff) + LANE_INDEX * (int)(map.x & 0xffff);
+  const int_lanes high =
       (int)(first >> 16 & 0xffff) + LANE_INDEX * (int)(map.x >> 16 & 0xffff) + (low >> 16);
   const position found = {(int)(first >> 32) + LANE_INDEX * (int)(map.x >> 32) + (high >> 16),
                           to_lanes((high & 0xffff) << 8 | (low & 0xffff) >> 8) * 0x1p-24f};
@@ -34,5 +37,5 @@ INLINE position position_at(long4 map, int x, int y) {
 #define WITH_WARP across, down, stored_background, inverse_width
 
 INLINE colour background_of(float4 stored) {
-  return decoded(make_colour(stored.x, stored.y, stored.z, stored.w));
+  return to_working(make_colour(stored.x, stored.y, stored.z, stored.w));
 }

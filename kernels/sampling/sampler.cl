@@ -1,6 +1,5 @@
-// The sampler handles the edges. Mirroring and repeating need normalised coordinates.
-
-#define SAMPLER_HAS_EDGES 1
+// The sampler handles the source's edges. Mirroring and repeating need normalised coordinates.
+// Provides: ADDRESSING, nearest_sampler, linear_sampler, edged_*, between_pixels_of_*.
 
 #if defined(EDGE_CLAMP)
 #define ADDRESSING CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE
@@ -15,17 +14,17 @@
 __constant sampler_t nearest_sampler = ADDRESSING | CLK_FILTER_NEAREST;
 __constant sampler_t linear_sampler = ADDRESSING | CLK_FILTER_LINEAR;
 
-INLINE float4 stored_or_edge(SOURCE, int2 at) {
+INLINE float4 NAMED(edged)(INPUT, int2 at) {
 #if defined(EDGE_CLAMP) || defined(EDGE_ZERO)
-  return read_imagef(source, nearest_sampler, at);
+  return read_imagef(input, nearest_sampler, at);
 #else
-  const float2 centre = (convert_float2(at) + 0.5f) / convert_float2(source_size);
-  return read_imagef(source, nearest_sampler, centre);
+  const float2 centre = (convert_float2(at) + 0.5f) / convert_float2(input_size);
+  return read_imagef(input, nearest_sampler, centre);
 #endif
 }
 
 // The sampler also interpolates. It knows nothing of alpha or linear light, so a source that needs
-// them has been decoded into a float image.
-INLINE float4 fetch_between(SOURCE, float2 position) {
-  return read_imagef(source, linear_sampler, position) * (WHITE / SOURCE_WHITE);
+// them is first made an image of working values.
+INLINE float4 NAMED(between_pixels_of)(INPUT, float2 position) {
+  return read_imagef(input, linear_sampler, position) * (WHITE / TRAIT(WHITE));
 }

@@ -1,13 +1,13 @@
 // From what a layout stores to what a filter works on.
+// Provides: working_*.
 
-INLINE colour source_levels(colour stored) {
-  if (SOURCE_WHITE == WHITE) {
-    return stored;
+INLINE colour NAMED(working)(colour c) {
+  if (TRAIT(IS_WORKING)) {
+    return c;
   }
   // A level that was kept as a fraction of 1 comes back whole.
-  return nearest_levels(scaled(stored, WHITE / SOURCE_WHITE), WHITE);
-}
-
-INLINE colour working_source(colour stored) {
-  return SOURCE_IS_DECODED ? stored : decoded(source_levels(stored));
+  if (TRAIT(WHITE) != TRAIT(DEPTH_WHITE)) {
+    c = nearest_levels(scaled(c, TRAIT(DEPTH_WHITE) / TRAIT(WHITE)), TRAIT(DEPTH_WHITE));
+  }
+  return to_working(TRAIT(DEPTH_WHITE) == WHITE ? c : scaled(c, WHITE / TRAIT(DEPTH_WHITE)));
 }

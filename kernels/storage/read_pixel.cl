@@ -1,2 +1,5 @@
+// Needs: edged_*, working_*.
+// Provides: fetch_*.
+
 // A pixel at any position, as a filter sees it.
-INLINE colour fetch(SOURCE, int2 at) { return working_source(stored_or_edge(FROM_SOURCE, at)); }
+INLINE colour NAMED(fetch)(INPUT, int2 at) { return NAMED(working)(NAMED(edged)(FROM_INPUT, at)); }

@@ -1,5 +1,6 @@
 // Between `count` vectors of interleaved samples and one vector per channel. In a list of picks,
 // 0 to 15 are the lanes of the first vector and 16 to 31 those of the second.
+// Provides: deinterleave, interleave, transpose_fours, load_triples, store_triples.
 
 #define EVENS 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30
 #define ODDS 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31

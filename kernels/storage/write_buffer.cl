@@ -1,7 +1,5 @@
 // Writes a pixel to a buffer. Planes lie one below the other; the pitch is in bytes.
-
-#define TARGET __global uchar *target, long target_pitch, int2 target_size
-#define TO_TARGET target, target_pitch, target_size
+// Provides: store_target.
 
 INLINE void store_target(TARGET, int2 at, float4 stored) {
   __global uchar* row = target + at.y * target_pitch;

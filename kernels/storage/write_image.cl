@@ -1,7 +1,5 @@
 // Writes a pixel to an image object, which converts floats to its channel type.
-
-#define TARGET __write_only image2d_t target, long target_pitch, int2 target_size
-#define TO_TARGET target, target_pitch, target_size
+// Provides: eleven_bits, store_target.
 
 // To the nearest half float, since a driver may round towards zero.
 INLINE float4 eleven_bits(float4 value) {

@@ -1,11 +1,6 @@
 // Writes spans of 16 pixels to a buffer. The last span of a row goes through spare memory.
-
-#define TARGET __global uchar *target, long target_pitch, int2 target_size
-#define TO_TARGET target, target_pitch, target_size
-
-#define TARGET_STEP (TARGET_PLANAR ? 1 : TARGET_CHANNELS)
-#define TARGET_PLANES (TARGET_PLANAR ? TARGET_CHANNELS : 1)
-#define TARGET_BYTES (TARGET_STEP * (int)sizeof(TARGET_TYPE))
+// Needs: copy_bytes, interleave, store_triples, target_floats, target_levels.
+// Provides: target_address, copy_to_target, write_span, prefetch_target.
 
 INLINE __global uchar* target_address(TARGET, int x, int y) {
   return target + y * target_pitch + x * TARGET_BYTES;
@@ -14,7 +9,7 @@ INLINE __global uchar* target_address(TARGET, int x, int y) {
 // Each lane gets the bytes of one 8-bit pixel.
 INLINE bits packed(colour levels) {
   const uint rounders = as_uint(ROUNDER) ^ as_uint(ROUNDER) << 8; // Further left they drop out.
-  const wholes alpha = TARGET_STEP == 4 ? level_bits(levels.alpha, 255.0f) << 24 : (wholes)0;
+  const int_lanes alpha = TARGET_STEP == 4 ? level_bits(levels.alpha, 255.0f) << 24 : (int_lanes)0;
   return as_bits(level_bits(levels.red, 255.0f) ^ level_bits(levels.green, 255.0f) << 8 ^
                  level_bits(levels.blue, 255.0f) << 16 ^ alpha) ^
          rounders;
@@ -72,7 +67,7 @@ INLINE void write_span(TARGET, int x, int y, colour filtered, __global uchar* sp
 }
 
 // Asks the cache for a span that will be written soon. The address need not be valid.
-INLINE void expect_target(TARGET, int x, int y) {
+INLINE void prefetch_target(TARGET, int x, int y) {
 #pragma unroll
   for (int p = 0; p < TARGET_PLANES; ++p) {
 #pragma unroll

@@ -6,7 +6,7 @@ texel_add_tests(batch
     name_template_test.cpp
     output_file_test.cpp
     overlap_test.cpp
-    plan_test.cpp
+    job_list_test.cpp
     quantity_test.cpp
     route_test.cpp
     runner_test.cpp

@@ -32,16 +32,17 @@ std::vector<int> pass_numbered_rows(int height, std::string_view failing = {}) {
       reach("write", arrived.emplace_back(static_cast<int>(*rows.row(y))));
     }
   };
-  batch::overlap_rows(shape, read, shape, write, [&](const RowReader& from, const RowWriter& to) {
-    std::mt19937 random(height);
-    Image band({{shape.size.width, 23}, shape.format});
-    for (int y = 0, rows = 0; y < height; y += rows) {
-      reach("transform", y);
-      rows = std::min<int>(1 + random() % 23, height - y);
-      from(band.view().rows(0, rows));
-      to(band.view().rows(0, rows));
-    }
-  });
+  batch::overlap_rows(shape, read, {&shape, 1}, {&write, 1},
+                      [&](const RowReader& from, std::span<const RowWriter> to) {
+                        std::mt19937 random(height);
+                        Image band({{shape.size.width, 23}, shape.format});
+                        for (int y = 0, rows = 0; y < height; y += rows) {
+                          reach("transform", y);
+                          rows = std::min<int>(1 + random() % 23, height - y);
+                          from(band.view().rows(0, rows));
+                          to[0](band.view().rows(0, rows));
+                        }
+                      });
   return arrived;
 }
 

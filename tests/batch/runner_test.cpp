@@ -1,4 +1,4 @@
-#include "batch/plan.hpp"
+#include "batch/job_list.hpp"
 #include "batch/runner.hpp"
 #include "scratch_folder.hpp"
 
@@ -20,7 +20,7 @@ TEST_F(Running, AFileThatTheDeviceCannotHoldFailsAlone) {
   });
   batch::MemoryBudget memory(1 << 30);
   std::vector<std::string> errors;
-  run_jobs(plan_batch(request).jobs, {request, memory, engine}, 1, *batch::work_alone(),
+  run_jobs(list_jobs(request).jobs, {request, memory, engine}, 1, *batch::work_alone(),
            [&](const batch::FileResult& result) { errors.push_back(result.outputs.at(0).error); });
   EXPECT_THAT(errors, testing::ElementsAre(testing::HasSubstr("device"), ""));
   EXPECT_THAT(files_below("out"), testing::ElementsAre("small.pgm"));

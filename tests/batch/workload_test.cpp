@@ -1,4 +1,4 @@
-#include "batch/plan.hpp"
+#include "batch/job_list.hpp"
 #include "batch/shared_engine.hpp"
 #include "batch/workload.hpp"
 #include "scratch_folder.hpp"
@@ -66,7 +66,7 @@ TEST_F(Estimating, AFewHeadersStandForAllTheFilesThatCanBeRead) {
   write_file("in/damaged.pgm", "P5 0 0 " + std::string(9999, 'x'));
   const batch::Request request{
       .inputs = {"in"}, .destination = {"out"}, .recipe = {.pipelines = {Pipeline().invert()}}};
-  const Workload work = estimate_workload(plan_batch(request).jobs, request.recipe);
+  const Workload work = estimate_workload(list_jobs(request).jobs, request.recipe);
   EXPECT_DOUBLE_EQ(work.taps, 2000);
   EXPECT_DOUBLE_EQ(work.bytes, 4000);
 }

@@ -9,6 +9,7 @@ texel_add_tests(cli
     commands_test.cpp
     forged.cpp
     in_place_test.cpp
+    layers_test.cpp
     limits_test.cpp
     meaning_test.cpp
     metadata_test.cpp

@@ -2,6 +2,7 @@
 
 #include "cli/program.hpp"
 #include "cli/samples.hpp"
+#include "ops/catalogue.hpp"
 
 #include <texel/pipeline.hpp>
 

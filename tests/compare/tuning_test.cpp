@@ -1,7 +1,7 @@
 #include "compare/support.hpp"
 #include "compare/tune.hpp"
 #include "compute/tuning_cache.hpp"
-#include "plan/job.hpp"
+#include "plan/submission.hpp"
 
 #include <random>
 
@@ -17,7 +17,7 @@ const Device made_up_gpu{.name = "gpu",
 constexpr Variant image_tile{Layout::image, Sampling::manual, Schedule::tile, {64, 4}};
 constexpr Variant untuned{Layout::buffer, Sampling::manual, Schedule::tile, {32, 4}};
 
-/// The variant of each kernel in the job.
+/// The variant of each kernel in the submission.
 std::vector<Variant> planned(const char* text, const Tuning& tuning, Variant asked = {},
                              const Device& device = made_up_gpu, Format format = {}) {
   const Shape source{{100, 100}, format};
@@ -33,7 +33,7 @@ std::vector<Variant> planned(const char* text, const Tuning& tuning, Variant ask
 }
 
 TEST(TunedPlan, TakesTheChoiceForThatWorkAndFormatOnly) {
-  const Tuning tuning = {{"window 8-bit RGB", image_tile}, {"shrink 8-bit RGB", image_pixel}};
+  const Tuning tuning = {{"stencil 8-bit RGB", image_tile}, {"shrink 8-bit RGB", image_pixel}};
   EXPECT_THAT(planned("--sobel --invert", tuning), ElementsAre(image_tile));
   EXPECT_THAT(planned("--sobel", tuning, {}, made_up_gpu, {.bgr = true}), ElementsAre(image_tile));
   EXPECT_THAT(planned("--resize 50% --sobel", tuning),
@@ -46,12 +46,13 @@ TEST(TunedPlan, TakesTheChoiceForThatWorkAndFormatOnly) {
 TEST(TunedPlan, GivesWayToExactnessAndToTheDevice) {
   Variant halves = image_pixel;
   halves.layout = Layout::image_half;
-  EXPECT_THAT(planned("--sobel", {{"window 8-bit RGB", halves}}), ElementsAre(halves));
-  EXPECT_THAT(planned("--sobel", {{"window 16-bit RGB", halves}}, {}, made_up_gpu, {3, Depth::u16}),
-              ElementsAre(untuned));
-  EXPECT_THAT(planned("--sobel", {{"window 8-bit RGB", image_sampler}}), ElementsAre(untuned));
+  EXPECT_THAT(planned("--sobel", {{"stencil 8-bit RGB", halves}}), ElementsAre(halves));
+  EXPECT_THAT(
+      planned("--sobel", {{"stencil 16-bit RGB", halves}}, {}, made_up_gpu, {3, Depth::u16}),
+      ElementsAre(untuned));
+  EXPECT_THAT(planned("--sobel", {{"stencil 8-bit RGB", image_sampler}}), ElementsAre(untuned));
 
-  const Tuning tuning = {{"window 8-bit RGB", image_tile}};
+  const Tuning tuning = {{"stencil 8-bit RGB", image_tile}};
   EXPECT_EQ(planned("--bilateral 20,9", tuning),
             planned("--bilateral 20,9", {})); // Its tile is too large.
   Device without_images = made_up_gpu;
@@ -68,7 +69,7 @@ TEST(TunedPlan, NeverOverridesOrBreaksWhatWasNamed) {
   };
   int checked = 0;
   for (int round = 0; round < 400; ++round) {
-    const Tuning tuning = {{"window 8-bit RGB", any_variant(1)},
+    const Tuning tuning = {{"stencil 8-bit RGB", any_variant(1)},
                            {"warp 8-bit RGB", any_variant(1)}};
     Variant asked = any_variant(0);
     asked.layout = random() % 2 == 0 ? asked.layout : Layout::automatic;

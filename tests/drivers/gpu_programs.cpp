@@ -6,7 +6,7 @@
 // "blur_3.rgb8.1.tile.cl". A program is written once, under the first of its names that matches.
 
 #include "ops/catalogue.hpp"
-#include "plan/job.hpp"
+#include "plan/submission.hpp"
 
 #include <fmt/core.h>
 #include <fmt/os.h>
@@ -76,10 +76,13 @@ std::string file_name_of(const std::string& pipeline) {
 
 void write_programs(const std::string& folder, const std::regex& wanted) {
   const Device device = made_up_gpu();
+  const auto logo = [](const std::string& /*name*/) {
+    return Layer{std::make_shared<Image>(Shape{{64, 32}, {4}})};
+  };
   std::set<std::string> written;
-  const auto write = [&](const std::string& name, const Job& job) {
+  const auto write = [&](const std::string& name, const Submission& submission) {
     int number = 0;
-    for (const Launch& launch : job.launches) {
+    for (const Launch& launch : submission.launches) {
       const std::string file =
           fmt::format("{}.{}.{}", name, ++number, name_of(launch.variant.schedule));
       if (std::regex_search(file, wanted) && written.insert(launch.program).second) {
@@ -97,10 +100,11 @@ void write_programs(const std::string& folder, const std::regex& wanted) {
     const Shape shape{{1920, 1080}, format};
     for (const std::string& text : pipelines()) {
       write(fmt::format("{}.{}", file_name_of(text), format_name),
-            plan_chain(plan_passes(Pipeline::parse(text), shape), shape, {device}));
+            plan_chain(plan_passes(Pipeline::parse(text, logo), shape), shape, {device}));
     }
     write(fmt::format("statistics.{}", format_name),
           plan_measuring(copying_pass(shape), shape.size, {device}));
+    write(fmt::format("bounds.{}", format_name), plan_bounds(shape, 10, {device}));
     write(fmt::format("difference.{}", format_name), plan_difference(shape, false, device));
     write(fmt::format("difference_map.{}", format_name), plan_difference(shape, true, device));
   }

@@ -3,12 +3,14 @@ find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
 find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
 
 texel_add_tests(engine
-  SOURCES device_limits_test.cpp driver_spy.cpp effect_test.cpp host_memory_test.cpp
-          known_values_test.cpp library_test.cpp median_test.cpp opencv_test.cpp pipeline_test.cpp
+  SOURCES contract_test.cpp device_limits_test.cpp driver_spy.cpp effect_test.cpp host_memory_test.cpp
+          known_values_test.cpp layers_test.cpp
+          library_test.cpp median_test.cpp opencv_test.cpp pipeline_test.cpp
           simulated_test.cpp tile_test.cpp tiling_test.cpp variants_test.cpp
   LIBRARIES texel_reference ${OPENCV_CORE_LIBRARY} ${OPENCV_IMGPROC_LIBRARY}
   FILTER -Every*:SmallCases*)
 target_include_directories(test_engine SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
+target_compile_definitions(test_engine PRIVATE TEXEL_KERNELS="${PROJECT_SOURCE_DIR}/kernels")
 # driver_spy.cpp stands between the library and these.
 foreach(call CreateBuffer RetainMemObject ReleaseMemObject EnqueueNDRangeKernel EnqueueWriteBuffer
         EnqueueReadBuffer EnqueueMapBuffer GetKernelWorkGroupInfo GetDeviceInfo)

@@ -87,12 +87,13 @@ TEST(DeviceMemory, AJobThatFailsHalfWayCountsNothingTwice) {
 
 TEST(LocalMemory, APlanLeavesWhatTheDriverKeeps) {
   const Planner greedy = [](const Device& limits) {
-    return Job{.surfaces = {{{}, {1, 1}}},
-               .launches = {{.label = "greedy",
-                             .variant = {.work_group = {1, 1}},
-                             .program = "kernel void run(local int* all) { all[0] = 0; }",
-                             .arguments = {argument::LocalMemory{limits.local_memory_bytes}},
-                             .range = {1, 1}}}};
+    return Submission{
+        .surfaces = {{{}, {1, 1}}},
+        .launches = {{.label = "greedy",
+                      .variant = {.work_group = {1, 1}},
+                      .program = "kernel void run(local int* all) { all[0] = 0; }",
+                      .arguments = {{"all", argument::LocalMemory{limits.local_memory_bytes}}},
+                      .range = {1, 1}}}};
   };
   Device device = as_gpu(false);
   device.local_memory_bytes = 4096;
@@ -100,9 +101,10 @@ TEST(LocalMemory, APlanLeavesWhatTheDriverKeeps) {
   spy.reserved_local_bytes = 12;
   Runner runner(device);
   for (int again = 0; again < 2; ++again) { // The second finds the kernel with its argument set.
-    const LoadedJob loaded = runner.load(greedy).value();
-    EXPECT_THAT(std::get<argument::LocalMemory>(loaded.job.launches[0].arguments[0]).bytes,
-                ::testing::AllOf(::testing::Le(4096U - 12), ::testing::Ge(4096U - 256)));
+    const Loaded loaded = runner.load(greedy).value();
+    EXPECT_THAT(
+        std::get<argument::LocalMemory>(loaded.submission.launches[0].arguments[0].value).bytes,
+        ::testing::AllOf(::testing::Le(4096U - 12), ::testing::Ge(4096U - 256)));
     EXPECT_TRUE(runner.run(loaded, {}));
   }
   spy.reserved_local_bytes = 4097;

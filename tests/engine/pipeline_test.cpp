@@ -1,8 +1,9 @@
 // Parsing, geometry and planning, none of which needs a device.
 
 #include "engine/support.hpp"
-#include "plan/bands.hpp"
-#include "plan/job.hpp"
+#include "ops/catalogue.hpp"
+#include "plan/memory.hpp"
+#include "plan/submission.hpp"
 
 namespace texel::test {
 namespace {
@@ -80,6 +81,12 @@ TEST(Parsing, ABadValueShowsARightOne) {
                            "--gamma 0",
                            "--threshold 256",
                            "--kernel missing.cl",
+                           "--overlay a.png",
+                           "--trim 256",
+                           "--opacity 50",
+                           "--margin 3px",
+                           "--overlay-width 0",
+                           "--gravity up",
                            "--background blurple",
                            "--background '#12345'"}) {
     EXPECT_THAT([&] { Pipeline::parse(text); },
@@ -93,9 +100,13 @@ TEST(Parsing, ABadValueShowsARightOne) {
 }
 
 TEST(Parsing, TakesValuesAsPeopleTypeThem) {
-  const Operation typed = Pipeline::parse("--SHARPEN=' 1.0, +2 ' --Edge MIRROR").operations().at(0);
-  EXPECT_THAT(typed.numbers, ::testing::ElementsAre(1, 2));
-  EXPECT_EQ(typed.settings.edge, Edge::mirror);
+  EXPECT_EQ(Pipeline::parse("--SHARPEN=' 1.0, +2 ' --Edge MIRROR"),
+            Pipeline().sharpen(1, 2).edge(Edge::mirror));
+  for (const std::string corner : {"north-east", "NorthEast", "' North-East'"}) {
+    EXPECT_EQ(Pipeline::parse("--gravity " + corner).settings().gravity, Gravity::north_east);
+  }
+  EXPECT_EQ(Pipeline::parse("--gravity Center").settings().gravity, Gravity::centre);
+  EXPECT_EQ(Pipeline::parse("--opacity 25%").settings().opacity, 0.25);
   EXPECT_EQ(Pipeline::parse("--grey"), Pipeline().gray());
   for (const char* orange :
        {"#f80", "#FF8800", "ff8800", "255, 136, 0", "rgb(255,136,0)", "#ff8800ff"}) {
@@ -117,12 +128,55 @@ TEST(Parsing, TheBuilderAndTheTextAgree) {
   EXPECT_EQ(Pipeline::parse(to_string(built)), built);
 }
 
+TEST(Parsing, AnyPipelineReadsBackFromItsText) {
+  std::mt19937 random(12);
+  const auto share = [&random] { return random() / 0x1p32; };
+  const auto any_piece = [&] {
+    Pipeline piece;
+    for (int count = random() % 5; count > 0; --count) {
+      const Entry& entry = catalogue()[random() % catalogue().size()];
+      entry.name == "kernel" ? piece.zoom(1 + share(), share(), 1e-7)
+                             : piece.add(entry.name, entry.example, test_layer);
+      const std::array<std::function<void()>, 9> settings = {
+          [&] { piece.filter(Filter(random() % 6)); },
+          [&] { piece.edge(Edge(random() % 4)); },
+          [&] { piece.linear(random() % 2 == 0); },
+          [&] { piece.background(Colour{share(), 1, 0.2, share()}); },
+          [&] { piece.curve(TransferCurve::gamma(1 + share())); },
+          [&] { piece.gravity(Gravity(random() % 9)); },
+          [&] { piece.opacity(share()); },
+          [&] { piece.margin({share(), random() % 2 == 0}); },
+          [&] { piece.overlay_width(Length{1 + share(), random() % 2 == 0}); }};
+      settings.at(random() % settings.size())();
+    }
+    return piece;
+  };
+  for (int round = 0; round < 300; ++round) {
+    const Pipeline pipeline = any_piece().then(any_piece()).then(Pipeline().crop_to({3, 2}));
+    ASSERT_TRUE(parse(to_string(pipeline)) == pipeline) << to_string(pipeline);
+  }
+  EXPECT_EQ(to_string(Pipeline().linear().blur(1).linear(false).box(1)),
+            "--linear --blur 1 --no-linear --box 1");
+  EXPECT_EQ(catalogue().size(), std::variant_size_v<Action>);
+}
+
+TEST(Parsing, TheBuilderChecksItsValues) {
+  EXPECT_THAT([] { Pipeline().blur(NAN); }, ThrowsMessage<UsageError>(HasSubstr("SIGMA")));
+  EXPECT_THROW(Pipeline().resize(Size{0, 4}), UsageError);
+  EXPECT_THROW(Pipeline().cover({4, -1}), UsageError);
+  EXPECT_THROW(Pipeline().crop({0, 0, 0, 4}), UsageError);
+  EXPECT_THROW(Pipeline().convolve({}), UsageError);
+  EXPECT_THROW(Pipeline().affine({}), UsageError);
+  EXPECT_THROW(Pipeline().opacity(2), UsageError);
+  EXPECT_THROW(Pipeline().overlay({}), Error);
+}
+
 TEST(Parsing, ASettingReachesBackOnlyTheFirstTime) {
   const Pipeline pipeline =
       Pipeline::parse("--resize 9 --filter box --resize 8 --filter nearest --resize 7");
-  EXPECT_EQ(pipeline.operations()[0].settings.filter, Filter::box);
-  EXPECT_EQ(pipeline.operations()[1].settings.filter, Filter::box);
-  EXPECT_EQ(pipeline.operations()[2].settings.filter, Filter::nearest);
+  EXPECT_EQ(Operation::all_of(pipeline)[0].settings.filter, Filter::box);
+  EXPECT_EQ(Operation::all_of(pipeline)[1].settings.filter, Filter::box);
+  EXPECT_EQ(Operation::all_of(pipeline)[2].settings.filter, Filter::nearest);
 }
 
 TEST(Parsing, EachOperationTakenAloneKeepsItsSettings) {
@@ -139,7 +193,7 @@ TEST(Planning, RefusesWhatCannotBeMade) {
               ThrowsMessage<Error>(HasSubstr("outside the 20x20")));
   EXPECT_THAT([] { size_after("--resize 1e9%", {20, 20}); },
               ThrowsMessage<Error>(HasSubstr("limit")));
-  EXPECT_EQ(Pipeline::parse("--resize 1000% --resize 1%").most_pixels({{100, 100}, {}}), 1000000);
+  EXPECT_EQ(most_pixels(Pipeline::parse("--resize 1000% --resize 1%"), {{100, 100}, {}}), 1000000);
 }
 
 Device imagined_gpu() {
@@ -185,10 +239,29 @@ TEST(Planning, ANamedVariantIsRefusedWithTheReason) {
   refusal("--blur 1", {.schedule = Schedule::pixel, .work_group = {64, 64}}, "work-groups");
 }
 
+TEST(Planning, KnowsTheMemoryBetweenItsPassesWithoutADevice) {
+  const Shape shape{{640, 480}, {}};
+  for (const char* text :
+       {"--invert", "--blur 1 --flip h", "--flip h --flip v --sobel --blur 1 --flip h",
+        "--resize 200% --gray --sobel --resize 50% --sobel"}) {
+    const Pipeline pipeline = Pipeline::parse(text);
+    const Submission submission = plan_chain(plan_passes(pipeline, shape), shape, {imagined_gpu()});
+    std::size_t bytes = 0;
+    for (const Surface& surface : submission.surfaces) {
+      bytes += surface.bytes();
+    }
+    EXPECT_EQ(shape.bytes() + Engine::run_bytes(pipeline, shape) +
+                  pipeline.result_shape(shape).bytes(),
+              bytes)
+        << text;
+  }
+}
+
 TEST(Planning, AHugeImageStreamsInLittleMemory) {
   const Shape huge{{32000, 30000}, {}};
-  for (const char* text : {"--blur 3", "--resize 1280", "--crop 100x100+9000+20000 --flip h"}) {
-    EXPECT_LT(Engine::stream_bytes(Pipeline::parse(text), huge), 64U << 20) << text;
+  for (const char* text :
+       {"--blur 3", "--resize 1280", "--crop 100x100+9000+20000 --flip h", "--overlay 400x300/1"}) {
+    EXPECT_LT(Engine::stream_bytes(parse(text), huge), 64U << 20) << text;
   }
   for (const char* text : {"--flip v", "--rotate 90", "--equalize", "--blur 1 --edge repeat"}) {
     EXPECT_GT(Engine::stream_bytes(Pipeline::parse(text), huge), huge.bytes()) << text;

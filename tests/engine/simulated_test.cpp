@@ -10,9 +10,10 @@ class SmallCases : public ::testing::TestWithParam<Variant> {};
 
 TEST_P(SmallCases, MatchTheReference) {
   std::size_t turn = static_cast<std::size_t>(GetParam().layout);
-  for (const std::string text : {"--resize 60%", "--resize 150% --filter bilinear", "--sharpen 0.6",
-                                 "--dilate 2", "--box 12", "--median 1", "--sobel", "--rotate 20",
-                                 "--rotate 90", "--flip h", "--pad 21x21", "--normalize"}) {
+  for (const std::string text :
+       {"--resize 60%", "--resize 150% --filter bilinear", "--sharpen 0.6", "--dilate 2",
+        "--box 12", "--median 1", "--sobel", "--rotate 20", "--rotate 90", "--flip h",
+        "--pad 21x21", "--normalize", "--overlay 19x3/5", "--mask 3x3/2", "--trim 9"}) {
     ++turn;
     expect_exact(text + " --edge " + std::string(Names<Edge>::names.at(turn % 4)),
                  all_formats().at(turn * 5 % 12), GetParam(), {{1, 1}, {35, 7}});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/text.hpp"
 #include "plan/choice.hpp"
 #include "reference/reference.hpp"
 
@@ -69,6 +70,29 @@ inline Image noise(Size size, Format format, unsigned seed = 1) {
   });
 }
 
+/// Noise inside a border of one colour, which is a fifth of each side on the left and at the top.
+inline Image bordered(Size size, Format format, unsigned seed = 1) {
+  const reference::Picture inner(noise(size, format, seed).view());
+  return drawn(size, format, [&](int x, int y) {
+    const bool is_inside = x >= size.width / 5 && y >= size.height / 5 && x < size.width * 9 / 10 &&
+                           y < size.height - 2;
+    return is_inside ? inner.at(x, y) : reference::Pixel{0.2, 0.4, 0.6, 0.8};
+  });
+}
+
+/// A layer named "23x11/5" is noise of that size in the sixth of `all_formats`.
+inline Layer test_layer(const std::string& name) {
+  static std::map<std::string, Layer> made;
+  const auto parts = split(name.contains('/') ? std::string_view(name) : "23x11/1", '/');
+  Format format = all_formats().at(std::stoi(std::string(parts.at(1))) % 12);
+  format.bgr = parts.size() > 2;
+  return made
+      .try_emplace(name, std::make_shared<Image>(noise(parse_size(parts[0]).value(), format, 9)))
+      .first->second;
+}
+
+inline Pipeline parse(std::string_view text) { return Pipeline::parse(text, test_layer); }
+
 template <typename Sample = std::uint8_t> std::vector<Sample> samples_of(View view) {
   const Image packed = Image::copy_of(view);
   const auto* first = reinterpret_cast<const Sample*>(packed.view().data);
@@ -76,7 +100,7 @@ template <typename Sample = std::uint8_t> std::vector<Sample> samples_of(View vi
 }
 
 inline Image run(std::string_view pipeline, const Image& source, const Variant& variant = {}) {
-  return engine().run(Pipeline::parse(pipeline), source.view(), {variant});
+  return engine().run(parse(pipeline), source.view(), {variant});
 }
 
 /// Compares without printing megabytes when they differ.
@@ -103,7 +127,7 @@ inline bool device_offers(const Variant& variant) {
 /// device does not offer the variant, checks that it is refused.
 inline void expect_exact(const std::string& text, Format format, const Variant& variant,
                          const std::vector<Size>& sizes) {
-  const Pipeline pipeline = Pipeline::parse(text);
+  const Pipeline pipeline = parse(text);
   if (!device_offers(variant)) {
     EXPECT_THROW(engine().prepare(pipeline, {sizes.front(), format}, variant), UnsupportedError);
     return;
@@ -111,7 +135,8 @@ inline void expect_exact(const std::string& text, Format format, const Variant& 
   for (const Size size : sizes) {
     SCOPED_TRACE(text + " on " + to_string(size) + " " + to_string(format) + " as " +
                  to_string(variant));
-    Image source = noise(size, format, size.width + size.height);
+    Image source =
+        (pipeline.needs_pixels() ? bordered : noise)(size, format, size.width + size.height);
     if (variant.layout == Layout::image_half) {
       source = run("", source, {variant.layout}); // What is checked is the filter, not that loss.
     }

@@ -1,7 +1,7 @@
 // The tile schedule's kernels where they take words, cross tiles and change method.
 
 #include "engine/support.hpp"
-#include "plan/job.hpp"
+#include "plan/submission.hpp"
 
 #include <fmt/core.h>
 
@@ -113,9 +113,9 @@ TEST(Slices, CoverTheRangeOnceAndKeepEachLaunchShort) {
   const Shape shape{{4000, 3000}, {}};
   for (const char* text : {"--median 50", "--bilateral 20,9", "--blur 300", "--blur 30"}) {
     for (const Schedule schedule : {Schedule::automatic, Schedule::pixel}) {
-      const Job job = plan_chain(plan_passes(Pipeline::parse(text), shape), shape,
-                                 {gpu, {.schedule = schedule}});
-      for (const Launch& launch : job.launches) {
+      const Submission submission = plan_chain(plan_passes(Pipeline::parse(text), shape), shape,
+                                               {gpu, {.schedule = schedule}});
+      for (const Launch& launch : submission.launches) {
         const std::vector<Rect> slices = slices_of(launch);
         EXPECT_GT(slices.size(), 2) << text;
         std::int64_t items = 0;

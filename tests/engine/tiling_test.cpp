@@ -20,10 +20,11 @@ TEST(Tiling, PastTheAllocationLimitNothingChanges) {
   for (const char* text :
        {"--resize 43% --sharpen 1 --edge repeat", "--resize 70x260%", "--box 13 --edge mirror",
         "--median 1 --edge repeat", "--rotate 33 --rotate 90", "--pad 300x100 --flip v",
-        "--normalize --equalize"}) {
+        "--normalize --equalize", "--overlay 50x40/1 --gravity south-east --linear",
+        "--overlay 7x5/4 --overlay-width 1500", "--mask 9x9/2 --sobel",
+        "--pad 200x97 --trim 1 --sobel"}) {
     Profile profile;
-    const Image tiled =
-        cramped_engine().run(Pipeline::parse(text), source.view(), {.profile = &profile});
+    const Image tiled = cramped_engine().run(parse(text), source.view(), {.profile = &profile});
     EXPECT_TRUE(identical(tiled.view(), run(text, source).view())) << text;
     EXPECT_GT(profile.commands.size(), 8U) << text;
   }
@@ -52,11 +53,12 @@ TEST(Tiling, StatisticsAndDifferencesAddUpOverTiles) {
 TEST(Streaming, GivesThePixelsOfARunAndReadsEveryRowOnce) {
   // Wide enough for several bands.
   const Image source = run("--resize 40000x700! --filter nearest", noise({997, 700}, {1}));
-  for (const char* text :
-       {"--blur 3", "--resize 11% --blur 3", "--crop 900x50+7+400", "--flip v",
-        "--crop 40000x300+0+0 --resize 100x210%", "--blur 3 --edge repeat", "--normalize"}) {
-    const Pipeline pipeline = Pipeline::parse(text);
-    Image streamed(pipeline.result_shape(source.shape()));
+  for (const char* text : {"--blur 3", "--resize 11% --blur 3", "--crop 900x50+7+400", "--flip v",
+                           "--crop 40000x300+0+0 --resize 100x210%", "--blur 3 --edge repeat",
+                           "--normalize", "--overlay 300x500/3 --margin 150 --gravity north",
+                           "--mask 5x5/2", "--pad 40000x750 --trim 1"}) {
+    const Pipeline pipeline = parse(text);
+    Image streamed(engine().result_shape(pipeline, source.view()));
     int rows_read = 0;
     int rows_written = 0;
     int calls = 0;
@@ -73,9 +75,45 @@ TEST(Streaming, GivesThePixelsOfARunAndReadsEveryRowOnce) {
           ++calls;
         });
     EXPECT_EQ(rows_read, 700) << text;
-    EXPECT_GT(calls, 2) << text;
+    EXPECT_EQ(calls > 2, !pipeline.needs_pixels()) << text;
     EXPECT_TRUE(identical(streamed.view(), engine().run(pipeline, source.view()).view())) << text;
   }
+}
+
+TEST(Streaming, OneReadingFeedsSeveralPipelines) {
+  const Image source = run("--resize 30000x1100! --filter nearest", noise({997, 1100}, {1}));
+  const std::vector pipelines = {parse("--resize 7%"), parse("--crop 50x20+3+900"),
+                                 parse("--blur 2 --resize 31% --blur 2"),
+                                 parse("--crop 99x9+0+0 --invert")};
+  std::vector<std::vector<std::uint8_t>> written(pipelines.size());
+  std::vector<RowWriter> writers;
+  writers.reserve(written.size());
+  for (std::vector<std::uint8_t>& samples : written) {
+    writers.emplace_back([&samples](View rows) { samples.append_range(samples_of(rows)); });
+  }
+  int rows_read = 0;
+  const auto read = [&](MutableView rows) {
+    EXPECT_LT(rows.shape.size.height, 550);
+    copy_pixels(source.view().rows(rows_read, rows.shape.size.height), rows);
+    rows_read += rows.shape.size.height;
+  };
+  engine().stream(pipelines, source.shape(), read, writers);
+  EXPECT_EQ(rows_read, 1100);
+  for (const auto& [pipeline, samples] : std::views::zip(pipelines, written)) {
+    EXPECT_TRUE(samples == samples_of(engine().run(pipeline, source.view()).view()))
+        << to_string(pipeline);
+  }
+}
+
+TEST(Streaming, FindsTheBoundsThatARunDoes) {
+  const Image source = run("--resize 30000x1100! --filter nearest", bordered({300, 110}, {1}));
+  int rows_read = 0;
+  const auto read = [&](MutableView rows) {
+    copy_pixels(source.view().rows(rows_read, rows.shape.size.height), rows);
+    rows_read += rows.shape.size.height;
+  };
+  EXPECT_EQ(engine().content_bounds({}, source.shape(), read, 10), (Rect{6000, 220, 21000, 860}));
+  EXPECT_EQ(engine().content_bounds(source.view(), 10), (Rect{6000, 220, 21000, 860}));
 }
 
 } // namespace

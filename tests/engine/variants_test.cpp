@@ -26,22 +26,30 @@ std::string settings_for(std::size_t turn) {
          (turn % 5 == 3 ? " --linear" : "");
 }
 
-/// One of each family, and one that measures.
-const std::vector<std::string> one_of_each_family = {"--rotate 90",
-                                                     "--resize 43x170%",
-                                                     "--sharpen 1.2",
-                                                     "--erode 3",
-                                                     "--convolve 1,2,0;4,9,-1;0,3,1",
-                                                     "--rotate 30 --background #4080c0",
-                                                     "--equalize"};
+/// One of each family, and those that measure. A blend's layer takes turns in format too.
+std::vector<std::string> one_of_each_family(std::size_t turn) {
+  const std::string layer = "19x9/" + std::to_string(turn * 5) + (turn % 3 == 0 ? "/bgr" : "");
+  return {"--rotate 90",
+          "--resize 43x170%",
+          "--sharpen 1.2",
+          "--erode 3",
+          "--convolve 1,2,0;4,9,-1;0,3,1",
+          "--rotate 30 --background #4080c0",
+          "--equalize",
+          "--trim 10",
+          "--mask " + layer,
+          "--overlay " + layer + " --opacity 0.8 --margin 3 --gravity " +
+              std::string(Names<Gravity>::names.at(turn % 9))};
+}
 
 class EveryVariant : public ::testing::TestWithParam<std::size_t> {};
 
+// Any twelve variants in a row give each family all twelve formats.
 TEST_P(EveryVariant, MatchesTheReferenceInEveryFamily) {
-  std::size_t turn = GetParam() * one_of_each_family.size();
-  for (const std::string& operation : one_of_each_family) {
-    const Variant variant = all_variants().at(GetParam());
-    for (Format format : formats_for(++turn)) {
+  const Variant variant = all_variants().at(GetParam());
+  std::size_t turn = GetParam();
+  for (const std::string& operation : one_of_each_family(GetParam())) {
+    for (Format format : formats_for(turn += 7)) {
       if (operation == "--equalize" && variant.layout == Layout::image_half) {
         format.depth = Depth::u8; // Half floats merge deeper levels, which is another histogram.
       }
@@ -53,9 +61,10 @@ INSTANTIATE_TEST_SUITE_P(, EveryVariant, ::testing::Range<std::size_t>(0, all_va
 
 TEST(EveryStripKernel, HasNoSeamBetweenItsTiles) {
   const Variant strips{Layout::buffer, Sampling::manual, Schedule::strip};
-  for (const char* text : {"--resize 99%", "--resize 3x70%", "--resize 70x300%", "--sharpen 2",
-                           "--box 14", "--box 30", "--erode 5", "--median 2", "--sobel",
-                           "--rotate 90", "--flip h", "--affine 1,0.1,0,0.004,1,-9"}) {
+  for (const char* text :
+       {"--resize 99%", "--resize 3x70%", "--resize 70x300%", "--sharpen 2", "--box 14", "--box 30",
+        "--erode 5", "--median 2", "--sobel", "--rotate 90", "--flip h",
+        "--affine 1,0.1,0,0.004,1,-9", "--overlay 8200x30/1", "--trim 3"}) {
     expect_exact(text, {}, strips, {{8300, 37}, {70, 1100}});
   }
   for (const char* text : {"--pad 16500x20", "--pad 16500x20 --gamma 2.2", "--saturation 2"}) {
@@ -114,17 +123,23 @@ TEST(EveryStripKernel, ReachesFarBeyondANarrowImage) {
 }
 
 std::vector<std::string> every_operation() {
-  std::vector<std::string> operations = {"--median 2",
-                                         "--median 4",
-                                         "--median 9",
-                                         "--box 1",
-                                         "--box 30",
-                                         "--blur 7",
-                                         "--zoom 0.6",
-                                         "--convolve laplacian",
-                                         "--convolve 1,2,3,4,5,6,7",
-                                         "--affine 0.4,0.1,2,-0.1,0.7,3",
-                                         "--pad 40x30 --background #ff000080"};
+  std::vector<std::string> operations = {
+      "--median 2",
+      "--median 4",
+      "--median 9",
+      "--box 1",
+      "--box 30",
+      "--blur 7",
+      "--zoom 0.6",
+      "--convolve laplacian",
+      "--convolve 1,2,3,4,5,6,7",
+      "--affine 0.4,0.1,2,-0.1,0.7,3",
+      "--pad 40x30 --background #ff000080",
+      "--overlay 40x30/5 --overlay-width 37% --invert",
+      "--overlay 9x9/0 --overlay-width 500 --gravity southwest --margin -5%",
+      "--cover 20x20 --gravity east",
+      "--pad 50x50 --gravity south",
+      "--crop 9x9 --gravity center"};
   for (const Entry& entry : catalogue()) {
     if (entry.name != "kernel") {
       operations.push_back("--" + std::string(entry.name) + " " + std::string(entry.example));

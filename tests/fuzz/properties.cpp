@@ -3,6 +3,7 @@
 #include "batch/file_list.hpp"
 #include "batch/name_template.hpp"
 #include "core/text.hpp"
+#include "ops/lowering.hpp"
 
 #include <texel/error.hpp>
 #include <texel/pipeline.hpp>
@@ -30,7 +31,7 @@ template <typename Refusal, typename Parse> auto unless_refused(Parse parse) {
 void check_result_sizes(const Pipeline& pipeline) {
   for (const Size source : {Size{1, 1}, {4000, 3000}, {largest_side, 1}, {3, largest_side}}) {
     if (const auto result =
-            unless_refused<Error>([&] { return pipeline.result_shape({source}); })) {
+            unless_refused<Error>([&] { return largest_result(pipeline, {source}); })) {
       const auto [width, height] = result->size;
       require(std::min(width, height) >= 1 && std::max(width, height) <= largest_side,
               to_string(source) + " became " + to_string(result->size));
@@ -54,16 +55,16 @@ bool check_pipeline(std::string_view text) {
   if (letters.find("kernel") != std::string::npos) {
     return false; // It would open whatever file the fuzzer names.
   }
-  const auto pipeline = unless_refused<UsageError>([&] { return Pipeline::parse(text); });
+  const auto load = [layer = Layer{std::make_shared<Image>(Shape{{3, 2}, {4}})}](
+                        const std::string& /*name*/) { return layer; };
+  const auto pipeline = unless_refused<UsageError>([&] { return Pipeline::parse(text, load); });
   if (!pipeline) {
     return false;
   }
   check_result_sizes(*pipeline);
   const std::string printed = to_string(*pipeline);
-  const auto again = unless_refused<UsageError>([&] { return Pipeline::parse(printed); });
-  require(again && to_string(*again) == printed &&
-              again->operations().size() == pipeline->operations().size(),
-          "does not read back: " + printed);
+  const auto again = unless_refused<UsageError>([&] { return Pipeline::parse(printed, load); });
+  require(again == pipeline, "does not read back: " + printed);
   return true;
 }
 

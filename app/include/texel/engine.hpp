@@ -38,12 +38,10 @@ using RowWriter = std::function<void(View rows)>;
 
 /// An image that stays on the device that it was uploaded to.
 class DeviceImage {
-public:
+  friend class Engine;
   struct State;
   explicit DeviceImage(std::shared_ptr<const State> state) : state_(std::move(state)) {}
-  const State& state() const { return *state_; }
 
-private:
   std::shared_ptr<const State> state_;
 };
 
@@ -64,7 +62,10 @@ public:
   /// own is pinned. Past a limit it is ordinary memory. It may outlive the engine.
   Image allocate(Shape shape) const;
 
-  /// `result` must have `pipeline.result_shape(source.shape)`, and may overlap `source`.
+  /// As `pipeline.result_shape`, but it runs as much as a trim needs to be measured.
+  Shape result_shape(const Pipeline& pipeline, View source, const RunOptions& options = {}) const;
+
+  /// `result` must have the `result_shape`, and may overlap `source`.
   void run(const Pipeline& pipeline, View source, MutableView result,
            const RunOptions& options = {}) const;
   /// The result comes from `allocate`.
@@ -74,8 +75,16 @@ public:
   /// is always read to its end.
   void stream(const Pipeline& pipeline, Shape source, const RowReader& read, const RowWriter& write,
               const RunOptions& options = {}) const;
-  /// The host memory that `stream` would hold. It needs no device.
+  /// Feeds several pipelines, each with its writer, from one reading of the source.
+  void stream(std::span<const Pipeline> pipelines, Shape source, const RowReader& read,
+              std::span<const RowWriter> writers, const RunOptions& options = {}) const;
+
+  // These need no device. They count a trim as keeping everything.
+  /// The memory that `run` would hold, besides its source and result.
+  static std::size_t run_bytes(const Pipeline& pipeline, Shape source);
+  /// The host memory that `stream` would hold.
   static std::size_t stream_bytes(const Pipeline& pipeline, Shape source);
+  static std::size_t stream_bytes(std::span<const Pipeline> pipelines, Shape source);
 
   /// Keeps an image on the device for many runs, which all use its layout.
   DeviceImage upload(View source, Layout layout = Layout::automatic) const;
@@ -87,6 +96,13 @@ public:
   /// The OpenCL C text of each program that `run` would build.
   std::vector<std::string> program_sources(const Pipeline& pipeline, Shape source,
                                            const Variant& variant = {}) const;
+
+  /// What `trim` would keep; nothing for a blank image.
+  std::optional<Rect> content_bounds(View image, double tolerance,
+                                     const RunOptions& options = {}) const;
+  /// The same for a pipeline's result, which is streamed.
+  std::optional<Rect> content_bounds(const Pipeline& pipeline, Shape source, const RowReader& read,
+                                     double tolerance, const RunOptions& options = {}) const;
 
   std::vector<ChannelStatistics> statistics(View image) const;
   /// Compares two images of one shape. `map`, if given, receives 8-bit grey: each pixel's largest

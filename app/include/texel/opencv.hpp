@@ -45,7 +45,7 @@ inline MutableView view_of(const cv::Mat& image) {
 inline void apply(const Engine& engine, const Pipeline& pipeline, const cv::Mat& source,
                   cv::Mat& result, const RunOptions& options = {}) {
   const View pixels = view_of(source);
-  const auto [size, format] = pipeline.result_shape(pixels.shape);
+  const auto [size, format] = engine.result_shape(pipeline, pixels, options);
   // A second handle, so that an error leaves `result` as it was and `source` outlives the run.
   cv::Mat target = result;
   target.create(size.height, size.width, opencv_type(format));

@@ -4,6 +4,8 @@
 #include <texel/names.hpp>
 
 #include <array>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,6 +32,34 @@ enum class Flip : std::uint8_t { horizontal, vertical };
 template <> struct Names<Flip> {
   static constexpr std::string_view what = "direction";
   static constexpr std::array<std::string_view, 2> names = {"h", "v"};
+};
+
+/// The side or corner of a frame to which something is moved.
+enum class Gravity : std::uint8_t {
+  centre,
+  north,
+  north_east,
+  east,
+  south_east,
+  south,
+  south_west,
+  west,
+  north_west
+};
+template <> struct Names<Gravity> {
+  static constexpr std::string_view what = "gravity";
+  static constexpr std::array<std::string_view, 9> names = {
+      "centre", "north",      "north-east", "east",      "south-east",
+      "south",  "south-west", "west",       "north-west"};
+};
+
+/// In pixels, or in percent of a side of the image.
+struct Length {
+  double value = 0;
+  bool is_percent = false;
+
+  constexpr double of(int side) const { return is_percent ? value / 100 * side : value; }
+  bool operator==(const Length&) const = default;
 };
 
 /// Each part runs from 0 to 1.
@@ -65,19 +95,13 @@ struct Settings {
   bool linear = false;
   std::optional<Colour> background; ///< Unset: transparent if the image has alpha, else white.
   TransferCurve curve{};            ///< What `linear` takes the samples for.
+  std::optional<Gravity> gravity{}; ///< Unset: the centre, but the top left for a crop.
+  // For overlays. A percentage is of the image's width.
+  double opacity = 1;
+  Length margin{};
+  std::optional<Length> overlay_width{}; ///< Unset: its own.
 
   bool operator==(const Settings&) const = default;
-};
-
-/// One checked step of a pipeline.
-struct Operation {
-  std::string name;            ///< As on the command line, without the dashes.
-  std::string argument;        ///< As typed.
-  std::vector<double> numbers; ///< The argument's values, with defaults filled in.
-  std::string source;          ///< The text of a user's kernel.
-  Settings settings;
-
-  bool operator==(const Operation&) const = default;
 };
 
 /// A part of an image whose sides may lie between pixels.
@@ -86,9 +110,23 @@ struct Window {
   double y = 0;
   double width = 0;
   double height = 0;
+
+  bool operator==(const Window&) const = default;
 };
 
-struct LeadingScale;
+/// A second image that an operation reads, in the first one's colour space. It must not change
+/// while a pipeline has it.
+struct Layer {
+  std::shared_ptr<const Image> pixels;
+  int orientation = 1; ///< As in EXIF.
+
+  bool operator==(const Layer&) const = default;
+};
+
+/// Gives the image that `--overlay NAME` or `--mask NAME` means, or throws an Error.
+using LayerLoader = std::function<Layer(const std::string& name)>;
+
+struct Operation;
 
 /// Operations in the order they apply. A bad value throws a UsageError when it is added.
 class Pipeline {
@@ -98,19 +136,26 @@ public:
   explicit Pipeline(const Settings& settings);
 
   /// Reads command-line text, with shell quotes: "--resize 1280x960 --sharpen 1".
-  static Pipeline parse(std::string_view text);
+  static Pipeline parse(std::string_view text, const LayerLoader& load = {});
   /// The same, already split into words.
-  static Pipeline parse(std::span<const std::string> words);
+  static Pipeline parse(std::span<const std::string> words, const LayerLoader& load = {});
 
   // A setting holds for the operations after it. Its first use also covers those before it.
-  Pipeline& filter(Filter value);
+  Pipeline& filter(std::optional<Filter> value);
   Pipeline& edge(Edge value);
   Pipeline& linear(bool value = true);
   Pipeline& background(Colour value);
+  Pipeline& background(std::nullopt_t unset);
   Pipeline& curve(TransferCurve value);
+  Pipeline& gravity(std::optional<Gravity> value);
+  Pipeline& opacity(double value);
+  Pipeline& margin(Length value);
+  Pipeline& overlay_width(Length value);
+  Pipeline& overlay_width(std::nullopt_t unset);
 
-  /// Adds any operation by its command-line name.
-  Pipeline& add(std::string_view name, std::string_view argument = {});
+  /// Adds any operation or setting by its command-line name.
+  Pipeline& add(std::string_view name, std::string_view argument = {},
+                const LayerLoader& load = {});
   /// Adds another pipeline's operations, which keep their own settings.
   Pipeline& then(const Pipeline& next);
 
@@ -121,10 +166,12 @@ public:
   Pipeline& zoom(double factor);
   Pipeline& zoom(double factor, double centre_x, double centre_y);
   /// Scales `window` to `size`. Taps may reach outside the window, but not outside the image.
-  /// If each pixel is the mean of `averaged` by `averaged` others, shrinking makes up for that
-  /// blur.
-  Pipeline& resample(Window window, Size size, int averaged = 1);
+  Pipeline& resample(Window window, Size size);
   Pipeline& crop(Rect region);
+  /// Keeps a region of this size where the gravity says.
+  Pipeline& crop_to(Size size);
+  /// Crops to the pixels that differ from the top left one by more than so many 8-bit levels.
+  Pipeline& trim(double tolerance);
   Pipeline& rotate(double degrees_clockwise);
   Pipeline& flip(Flip direction);
   /// Turns an image stored with this EXIF orientation, 1 to 8, upright.
@@ -154,59 +201,44 @@ public:
   Pipeline& equalize();
   Pipeline& normalize();
 
+  // Both copy the layer's pixels, which may have any format.
+  Pipeline& overlay(View layer);
+  /// Multiplies alpha by the layer's grey, stretched to the image.
+  Pipeline& mask(View layer);
+
   /// Removes alpha by laying the image over the background, and that over white.
   Pipeline& flatten();
   Pipeline& to_depth(Depth depth);
   /// Adds colour or opaque alpha, or removes them as `gray` and `flatten` do.
   Pipeline& to_channels(int channels);
 
-  const std::vector<Operation>& operations() const { return operations_; }
+  bool empty() const { return operations_.empty(); }
   /// The settings that the next operation would get.
   const Settings& settings() const { return settings_; }
-
   /// A pipeline for each operation, with its settings. Any setting made on one reaches back to it.
   std::vector<Pipeline> one_by_one() const;
-  /// The paths that `kernel` was given.
-  std::vector<std::string> kernel_files() const;
 
-  /// Throws an Error if an operation does not suit the image, such as a crop outside it.
+  /// Whether the result's size depends on the pixels, as after `trim`.
+  bool needs_pixels() const;
+  /// Throws an Error if an operation does not suit the image, such as a crop outside it, or if the
+  /// pipeline `needs_pixels`; `Engine::result_shape` then has the answer.
   Shape result_shape(Shape source) const;
-  /// The most pixels in the source, the result or any image between them.
-  std::int64_t most_pixels(Shape source) const;
-  /// Splits off a first operation that scales, so that a caller can give it a smaller source.
-  std::optional<LeadingScale> leading_scale(Size source) const;
 
-  bool operator==(const Pipeline&) const = default;
+  /// Whether they have the same operations, each with the same settings.
+  bool operator==(const Pipeline& other) const;
 
 private:
-  template <typename Member, typename Value> Pipeline& set(int slot, Member member, Value value);
+  friend struct Operation;
+  template <typename Value>
+  Pipeline& set(int slot, Value Settings::* member, std::type_identity_t<Value> value);
 
-  std::vector<Operation> operations_;
+  std::vector<std::shared_ptr<const Operation>> operations_;
   Settings settings_;
-  std::array<bool, 5> setting_used_{};
-  std::size_t first_own_ = 0; ///< Operations before this one came from `then`.
+  unsigned settings_used_ = 0; ///< A bit for each.
+  std::size_t first_own_ = 0;  ///< Operations before this one came from `then`.
 };
 
-/// A pipeline is the same as `resample(window, size)` under `settings`, followed by `rest`.
-struct LeadingScale {
-  Window window;
-  Size size;
-  Settings settings;
-  Pipeline rest;
-};
-
-/// Command-line text that `Pipeline::parse` reads back.
+/// Command-line text that `Pipeline::parse` reads back to an equal pipeline.
 std::string to_string(const Pipeline& pipeline);
-
-/// An operation or setting that `Pipeline::parse` knows, for help and completion.
-struct OptionHelp {
-  std::string name;    ///< Without the dashes.
-  std::string alias;   ///< Another spelling, or empty.
-  std::string syntax;  ///< "SIGMA[,AMOUNT]"; empty if it takes no value.
-  std::string example; ///< A right value.
-  std::string help;
-  bool is_setting = false;
-};
-std::vector<OptionHelp> pipeline_options();
 
 } // namespace texel

@@ -1,4 +1,6 @@
 // Copies pixels from one layout to another.
+// Needs: GLOBAL_ID, is_inside, stored_*, working_*, write_target.
+// Provides: run.
 
 __kernel void run(SOURCE, TARGET, PARAMETERS) {
   const int2 at = GLOBAL_ID;

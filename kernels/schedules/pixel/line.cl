@@ -1,4 +1,7 @@
 // A work-item folds all the taps of one pixel, straight from the source.
+// Needs: ALONG, AND_ORIGINAL, FOLD, FOLD_START, GLOBAL_ID, LINE, SHARPENED, TAPS_PER_SUM,
+//   WITH_LINE, fetch_*, is_inside, tap_weight, write_target.
+// Provides: run.
 
 __kernel void run(SOURCE, TARGET, PARAMETERS, LINE AND_ORIGINAL) {
   const int2 at = GLOBAL_ID;
@@ -12,10 +15,10 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, LINE AND_ORIGINAL) {
     colour part = FOLD_START;
     for (int k = start; k < min(start + TAPS_PER_SUM, span.y); ++k) {
       from.ALONG = span.x + k;
-      const colour term = fetch(FROM_SOURCE, from) * tap_weight(WITH_LINE, at.ALONG, k);
+      const colour term = fetch_source(FROM_SOURCE, from) * tap_weight(WITH_LINE, at.ALONG, k);
       part = FOLD(part, term);
     }
     sum = FOLD(sum, part);
   }
-  write_target(TO_TARGET, at, CONCLUDED(sum, at), WITH_PARAMETERS);
+  write_target(TO_TARGET, at, SHARPENED(sum, at), WITH_PARAMETERS);
 }

@@ -1,4 +1,6 @@
 // Each column and each row of the target names a column or row of the source.
+// Needs: GLOBAL_ID, TRANSPOSES, fetch_*, is_inside, write_target.
+// Provides: run.
 
 __kernel void run(SOURCE, TARGET, PARAMETERS, __global const int* of_column,
                   __global const int* of_row, float4 background) {
@@ -8,6 +10,7 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, __global const int* of_column,
   }
   const int2 named = (int2)(of_column[at.x], of_row[at.y]);
   const int2 from = TRANSPOSES ? named.yx : named;
-  write_target(TO_TARGET, at, is_inside(from, source_size) ? fetch(FROM_SOURCE, from) : background,
+  write_target(TO_TARGET, at,
+               is_inside(from, source_size) ? fetch_source(FROM_SOURCE, from) : background,
                WITH_PARAMETERS);
 }

@@ -1,3 +1,7 @@
+// Needs: FROM_TAP_SOURCE, GLOBAL_ID, TAPS_X, TAPS_Y, WARP, background_of, interpolate, is_inside,
+//   position, position_at, write_target.
+// Provides: run.
+
 __kernel void run(SOURCE, TARGET, PARAMETERS, WARP) {
   const int2 at = GLOBAL_ID;
   if (!is_inside(at, target_size)) {

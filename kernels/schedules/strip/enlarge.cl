@@ -1,24 +1,25 @@
 // A resample that adds rows filters across first, while there are fewer. It walks down a tile:
 // blocks of 16 source rows go into a ring, and each pair of target rows mixes ROW_TAPS rows of the
 // ring.
-//
-// Own memory holds two blocks, `capacity` columns for a tile, and the ring.
+// Needs: AXES, FOR_EACH_TILE, REGION, ROW_TAPS, SPARE_PATCH, SPARE_SPAN, WITH_AXES, WORKER,
+//   WORKERS, columns_for, columns_to_rows, filter_across, get_colour, patch, patch_of_*,
+//   prefetch_*, prefetch_target, put_colour, rows_to_columns, span_of_*, write_span.
+// Provides: run.
 
 #define RING 32
 
 INLINE void filter_block(SOURCE, AXES, int4 tile, int y, __global uchar* spare,
-                         __global lanes* rows, __global lanes* ring, long ring_pitch) {
-  __global lanes* across = rows + 16 * CHANNELS;
-  __global lanes* columns = across + 16 * CHANNELS;
+                         __global lanes* rows, __global lanes* across, __global lanes* columns,
+                         __global lanes* ring, long ring_pitch) {
   const int leftmost = columns_for(WITH_AXES, tile.x).x;
   for (int x = 0, ready = leftmost; x < tile.z; x += 16) {
     const int2 needed = columns_for(WITH_AXES, tile.x + x);
     for (; ready < needed.y; ready += 16) {
-      const patch from = source_patch(FROM_SOURCE, (int4)(ready, y, 16, 16), spare);
+      const patch from = patch_of_source(FROM_SOURCE, (int4)(ready, y, 16, 16), spare);
 #pragma nounroll
       for (int row = 0; row < 16; ++row) {
-        expect_span(from, 0, row + 16);
-        put_colour(read_span(from, 0, row), rows + row * CHANNELS);
+        prefetch_source(from, 0, row + 16);
+        put_colour(span_of_source(from, 0, row), rows + row * CHANNELS);
       }
       rows_to_columns(rows, columns + (ready - leftmost) * CHANNELS);
     }
@@ -27,10 +28,8 @@ INLINE void filter_block(SOURCE, AXES, int4 tile, int y, __global uchar* spare,
   }
 }
 
-WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, int capacity) {
-  __global lanes* work = (__global lanes*)OWN_MEMORY;
-  __global lanes* ring = work + (32 + capacity) * CHANNELS;
-  const long ring_pitch = tile_size.x / 16 * CHANNELS | 1; // Odd, so rows use all of the cache.
+WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, long ring_pitch) {
+  __global lanes* ring = REGION(lanes, ring);
 
   FOR_EACH_TILE(tile) {
     const int top = first_y[tile.y / 2];
@@ -38,7 +37,8 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, int capacity) {
     for (int y = tile.y; y < tile.y + tile.w; y += 2) {
       const int first = first_y[y / 2] - top;
       for (; filtered < first + ROW_TAPS; filtered += 16) {
-        filter_block(FROM_SOURCE, WITH_AXES, tile, top + filtered, SPARE_PATCH, work,
+        filter_block(FROM_SOURCE, WITH_AXES, tile, top + filtered, SPARE_PATCH, REGION(lanes, rows),
+                     REGION(lanes, across), REGION(lanes, columns),
                      ring + filtered % RING * ring_pitch, ring_pitch);
       }
       __global const lanes* rows[ROW_TAPS];
@@ -58,8 +58,8 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, int capacity) {
           upper = plus_scaled(upper, value, weights[k].x);
           lower = plus_scaled(lower, value, weights[k].y);
         }
-        expect_target(TO_TARGET, x, y + 2);
-        expect_target(TO_TARGET, x, y + 3);
+        prefetch_target(TO_TARGET, x, y + 2);
+        prefetch_target(TO_TARGET, x, y + 3);
         write_span(TO_TARGET, x, second_y, lower, SPARE_SPAN, WITH_PARAMETERS);
         write_span(TO_TARGET, x, y, upper, SPARE_SPAN, WITH_PARAMETERS);
       }

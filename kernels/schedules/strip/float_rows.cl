@@ -1,5 +1,8 @@
-// Rows of decoded floats in a worker's own memory: interleaved if FLAT, else in planes that are
+// Rows of working values in a worker's own memory: interleaved if FLAT, else in planes that are
 // `plane` samples apart. A filter takes them a span at a time.
+// Needs: patch, patch_of_*, span_of_*, write_span.
+// Provides: row_sample, samples, RUN, LOAD_RUN, ROW_STEP, ROW_PLANES, row_span, load_row,
+//   store_row.
 
 typedef float row_sample;
 typedef lanes samples;
@@ -21,8 +24,8 @@ INLINE void load_row(SOURCE, int x, int y, int count, __global float* row, int p
                      __global uchar* spare) {
 #pragma nounroll
   for (int i = 0; i < count; i += 16) {
-    const patch from = source_patch(FROM_SOURCE, (int4)(x + i, y, 16, 1), spare);
-    const colour span = read_span(from, 0, 0);
+    const patch from = patch_of_source(FROM_SOURCE, (int4)(x + i, y, 16, 1), spare);
+    const colour span = span_of_source(from, 0, 0);
 #pragma unroll
     for (int c = 0; c < CHANNELS; ++c) {
       STORE(float, 16, channel_of(span, c, CHANNELS), row + i * ROW_STEP + c * (FLAT ? 16 : plane));

@@ -1,5 +1,7 @@
 // Where each 8-bit sample decides its own result, a worker runs the maths once on all 256 levels,
 // and then looks up 64 samples at a time. A table is four vectors, of 128 pairs of levels.
+// Needs: LEVEL_BY_LEVEL.
+// Provides: USES_LEVEL_TABLES, TABLES, fill_level_tables, look_up_row.
 
 #if LEVEL_BY_LEVEL && defined(PICK_FROM_TWO)
 #define USES_LEVEL_TABLES
@@ -8,7 +10,8 @@
 INLINE void fill_level_tables(ushort32* tables, PARAMETERS) {
 #pragma nounroll
   for (int i = 0; i < 16; ++i) {
-    const colour result = encoded(uniform_colour(to_lanes(LANE_INDEX + 16 * i)), WITH_PARAMETERS);
+    const colour result =
+        from_working(uniform_colour(to_lanes(LANE_INDEX + 16 * i)), WITH_PARAMETERS);
 #pragma unroll
     for (int t = 0; t < TABLES; ++t) {
       ((uchar16*)tables)[16 * t + i] =

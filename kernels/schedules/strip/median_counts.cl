@@ -1,9 +1,9 @@
 // The median of 8-bit samples at a cost that does not depend on the radius, after Perreault and
-// Hebert. Each column counts its samples at or below every level; the window's counts slide along
-// the row by adding one column and removing another.
-//
-// Own memory holds three rows, and then 256 counts for each of a row's samples. The room
-// for a patch holds `ones`.
+// Hebert. Each column counts its samples at or below every level; the neighbourhood's counts slide
+// along the row by adding one column and removing another.
+// Needs: FOR_EACH_TILE, LOAD_RUN, REGION, ROW_STEP, RUN, SPARE_PATCH, SPARE_SPAN, WORKER, WORKERS,
+//   load_row, samples, store_row, tallies, to_tallies.
+// Provides: run.
 
 #define RUNS (256 / RUN)
 
@@ -28,11 +28,11 @@ INLINE uchar level_past(const ushort* counts, int rank) {
 
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int plane) {
   const int side = 2 * radius + 1;
-  __global uchar* entering = OWN_MEMORY;
-  __global uchar* leaving = entering + plane * ROW_PLANES;
-  __global uchar* result = leaving + plane * ROW_PLANES;
-  __global samples* all_columns = (__global samples*)(result + plane * ROW_PLANES);
-  __global uchar* ones = SPARE_PATCH + 256;
+  __global uchar* entering = REGION(uchar, entering);
+  __global uchar* leaving = REGION(uchar, leaving);
+  __global uchar* result = REGION(uchar, result);
+  __global samples* all_columns = REGION(samples, counts);
+  __global uchar* ones = REGION(uchar, steps) + 256;
   for (int i = -256; i < 256; ++i) {
     ones[i] = i >= 0;
   }
@@ -49,10 +49,10 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int plan
       for (int c = 0; c < SOURCE_CHANNELS; ++c) {
         __global samples* columns = all_columns + c * width * RUNS;
         const int first = SOURCE_PLANAR ? c * plane : c;
-        tallies window[RUNS];
+        tallies neighbourhood[RUNS];
 #pragma unroll
         for (int i = 0; i < RUNS; ++i) {
-          window[i] = (tallies)0;
+          neighbourhood[i] = (tallies)0;
         }
         for (long x = 0; x < width; ++x) {
           count_sample(columns + x * RUNS, ones, entering[first + x * ROW_STEP], true);
@@ -61,14 +61,15 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int plan
           }
 #pragma unroll
           for (int i = 0; i < RUNS; ++i) {
-            window[i] += to_tallies(columns[x * RUNS + i]);
+            neighbourhood[i] += to_tallies(columns[x * RUNS + i]);
           }
           const long oldest = x - 2 * radius;
           if (oldest >= 0) {
-            result[first + oldest * ROW_STEP] = level_past((const ushort*)window, side * side / 2);
+            result[first + oldest * ROW_STEP] =
+                level_past((const ushort*)neighbourhood, side * side / 2);
 #pragma unroll
             for (int i = 0; i < RUNS; ++i) {
-              window[i] -= to_tallies(columns[oldest * RUNS + i]);
+              neighbourhood[i] -= to_tallies(columns[oldest * RUNS + i]);
             }
             count_sample(columns + oldest * RUNS, ones, leaving[first + oldest * ROW_STEP], false);
           }

@@ -1,14 +1,14 @@
 // A worker finds the medians of a tile by ranks/median.cl, one channel after another.
-//
-// Own memory holds the rows of the patch and the rows of the result, both as keys, and then the
-// method's memory.
+// Needs: DIGITS, FOR_EACH_TILE, OWN_ROOM, REGION, ROW_PLANES, ROW_STEP, RUN, SPARE_PATCH,
+//   SPARE_SPAN, WORKER, WORKERS, find_medians, key_of, key_plane, keys, load_row, row_sample,
+//   sample_of, samples, store_row, stored_key.
+// Provides: run.
 
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int plane) {
   __local uint counts[DIGITS + 1];
   const int pitch = plane * ROW_PLANES;
-  __global row_sample* rows = (__global row_sample*)OWN_MEMORY;
-  __global row_sample* results = rows + (tile_size.y + 2 * radius) * pitch;
-  __global uchar* memory = (__global uchar*)(results + tile_size.y * pitch);
+  __global row_sample* rows = REGION(row_sample, keys);
+  __global row_sample* results = REGION(row_sample, medians);
 
   FOR_EACH_TILE(tile) {
     const int2 size = tile.zw + tile.zw % 2;
@@ -27,7 +27,7 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int plan
       const int2 step = (int2)(ROW_STEP, pitch);
       const key_plane patch = {(__global stored_key*)rows + first, step, patch_size};
       const key_plane medians = {(__global stored_key*)results + first, step, size};
-      find_medians(patch, medians, memory, counts);
+      find_medians(patch, medians, OWN_ROOM, offsets, counts);
     }
     for (int y = 0; y < tile.w; ++y) {
       __global row_sample* row = results + y * pitch;

@@ -1,9 +1,13 @@
 // Each column and each row of the target names a column or row of the source. Pixels move as they
 // are stored, and become floats only if something else is done to them.
+// Needs: FOR_EACH_TILE, ONLY_MOVES, REGION, SPARE_SPAN, TABLES, USES_LEVEL_TABLES, WORKER, WORKERS,
+//   copy_bytes, fill_level_tables, in_order, look_up_row, patch, patch_in_*, pixel_of_*,
+//   prefetch_*, prefetch_target, span_of_*, target_address, write_span.
+// Provides: run.
 
-INLINE source_pixel stored_background(float4 background, int plane) {
+INLINE pixel_of_source background_pixel(float4 background, int plane) {
   const colour c = make_colour(background.x, background.y, background.z, background.w);
-  source_pixel pixel;
+  pixel_of_source pixel;
   for (int s = 0; s < SOURCE_STEP; ++s) {
     pixel.samples[s] = channel_of(c, plane + s, SOURCE_CHANNELS).s0 * (SOURCE_WHITE / WHITE);
   }
@@ -16,19 +20,19 @@ INLINE void move_row(SOURCE, int line, __global const int* index, int count, boo
   const bool all_inside = (uint)index[0] < (uint)length && (uint)index[count - 1] < (uint)length;
   for (int p = 0; p < SOURCE_PLANES; ++p) {
     __global const uchar* from = source + p * source_pitch * source_size.y + line * source_pitch;
-    __global source_pixel* out = (__global source_pixel*)(to + p * to_plane);
+    __global pixel_of_source* out = (__global pixel_of_source*)(to + p * to_plane);
     if (all_inside && in_order) {
       copy_bytes(from + index[0] * SOURCE_BYTES, (__global uchar*)out, count * SOURCE_BYTES);
     } else if (all_inside) {
 #pragma unroll 4
       for (int i = 0; i < count; ++i) {
-        out[i] = *(__global const source_pixel*)(from + index[i] * SOURCE_BYTES);
+        out[i] = *(__global const pixel_of_source*)(from + index[i] * SOURCE_BYTES);
       }
     } else {
-      const source_pixel outside = stored_background(background, p);
+      const pixel_of_source outside = background_pixel(background, p);
       for (int i = 0; i < count; ++i) {
         out[i] = (uint)index[i] < (uint)length
-                     ? *(__global const source_pixel*)(from + index[i] * SOURCE_BYTES)
+                     ? *(__global const pixel_of_source*)(from + index[i] * SOURCE_BYTES)
                      : outside;
       }
     }
@@ -56,9 +60,10 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, __global const int* of_column,
       patch row = patch_in_source(FROM_SOURCE, index[0], line);
       if (!in_order || (uint)line >= (uint)source_size.y || index[0] < 0 ||
           index[0] + GREATER(tile.z, 16) > source_size.x) {
-        row.start = OWN_MEMORY;
+        row.start = REGION(uchar, row);
         row.plane = tile_size.x * SOURCE_BYTES;
-        move_row(FROM_SOURCE, line, index, tile.z, in_order, background, OWN_MEMORY, row.plane);
+        move_row(FROM_SOURCE, line, index, tile.z, in_order, background, REGION(uchar, row),
+                 row.plane);
       }
       int x = 0;
 #ifdef USES_LEVEL_TABLES
@@ -68,9 +73,10 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, __global const int* of_column,
 #endif
       for (; x < tile.z; x += 16) {
         x = LESSER(x, last_span);
-        expect_span(row, x + 512, 0);
-        expect_target(TO_TARGET, tile.x + x + 512, y);
-        write_span(TO_TARGET, tile.x + x, y, read_span(row, x, 0), SPARE_SPAN, WITH_PARAMETERS);
+        prefetch_source(row, x + 512, 0);
+        prefetch_target(TO_TARGET, tile.x + x + 512, y);
+        write_span(TO_TARGET, tile.x + x, y, span_of_source(row, x, 0), SPARE_SPAN,
+                   WITH_PARAMETERS);
       }
 #endif
     }

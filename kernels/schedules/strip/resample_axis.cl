@@ -1,5 +1,7 @@
 // Filters with weights from a table. Four neighbouring pixels share one stretch of `taps` source
 // pixels, padded with zeros, so each source pixel is loaded once for the four.
+// Needs: AHEAD, get_colour, patch, patch_of_*, prefetch_*, span_of_*.
+// Provides: AXES, WITH_AXES, TAPS_PER_SUM, columns_for, filter_down, filter_across.
 
 #define AXES                                                                                       \
   __global const int *first_x, __global const float *weights_x, __global const int *first_y,       \
@@ -44,14 +46,14 @@ INLINE void keep_sums(const colour* sum, int channel, bool adds, __global lanes*
 INLINE int2 columns_for(AXES, int x) { return (int2)(first_x[x / 4], first_x[x / 4 + 3] + taps.x); }
 
 INLINE colour read_ahead(patch from, int row) {
-  expect_span(from, AHEAD, row);
-  return read_span(from, 0, row);
+  prefetch_source(from, AHEAD, row);
+  return span_of_source(from, 0, row);
 }
 
 INLINE void filter_down(SOURCE, AXES, int x, int y, int rows, __global uchar* spare,
                         __global lanes* work, __global lanes* out) {
   const int top = first_y[y / 4];
-  const patch from = source_patch(
+  const patch from = patch_of_source(
       FROM_SOURCE, (int4)(x, top, 16, first_y[(y + rows - 1) / 4] + taps.y - top), spare);
 #pragma nounroll
   for (int row = 0; row < rows; row += 4) {

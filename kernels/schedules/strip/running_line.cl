@@ -1,5 +1,7 @@
 // A box along a line, as a sum that takes in one sample and gives up another. It is only for whole
 // levels that floats add exactly, so the weights wait for the last axis.
+// Needs: get_colour, put_colour.
+// Provides: filter_sixteen.
 
 // `line` starts `radius` pixels before the first of the 16.
 INLINE void filter_sixteen(__constant const float* weights, int radius, __global const lanes* line,

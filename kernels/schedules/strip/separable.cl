@@ -1,13 +1,16 @@
 // A separable filter in one pass over memory. It walks along 16 rows at a time: filter down, turn
 // the block into columns, filter across as soon as enough columns are ready, and turn back.
-//
-// Own memory holds two blocks, `capacity` columns, and the work space of `filter_down`.
+// Needs: AHEAD, AXES, FOR_EACH_TILE, REGION, SHARPENS, SPARE_PATCH, SPARE_SPAN, WITH_AXES, WORKER,
+//   WORKERS, columns_for, columns_to_rows, edge_period, filter_across, filter_down, get_colour,
+//   patch, patch_of_*, prefetch_target, rows_to_columns, span_of_*, unsharp, write_span.
+// Provides: run.
 
-WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, int capacity) {
-  __global lanes* rows = (__global lanes*)OWN_MEMORY;
-  __global lanes* across = rows + 16 * CHANNELS;
-  __global lanes* columns = across + 16 * CHANNELS;
-  __global lanes* work = columns + capacity * CHANNELS;
+// The region `columns` has room for `capacity` of them.
+WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int capacity, AXES) {
+  __global lanes* rows = REGION(lanes, rows);
+  __global lanes* across = REGION(lanes, across);
+  __global lanes* columns = REGION(lanes, columns);
+  __global lanes* work = REGION(lanes, work);
 
   FOR_EACH_TILE(tile) {
     for (int y = tile.y; y < tile.y + tile.w; y += 16) {
@@ -41,17 +44,17 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, int capacity) {
         filter_across(WITH_AXES, x, columns + (needed.x - leftmost) * CHANNELS, across);
         columns_to_rows(across, rows, CHANNELS);
 
-#ifdef CONCLUDES
+#ifdef SHARPENS
         const patch original =
-            source_patch(FROM_SOURCE, (int4)((int2)(x, y) + shift, 16, height), SPARE_PATCH);
+            patch_of_source(FROM_SOURCE, (int4)((int2)(x, y) + shift, 16, height), SPARE_PATCH);
 #endif
 #pragma nounroll
         for (int row = 0; row < height; ++row) {
           colour filtered = get_colour(rows + row * CHANNELS);
-#ifdef CONCLUDES
-          filtered = conclude(read_span(original, 0, row), filtered, WITH_PARAMETERS);
+#ifdef SHARPENS
+          filtered = unsharp(span_of_source(original, 0, row), filtered, WITH_PARAMETERS);
 #endif
-          expect_target(TO_TARGET, x + AHEAD, y + row);
+          prefetch_target(TO_TARGET, x + AHEAD, y + row);
           write_span(TO_TARGET, x, y + row, filtered, SPARE_SPAN, WITH_PARAMETERS);
         }
       }

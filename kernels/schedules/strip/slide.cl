@@ -1,16 +1,18 @@
 // Folds a square at a cost that hardly depends on its side. Nothing is ever taken back out of a
 // sum, so no error builds up, and minima and maxima work the same way.
 //
-// Down the image, rows come in blocks of `side` (van Herk, Gil and Werman): a window is the end of
-// one block and the start of the next. `phase` lines the blocks up with the whole image's.
+// Down the image, rows come in blocks of `side` (van Herk, Gil and Werman): a neighbourhood is the
+// end of one block and the start of the next. `phase` lines the blocks up with the whole image's.
 // Across, runs of 1, 2, 4, ... pixels are folded, and those that make up `side` are joined.
-//
-// Own memory holds a block of rows and three more rows.
+// Needs: FOLD, FOR_EACH_TILE, LOAD_RUN, REGION, ROW_PLANES, ROW_STEP, RUN, SPARE_PATCH, SPARE_SPAN,
+//   WORKER, WORKERS, load_row, patch, patch_in_*, row_sample, samples, store_row, target_address.
+// Provides: run.
 
 // `to`, which is aligned, may be either of the others. The work on these rows, which are in the
 // cache, hides the wait for the row at `soon`.
-INLINE void fold_rows_expecting(__global const row_sample* first, __global const row_sample* second,
-                                __global row_sample* to, int length, int plane, patch soon) {
+INLINE void fold_rows_prefetching(__global const row_sample* first,
+                                  __global const row_sample* second, __global row_sample* to,
+                                  int length, int plane, patch soon) {
   for (int p = 0; p < ROW_PLANES; ++p) {
 #pragma unroll 2
     for (long i = p * plane; i < p * plane + length * ROW_STEP; i += RUN) {
@@ -26,17 +28,17 @@ INLINE void fold_rows_expecting(__global const row_sample* first, __global const
 INLINE void fold_rows(__global const row_sample* first, __global const row_sample* second,
                       __global row_sample* to, int length, int plane) {
   const patch nothing = {0};
-  fold_rows_expecting(first, second, to, length, plane, nothing);
+  fold_rows_prefetching(first, second, to, length, plane, nothing);
 }
 
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int phase, int plane,
            float factor) {
   const int side = 2 * radius + 1;
   const long pitch = plane * ROW_PLANES;
-  __global row_sample* block = (__global row_sample*)OWN_MEMORY;
-  __global row_sample* start_of_block = block + side * pitch;
-  __global row_sample* runs = start_of_block + pitch;
-  __global row_sample* result = runs + pitch;
+  __global row_sample* block = REGION(row_sample, block);
+  __global row_sample* start_of_block = REGION(row_sample, start_of_block);
+  __global row_sample* runs = REGION(row_sample, runs);
+  __global row_sample* result = REGION(row_sample, result);
 
   FOR_EACH_TILE(tile) {
     const int width = tile.z + 2 * radius;
@@ -52,7 +54,7 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int phas
         patch next =
             patch_in_source(FROM_SOURCE, tile.x + shift.x - radius, y + shift.y + radius + 1);
         next.pitch = SOURCE_BYTES / ROW_STEP;
-        fold_rows_expecting(start, row, start_of_block, width, plane, next);
+        fold_rows_prefetching(start, row, start_of_block, width, plane, next);
         start = start_of_block;
       }
 
@@ -77,7 +79,7 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int phas
         if (side & length) {
           const patch out = {target_address(TO_TARGET, tile.x, y), TARGET_BYTES / ROW_STEP,
                              target_pitch * target_size.y};
-          fold_rows_expecting(joined, runs + done * ROW_STEP, result, tile.z, plane, out);
+          fold_rows_prefetching(joined, runs + done * ROW_STEP, result, tile.z, plane, out);
           joined = result;
           done += length;
         }

@@ -1,5 +1,8 @@
 // Rows of samples as they are stored, in a worker's own memory, with planes `plane` samples apart.
 // A filter that only compares samples takes 64 bytes of them at a time.
+// Needs: ONLY_MOVES, copy_*, copy_to_target, patch, span_of_*, write_span.
+// Provides: row_sample, RUN, samples, LOAD_RUN, ROW_STEP, ROW_PLANES, keys, tallies,
+//   KEYS_ARE_FLOAT_BITS, as_keys, as_samples, to_keys, to_tallies, to_samples, load_row, store_row.
 
 typedef SOURCE_TYPE row_sample;
 #define RUN JOIN(RUN_OF_, SOURCE_TYPE)
@@ -39,7 +42,7 @@ INLINE void store_row(TARGET, int x, int y, int count, __global const row_sample
   copy_to_target(TO_TARGET, x, y, count, from.start, from.plane);
 #else
   for (int i = 0; i < count; i += 16) {
-    write_span(TO_TARGET, x + i, y, read_span(from, i, 0), spare, WITH_PARAMETERS);
+    write_span(TO_TARGET, x + i, y, span_of_source(from, i, 0), spare, WITH_PARAMETERS);
   }
 #endif
 }

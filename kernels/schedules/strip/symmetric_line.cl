@@ -1,5 +1,6 @@
 // Filters along a line with one symmetric set of weights, from the centre outwards. Adding the two
 // samples that share a weight halves the multiplications.
+// Provides: filter_sixteen.
 
 #define GROUP (FEW_REGISTERS ? 2 : 8)
 
@@ -36,8 +37,8 @@ done:
 }
 
 // `line` starts `radius` pixels before the first of the 16.
-APART void filter_sixteen(__constant const float* weights, int radius, __global const lanes* line,
-                          __global lanes* out, bool is_last) {
+NOINLINE void filter_sixteen(__constant const float* weights, int radius,
+                             __global const lanes* line, __global lanes* out, bool is_last) {
 #pragma nounroll
   for (int c = 0; c < CHANNELS; ++c) {
 #pragma nounroll

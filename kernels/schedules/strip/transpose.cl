@@ -1,4 +1,6 @@
 // Turns 16 vectors about their diagonal: first within groups of four lanes, then the groups.
+// Needs: transpose_fours.
+// Provides: transpose, rows_to_columns, columns_to_rows, get_colour, put_colour.
 
 #define EVEN_FOURS 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27
 #define ODD_FOURS 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31

@@ -1,5 +1,9 @@
-// Blocks of BLOCK columns keep the slanted rows of the source in the cache. Own memory holds three
+// Blocks of BLOCK columns keep the slanted rows of the source in the cache. `places` holds three
 // vectors for each span of a block's row.
+// Needs: BLOCK, FOR_EACH_TILE, REGION, SPARE_SPAN, TAPS_BEFORE, TAPS_X, TAPS_Y, WARP, WITH_WARP,
+//   WORKER, WORKERS, background_of, interpolate, patch, patch_in_*, position, position_at,
+//   prefetch_target, write_span.
+// Provides: run.
 
 // The least x and y, and the greatest, of the taps of a row of pixels.
 INLINE int4 tap_bounds(WARP, int x, int y, int count) {
@@ -22,7 +26,7 @@ INLINE bool can_gather(SOURCE, int4 box) {
 
 // The processor cannot foresee slanted reads. One slice of the next block's box is asked for per
 // row.
-INLINE void expect_slice(SOURCE, int4 box, int slice, int slices) {
+INLINE void prefetch_slice(SOURCE, int4 box, int slice, int slices) {
   const int rows = box.w - box.y + 1;
   for (int y = box.y + rows * slice / slices; y < box.y + rows * (slice + 1) / slices; ++y) {
     const patch row = patch_in_source(FROM_SOURCE, box.x, y);
@@ -44,13 +48,13 @@ INLINE int4 source_box(SOURCE, WARP, int4 block) {
 
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, WARP) {
   const colour background = background_of(stored_background);
-  __global lanes* places = (__global lanes*)OWN_MEMORY;
+  __global lanes* places = REGION(lanes, places);
   FOR_EACH_TILE(tile) {
     for (int left = tile.x; left < tile.x + tile.z; left += BLOCK) {
       const int right = (LESSER(left + BLOCK, tile.x + tile.z) + 15) / 16 * 16;
       const int4 next = source_box(FROM_SOURCE, WITH_WARP, (int4)(right, tile.y, BLOCK, tile.w));
       for (int y = tile.y; y < tile.y + tile.w; ++y) {
-        expect_slice(FROM_SOURCE, next, y - tile.y, tile.w);
+        prefetch_slice(FROM_SOURCE, next, y - tile.y, tile.w);
         for (int x = left, count; x < right; x += count) {
           count = right - x;
           int4 box = tap_bounds(WITH_WARP, x, y, count);
@@ -62,7 +66,7 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, WARP) {
           if (all_outside(FROM_SOURCE, box)) {
 #pragma nounroll
             for (int i = x; i < x + count; i += 16) {
-              expect_target(TO_TARGET, i + BLOCK, y);
+              prefetch_target(TO_TARGET, i + BLOCK, y);
               write_span(TO_TARGET, i, y, background, SPARE_SPAN, WITH_PARAMETERS);
             }
             continue;
@@ -89,9 +93,9 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, WARP) {
           }
 #pragma nounroll
           for (int i = 0; i < count / 16; ++i) {
-            const position at_x = {(wholes)0, places[3 * i + 1]},
-                           at_y = {(wholes)0, places[3 * i + 2]};
-            expect_target(TO_TARGET, x + 16 * i + BLOCK, y);
+            const position at_x = {(int_lanes)0, places[3 * i + 1]},
+                           at_y = {(int_lanes)0, places[3 * i + 2]};
+            prefetch_target(TO_TARGET, x + 16 * i + BLOCK, y);
             write_span(TO_TARGET, x + 16 * i, y,
                        interpolate(FROM_SOURCE, background, corner, true,
                                    (__global uint*)(places + 3 * i), at_x, at_y, inverse_width),

@@ -1,17 +1,20 @@
 // One work-item runs on each core and draws tiles of the target until none is left, so a core that
 // starts late or is shared delays nothing.
 //
-// `scratch` starts with the count of tiles drawn. Then each worker has `scratch_bytes.x` bytes:
-// room for one span, room for a patch, and from `scratch_bytes.y` on, the schedule's own memory.
+// `scratch` starts with the count of tiles drawn. Every worker has the regions `span` and `patch`,
+// for pixels that lie partly outside the target or the source.
+// Needs: REGION_OF, SCRATCH.
+// Provides: WORKERS, WORKER, OWN_ROOM, REGION, SPARE_SPAN, SPARE_PATCH, FOR_EACH_TILE.
 
-#define WORKERS __global uchar *scratch, long2 scratch_bytes, int2 tile_size
+#define WORKERS SCRATCH, int2 tile_size
 // The hint stops Intel's compiler from vectorising the kernel again, which takes it minutes.
 #define WORKER                                                                                     \
   __kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float16))) FULL_WIDTH void
 
-#define SPARE_SPAN (scratch + 256 + get_global_id(0) * scratch_bytes.x)
-#define SPARE_PATCH (SPARE_SPAN + 256)
-#define OWN_MEMORY (SPARE_SPAN + scratch_bytes.y)
+#define OWN_ROOM (scratch + get_global_id(0) * room_bytes)
+#define REGION(type, name) REGION_OF(OWN_ROOM, type, name)
+#define SPARE_SPAN REGION(uchar, span)
+#define SPARE_PATCH REGION(uchar, patch)
 
 #define FOR_EACH_TILE(tile)                                                                        \
   for (int4 tile; draw_tile(scratch, target_size, tile_size, get_global_size(0), &tile);)

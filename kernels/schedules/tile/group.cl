@@ -1,5 +1,7 @@
 // A work-group makes one tile of the target. The tile's size does not depend on the group's shape:
 // its work-items take the pieces of each stage in turn.
+// Needs: GROUP_HEIGHT, GROUP_WIDTH.
+// Provides: ITEMS, ITEM, TILE_INDEX, FOR_EACH_PIECE, TILE_KERNEL.
 
 #define ITEMS (GROUP_WIDTH * GROUP_HEIGHT)
 #define ITEM ((int)get_local_id(1) * GROUP_WIDTH + (int)get_local_id(0))

@@ -1,5 +1,8 @@
 // A work-group loads the stretch of source that its pixels need, a chunk at a time, so that any
 // number of taps fits in local memory. Neighbouring work-items load neighbouring pixels.
+// Needs: ALONG, AND_ORIGINAL, FOLD, FOLD_START, GLOBAL_ID, LINE, LOCAL_ID, LOCAL_SIZE, SHARPENED,
+//   TAPS_PER_SUM, WITH_LINE, fetch_*, is_inside, tap_weight, write_target.
+// Provides: run.
 
 __kernel void run(SOURCE, TARGET, PARAMETERS, LINE AND_ORIGINAL, __local float4* chunk,
                   int2 chunk_size) {
@@ -18,7 +21,7 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, LINE AND_ORIGINAL, __local float4*
     needed.ALONG = min(needed.ALONG, end - from.ALONG);
     for (int y = LOCAL_ID.y; y < needed.y; y += LOCAL_SIZE.y) {
       for (int x = LOCAL_ID.x; x < needed.x; x += LOCAL_SIZE.x) {
-        chunk[y * chunk_size.x + x] = fetch(FROM_SOURCE, from + (int2)(x, y));
+        chunk[y * chunk_size.x + x] = fetch_source(FROM_SOURCE, from + (int2)(x, y));
       }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -39,6 +42,6 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, LINE AND_ORIGINAL, __local float4*
   }
   if (is_inside(at, target_size)) {
     sum = FOLD(sum, part);
-    write_target(TO_TARGET, at, CONCLUDED(sum, at), WITH_PARAMETERS);
+    write_target(TO_TARGET, at, SHARPENED(sum, at), WITH_PARAMETERS);
   }
 }

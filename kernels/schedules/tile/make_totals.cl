@@ -1,4 +1,7 @@
 // A work-item folds one long stretch of a column of quads.
+// Needs: FOLD_START, ITEM, ITEMS, LONG_TOTAL, SHORT_TOTAL, TILE_INDEX, TILE_KERNEL, TOTAL, TOTALS,
+//   WITH_TOTALS, plain_quads_in_*, quad_of_*.
+// Provides: run.
 
 INLINE void store_total(TOTALS, int index, int quad, colour total) {
 #pragma unroll
@@ -11,7 +14,7 @@ INLINE colour short_total(SOURCE, int2 at, bool inside) {
   colour total = uniform_colour(FOLD_START);
 #pragma unroll 4
   for (int row = 0; row < 8; ++row) {
-    const colour quad = fetch_quad(FROM_SOURCE, at + (int2)(0, row), inside);
+    const colour quad = quad_of_source(FROM_SOURCE, at + (int2)(0, row), inside);
     total = FOLD_COLOURS(total, quad);
   }
   return total;
@@ -27,7 +30,7 @@ TILE_KERNEL run(SOURCE, TOTALS) {
 #pragma unroll 1
   for (uint row = first; row < first + 64; row += 8) {
     const int2 at = (int2)(4 * quad, top + row);
-    const colour part = has_plain_quads(FROM_SOURCE, at, (int2)(4, 8))
+    const colour part = plain_quads_in_source(FROM_SOURCE, at, (int2)(4, 8))
                             ? short_total(FROM_SOURCE, at, true)
                             : short_total(FROM_SOURCE, at, false);
     store_total(WITH_TOTALS, SHORT_TOTAL(row), quad, part);

@@ -4,6 +4,9 @@
 // In either stage a work-item makes 4 by 4 pixels. It steps through all the source that four
 // neighbouring results read, and each step has four weights, which are 0 for a result that does
 // not read it. So each load serves up to four sums.
+// Needs: FOLD_START, FOR_EACH_PIECE, RANKS, SHARPENS, TILE_INDEX, TILE_KERNEL, any_quad_of_*,
+//   plain_quads_in_*, quad_of_*, unsharp, write_block, write_quad.
+// Provides: filter_down, run.
 
 // For each four results along an axis: in `spans` their first step and the number of steps.
 // `strides` leads from those results, and from a step, to the weights.
@@ -51,13 +54,14 @@ INLINE void filter_down(colour* sum, SOURCE, int2 at, int steps, __global const 
   if (inside) {
 #pragma unroll STEP_UNROLL
     for (int step = 0; step < steps; ++step) {
-      fold_step(sum, fetch_quad(FROM_SOURCE, at + (int2)(0, step), true), weights, stride, step,
+      fold_step(sum, quad_of_source(FROM_SOURCE, at + (int2)(0, step), true), weights, stride, step,
                 TAPS);
     }
   } else {
 #pragma unroll 1
     for (int step = 0; step < steps; ++step) {
-      fold_step(sum, fetch_any_quad(FROM_SOURCE, at + (int2)(0, step)), weights, stride, step, 0);
+      fold_step(sum, any_quad_of_source(FROM_SOURCE, at + (int2)(0, step)), weights, stride, step,
+                0);
     }
   }
 }
@@ -76,7 +80,7 @@ TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, AXIS(across), AXIS(down), int tile_q
     const int2 at = (int2)(left + 4 * quad, rows.x);
     start_sums(sum);
     filter_down(sum, FROM_SOURCE, at, STEPS(rows), down_weights + TILE_INDEX.y * down_strides.x,
-                down_strides.y, has_plain_quads(FROM_SOURCE, at, (int2)(4, rows.y)));
+                down_strides.y, plain_quads_in_source(FROM_SOURCE, at, (int2)(4, rows.y)));
     transpose(sum);
 #pragma unroll
     for (int i = 0; i < 4 * CHANNELS; ++i) {
@@ -101,13 +105,13 @@ TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, AXIS(across), AXIS(down), int tile_q
     }
     transpose(sum);
     const int2 at = 4 * (int2)(quad, TILE_INDEX.y);
-#ifdef CONCLUDES
-#define CONCLUDE(row)                                                                              \
+#ifdef SHARPENS
+#define SHARPEN_ROW(row)                                                                           \
   write_quad(TO_TARGET, at + (int2)(0, row),                                                       \
-             conclude(fetch_any_quad(FROM_SOURCE, at + shift + (int2)(0, row)), sum[row],          \
-                      WITH_PARAMETERS),                                                            \
+             unsharp(any_quad_of_source(FROM_SOURCE, at + shift + (int2)(0, row)), sum[row],       \
+                     WITH_PARAMETERS),                                                             \
              WITH_PARAMETERS)
-    FOUR_TIMES(CONCLUDE);
+    FOUR_TIMES(SHARPEN_ROW);
 #else
     write_block(TO_TARGET, at, sum, 4, WITH_PARAMETERS);
 #endif

@@ -1,11 +1,14 @@
-// Folds a wide window down the columns, at nearly the same cost for any radius. The target is
-// transposed, so that a second launch of this kernel does the rows and turns the image back.
+// Folds a wide neighbourhood down the columns, at nearly the same cost for any radius. The target
+// is transposed, so that a second launch of this kernel does the rows and turns the image back.
 //
-// A work-item makes 4 by 4 pixels. Its four windows share all but three rows at either end, and
-// most of what they share comes from the totals.
+// A work-item makes 4 by 4 pixels. Its four neighbourhoods share all but three rows at either end,
+// and most of what they share comes from the totals.
+// Needs: FOLD_START, FOR_EACH_PIECE, LONG_TOTAL, RANKS, SHORT_TOTAL, TILE_HEIGHT, TILE_INDEX,
+//   TILE_KERNEL, TILE_WIDTH, TOTAL, TOTALS, WITH_TOTALS, any_quad_of_*, write_block.
+// Provides: run.
 
 INLINE colour with_row(colour sum, SOURCE, int x, int y) {
-  const colour quad = fetch_any_quad(FROM_SOURCE, (int2)(x, y));
+  const colour quad = any_quad_of_source(FROM_SOURCE, (int2)(x, y));
   return FOLD_COLOURS(sum, quad);
 }
 
@@ -47,8 +50,8 @@ INLINE colour fold_rows(SOURCE, TOTALS, int quad, uint2 rows) {
   return sum;
 }
 
-// The windows that start at row `first` and at the three rows after it.
-INLINE void fold_windows(colour* sum, SOURCE, TOTALS, int quad, int first, int taps) {
+// The neighbourhoods that start at row `first` and at the three rows after it.
+INLINE void fold_neighbourhoods(colour* sum, SOURCE, TOTALS, int quad, int first, int taps) {
   const int x = 4 * quad, end = first + taps;
   sum[3] = fold_rows(FROM_SOURCE, WITH_TOTALS, quad, (uint2)(first + 3 - top, end - top));
   sum[2] = with_row(sum[3], FROM_SOURCE, x, first + 2);
@@ -56,7 +59,7 @@ INLINE void fold_windows(colour* sum, SOURCE, TOTALS, int quad, int first, int t
   sum[0] = with_row(sum[1], FROM_SOURCE, x, first);
 #pragma unroll 1
   for (int more = 1; more < 4; ++more) {
-    const colour row = fetch_any_quad(FROM_SOURCE, (int2)(x, end + more - 1));
+    const colour row = any_quad_of_source(FROM_SOURCE, (int2)(x, end + more - 1));
 #define EXTEND(k)                                                                                  \
   if (k >= more)                                                                                   \
   sum[k] = FOLD_COLOURS(sum[k], row)
@@ -66,8 +69,8 @@ INLINE void fold_windows(colour* sum, SOURCE, TOTALS, int quad, int first, int t
   }
 }
 
-// The window of the target's column x starts at the source's row `x + shift`. Work-items start
-// `phase` columns early, so that they add in the same order however the image was divided.
+// The neighbourhood of the target's column x starts at the source's row `x + shift`. Work-items
+// start `phase` columns early, so that they add in the same order however the image was divided.
 TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, TOTALS, int shift, int phase, int taps, float weight) {
   FOR_EACH_PIECE(piece, TILE_WIDTH * TILE_HEIGHT / 16) {
     const int quad = TILE_INDEX.y * (TILE_HEIGHT / 4) + piece % (TILE_HEIGHT / 4);
@@ -76,7 +79,7 @@ TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, TOTALS, int shift, int phase, int ta
       continue;
     }
     colour block[4];
-    fold_windows(block, FROM_SOURCE, WITH_TOTALS, quad, x + shift, taps);
+    fold_neighbourhoods(block, FROM_SOURCE, WITH_TOTALS, quad, x + shift, taps);
     transpose(block);
 #define WEIGH(row) block[row] = scaled(block[row], RANKS ? 1.0f : weight)
     FOUR_TIMES(WEIGH);

@@ -1,4 +1,8 @@
 // A work-group loads the box around its tile's slanted footprint in the source.
+// Needs: FOR_EACH_PIECE, FROM_TAP_SOURCE, ITEM, ITEMS, TAPS_BEFORE, TAPS_X, TAPS_Y, TILE_HEIGHT,
+//   TILE_INDEX, TILE_KERNEL, TILE_WIDTH, WARP, background_of, interpolate, is_inside,
+//   on_background, plain_quads_in_*, position_at, quad_of_*, write_quad.
+// Provides: run.
 
 // The least whole position of the tile's pixels, which lies at one of its corners.
 INLINE int least_whole(long4 map, int2 first, int2 last) {
@@ -15,11 +19,11 @@ INLINE void load_box(__local float4* box, int2 size, SOURCE, int2 corner, float4
     const int row = (piece + 0.5f) * inverse_quads;
     const int2 at = corner + (int2)(4 * (piece - row * quads), row);
     colour quad = quad_of(background, background, background, background);
-    if (inside || has_plain_quads(FROM_SOURCE, at, (int2)(4, 1))) {
-      quad = fetch_quad(FROM_SOURCE, at, true);
+    if (inside || plain_quads_in_source(FROM_SOURCE, at, (int2)(4, 1))) {
+      quad = quad_of_source(FROM_SOURCE, at, true);
     } else if (is_inside(at + (int2)(3, 0), source_size + (int2)(3, 0))) {
-      quad = on_background(fetch_quad(FROM_SOURCE, at, false), at.x + LANE_INDEX, at.y, source_size,
-                           background);
+      quad = on_background(quad_of_source(FROM_SOURCE, at, false), at.x + LANE_INDEX, at.y,
+                           source_size, background);
     }
 #pragma unroll
     for (int lane = 0; lane < 4; ++lane) {
@@ -38,7 +42,7 @@ TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, WARP, int2 box_size, __local float4*
   const int box_pitch = box_size.x + 1;
   const float4 background = pixel_of(background_of(stored_background), 0);
   const bool misses = !is_inside(corner + box_size, source_size + box_size);
-  if (has_plain_quads(FROM_SOURCE, corner, box_size)) {
+  if (plain_quads_in_source(FROM_SOURCE, corner, box_size)) {
     load_box(box, box_size, FROM_SOURCE, corner, background, true);
   } else if (!misses) {
     load_box(box, box_size, FROM_SOURCE, corner, background, false);

@@ -1,0 +1,57 @@
+#include "ops/lowering.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace texel {
+namespace {
+
+Shape upright_shape(const Layer& layer) {
+  return Pipeline().orient(layer.orientation).result_shape(layer.pixels->shape());
+}
+
+/// The layer upright, and scaled to its place under these settings.
+family::Blend placed_layer(const Layer& layer, Rect place, Depth image_depth,
+                           const Settings& scaling) {
+  family::Blend blend{layer.pixels, Pipeline(scaling), layer.pixels->shape().format, place};
+  if (layer.orientation != 1) {
+    blend.preparation.orient(layer.orientation);
+  }
+  if (place.size() != upright_shape(layer).size) {
+    // Deeper than either image, so that the result is rounded only once.
+    blend.format.depth =
+        std::max(blend.format.depth, image_depth) == Depth::u8 ? Depth::u16 : Depth::f32;
+    blend.preparation.resize(place.size()).to_depth(blend.format.depth);
+  }
+  return blend;
+}
+
+} // namespace
+
+Steps lower(const op::Overlay& overlay, const Lowering& in) {
+  const Settings& settings = in.settings;
+  const auto [size, format] = in.source;
+  Size own = upright_shape(overlay.layer).size;
+  if (settings.overlay_width) {
+    own = Geometry{.width = rounded_side(settings.overlay_width->of(size.width))}.apply(own);
+  }
+  const double margin =
+      std::clamp<double>(settings.margin.of(size.width), -largest_side, largest_side);
+  const Rect place = placed_in(size, own, settings.gravity.value_or(Gravity::centre),
+                               static_cast<int>(std::lround(margin)));
+  family::Blend blend = placed_layer(overlay.layer, place, format.depth, settings);
+  blend.linear = in.curve_to_undo();
+  Step step = in.step(blend, {"overlay", {static_cast<float>(settings.opacity)}, true});
+  step.result.format.channels += std::max(0, blend.format.colours() - format.colours());
+  return {step};
+}
+
+Steps lower(const op::Mask& mask, const Lowering& in) {
+  const auto [size, format] = in.source;
+  Step step = in.step(placed_layer(mask.layer, whole_of(size), format.depth, {in.settings.filter}),
+                      {.kernel = "mask", .mixes_channels = true});
+  step.result.format.channels = format.colours() + 1;
+  return {step};
+}
+
+} // namespace texel
