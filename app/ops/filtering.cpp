@@ -8,16 +8,16 @@ namespace texel {
 namespace {
 
 /// A step that mixes the pixels of a neighbourhood, and weights them by alpha if it `averages`.
-Step mixing(const Lowering& in, Family family, Maths maths, bool averages = true) {
-  Step step = in.step(std::move(family), std::move(maths));
+Step mixing(const Lowering& in, const Family& family, Maths maths, bool averages = true) {
+  Step step = in.step(family, std::move(maths));
   step.edge = in.settings.edge;
   step.weighted = averages && in.source.format.has_alpha();
   step.linear = in.curve_to_undo();
   return step;
 }
 
-Steps ranking(const Lowering& in, Family family, int radius) {
-  Step step = in.step(std::move(family), {.kernel = in.label, .ranks = true});
+Steps ranking(const Lowering& in, const Family& family, int radius) {
+  Step step = in.step(family, {.kernel = in.label, .ranks = true});
   step.edge = in.settings.edge;
   return radius == 0 ? Steps{} : Steps{step};
 }

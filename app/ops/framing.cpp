@@ -17,8 +17,9 @@ Window window_of(Rect area) {
   return {1.0 * area.x, 1.0 * area.y, 1.0 * area.width, 1.0 * area.height};
 }
 
-Step reframed(const Lowering& in, Family family, Size size, Filter filter = Filter::nearest) {
-  Step step = in.step(std::move(family));
+Step reframed(const Lowering& in, const Family& family, Size size,
+              Filter filter = Filter::nearest) {
+  Step step = in.step(family);
   step.result.size = size;
   step.weighted = filter != Filter::nearest && in.source.format.has_alpha();
   step.linear = filter != Filter::nearest ? in.curve_to_undo() : std::nullopt;

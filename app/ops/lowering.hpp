@@ -49,8 +49,8 @@ struct Lowering {
   const Settings& settings;
   Shape source;
 
-  Step step(Family family, Maths maths = {}) const {
-    return {std::move(family), label, source, source, std::move(maths)};
+  Step step(const Family& family, Maths maths = {}) const {
+    return {family, label, source, source, std::move(maths)};
   }
   /// What a filter must undo first, if anything.
   std::optional<TransferCurve> curve_to_undo() const {
