@@ -166,23 +166,24 @@ void FrameConversion::run_planes(const EncoderOf& encoder_of, const RunOptions& 
   const Size step = routes_.front().coding().chroma_step;
   const double luma_scale = 1.0 / reduction_;
   context_.engine.warm_up(
-      routes_[wanted_.front()].plane_pipeline(reduction_, luma_scale, luma_scale, {1, 1}),
+      routes_[wanted_.front()].plane_pipeline(0, reduction_, luma_scale, luma_scale, {1, 1}),
       {decoder_.frame().shape.size, {.channels = 1}}, device.variant);
   const std::array<Plane, 3> planes = times.time(Phase::decode, [&] {
     return decoder_.read_planes(step != Size{2, 2},
                                 [this](Shape shape) { return context_.engine.allocate(shape); });
   });
   for (const std::size_t output : wanted_) {
-    const auto shrink = [&](const Plane& plane, Size plane_step) {
-      const Pipeline pipeline =
-          routes_[output].plane_pipeline(reduction_, plane.scale_x, plane.scale_y, plane_step);
+    const auto shrink = [&](int index, Size plane_step) {
+      const Plane& plane = planes.at(index);
+      const Pipeline pipeline = routes_[output].plane_pipeline(index, reduction_, plane.scale_x,
+                                                               plane.scale_y, plane_step);
       return times.time(Phase::device, [&] {
         return context_.engine.get().run(pipeline, plane.samples.view(), device);
       });
     };
-    const Image luma = shrink(planes[0], {1, 1});
-    const Image blue = shrink(planes[1], step);
-    const Image red = shrink(planes[2], step);
+    const Image luma = shrink(0, {1, 1});
+    const Image blue = shrink(1, step);
+    const Image red = shrink(2, step);
     Encoder& encoder = begin(encoder_of, output, times);
     times.time(Phase::encode,
                [&] { encoder.write_planes({luma.view(), blue.view(), red.view()}); });

@@ -20,6 +20,14 @@ Pipeline conversion(Format from, Format to, const Settings& settings) {
   return pipeline;
 }
 
+bool overlays_stored_values(const Operation& operation) {
+  const auto* overlay = operation.get_if<op::Overlay>();
+  // A float's values may pass white, which only RGB would clip.
+  return overlay != nullptr && !operation.settings.linear &&
+         operation.settings.filter != Filter::nearest &&
+         overlay->layer.pixels->shape().format.depth != Depth::f32;
+}
+
 /// The operations as they apply to the values that the decoder gives.
 Pipeline for_frame(const Pipeline& asked, const Frame& frame, const Recipe& recipe,
                    Recoding recoding) {
@@ -92,11 +100,18 @@ bool Route::suits_planes() const {
   constexpr int jpeg_block_side = 16;
   return may_approximate_ &&
          std::min(result_.shape.size.width, result_.shape.size.height) >= jpeg_block_side &&
-         before_.empty() && after_.empty();
+         before_.empty() && std::ranges::all_of(Operation::all_of(after_), overlays_stored_values);
 }
 
-Pipeline Route::plane_pipeline(int reduction, double scale_x, double scale_y, Size step) const {
-  return shrink_.value().pipeline(reduction, scale_x, scale_y, step);
+Pipeline Route::plane_pipeline(int index, int reduction, double scale_x, double scale_y,
+                               Size step) const {
+  const auto on_plane = [&](Action action) {
+    std::get<op::Overlay>(action).plane = {index, result_.shape.size, step};
+    return action;
+  };
+  return shrink_.value()
+      .pipeline(reduction, scale_x, scale_y, step)
+      .then(Operation::changed(after_, on_plane));
 }
 
 } // namespace texel::batch

@@ -24,10 +24,11 @@ public:
   /// The whole way, from a frame that the decoder shrank by `reduction`.
   Pipeline pipeline(int reduction) const;
 
-  /// Whether the route only shrinks and turns, which Y, Cb and Cr can each do alone.
+  /// Whether the route only shrinks, turns and overlays, which Y, Cb and Cr can each do alone.
   bool suits_planes() const;
   /// From a plane with these samples per pixel of the frame, to the result's size over `step`.
-  Pipeline plane_pipeline(int reduction, double scale_x, double scale_y, Size step) const;
+  Pipeline plane_pipeline(int index, int reduction, double scale_x, double scale_y,
+                          Size step) const;
 
 private:
   Pipeline turn_;

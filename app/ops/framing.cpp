@@ -26,7 +26,8 @@ Step reframed(const Lowering& in, const Family& family, Size size,
   return step;
 }
 
-Steps scaled(const Lowering& in, Window window, Size size, double sharpening = 0) {
+Steps scaled(const Lowering& in, Window window, Size size, double sharpening = 0,
+             bool fades = false) {
   const bool only_moves = window.width == size.width && window.height == size.height &&
                           window.x == std::floor(window.x) && window.y == std::floor(window.y);
   if (only_moves && size == in.source.size) {
@@ -36,7 +37,7 @@ Steps scaled(const Lowering& in, Window window, Size size, double sharpening = 0
   if (only_moves || filter == Filter::nearest) {
     return {reframed(in, family::Remap{window}, size)};
   }
-  return {reframed(in, family::Resample{window, filter, sharpening}, size, filter)};
+  return {reframed(in, family::Resample{window, filter, sharpening, fades}, size, filter)};
 }
 
 Steps scaled(const Lowering& in, Size size) {
@@ -125,7 +126,7 @@ Steps lower(const op::Zoom& zoom, const Lowering& in) {
 }
 
 Steps lower(const op::Resample& resample, const Lowering& in) {
-  const auto& [window, size, averaged] = resample;
+  const auto& [window, size, averaged, fades] = resample;
   // A filter only needs each result pixel's centre in the image, as at the odd side of a JPEG's
   // halved chroma.
   const double spare_pixels = in.settings.filter == Filter::nearest ? 0 : 0.5;
@@ -139,7 +140,7 @@ Steps lower(const op::Resample& resample, const Lowering& in) {
                             to_string(in.source.size)));
   }
   // Half the variance of the mean's positions, in the source's pixels.
-  return scaled(in, window, size, (1 - 1 / (1.0 * averaged * averaged)) / 24);
+  return scaled(in, window, size, (1 - 1 / (1.0 * averaged * averaged)) / 24, fades);
 }
 
 Steps lower(const op::Crop& crop, const Lowering& in) {

@@ -54,6 +54,7 @@ struct Resample {
   Filter filter = Filter::lanczos3;
   /// Shrinking first sharpens by the weights -s, 1 + 2 s, -s.
   double sharpening = 0;
+  bool fades = false; ///< Pixels that lie partly beyond the source lose that share of their weight.
 
   struct Axis {
     double start = 0;

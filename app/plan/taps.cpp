@@ -75,7 +75,11 @@ Taps taps_along(int index, int pixels, const family::Resample& resample, const S
     if (axis.sharpens) {
       sharpen_first(resample.sharpening, axis.source_pixels, first, weights);
     }
-    const double total = std::reduce(weights.begin(), weights.end());
+    const double half = axis.length / pixels / 2;
+    const double inside = std::min(axis.centre(i) + half, axis.source_pixels - 0.5) -
+                          std::max(axis.centre(i) - half, -0.5);
+    const double total =
+        std::reduce(weights.begin(), weights.end()) * (resample.fades ? 2 * half / inside : 1);
     std::ranges::transform(weights, &taps.weights[i * taps.stride],
                            [total](double weight) { return static_cast<float>(weight / total); });
     taps.first.push_back(first);
