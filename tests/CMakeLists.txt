@@ -9,6 +9,7 @@ set(test_environment
   # LLVM swaps the signal stack, which ASan then fails to free. Status 1 would pass for texel's own.
   ASAN_OPTIONS=use_sigaltstack=0:exitcode=99
   UBSAN_OPTIONS=exitcode=99
+  TSAN_OPTIONS=exitcode=99
   LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
 
 function(texel_add_run name)

@@ -160,7 +160,7 @@ private:
       }
     }
     FrameConversion conversion(context_, recipe_for(index), decoder_, target_, wanted_);
-    check_bands_fit(job_, index, decoder_, target_, context_);
+    check_extras_fit(job_, index, decoder_, target_, context_);
     return conversion;
   }
 

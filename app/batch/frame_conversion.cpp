@@ -72,7 +72,7 @@ std::size_t FrameConversion::image_bytes() const {
   }
   const Shape source = decoder_.frame().shape;
   return (source.bytes() + largest_result) / source.format.channels *
-         (source.format.channels + bands());
+         (source.format.channels + extras());
 }
 
 bool FrameConversion::fits_whole() const {
@@ -128,9 +128,9 @@ void FrameConversion::complete_results(const RunOptions& device, PhaseTimes& tim
 }
 
 Encoder& FrameConversion::begin(const EncoderOf& encoder_of, std::size_t output, PhaseTimes& times,
-                                std::vector<Image> bands) const {
+                                std::vector<Image> extras) const {
   Encoder& encoder = encoder_of(output);
-  times.time(Phase::encode, [&] { encoder.begin(results_[output], std::move(bands)); });
+  times.time(Phase::encode, [&] { encoder.begin(results_[output], std::move(extras)); });
   return encoder;
 }
 
@@ -143,7 +143,7 @@ void FrameConversion::run_transcoded(const EncoderOf& encoder_of, PhaseTimes& ti
   times.time(Phase::encode, [&] { encoder.transcode(decoder_.source()); });
 }
 
-Pipeline FrameConversion::band_pipeline(std::size_t output) const {
+Pipeline FrameConversion::extra_pipeline(std::size_t output) const {
   const Frame& frame = decoder_.frame();
   const Depth depth = results_[output].shape.format.depth;
   // Overlays and masks are for the picture.
@@ -193,27 +193,27 @@ void FrameConversion::run_planes(const EncoderOf& encoder_of, const RunOptions& 
 void FrameConversion::run_whole(const EncoderOf& encoder_of, const RunOptions& device,
                                 PhaseTimes& times) {
   context_.engine.warm_up(pipelines_[wanted_.front()], decoder_.frame().shape, device.variant);
-  if (bands() > 0) {
-    decoder_.keep_bands();
+  if (extras() > 0) {
+    decoder_.keep_extras();
   }
   const Image source = times.time(Phase::decode, [&] {
     Image frame = context_.engine.allocate(decoder_.frame().shape);
     decoder_.read(frame.view());
     return frame;
   });
-  const std::vector<Image> source_bands = decoder_.take_bands();
+  const std::vector<Image> source_extras = decoder_.take_extras();
   for (const std::size_t output : wanted_) {
     const Image result = times.time(Phase::device, [&] {
       return context_.engine.get().run(pipelines_[output], source.view(), device);
     });
-    std::vector<Image> result_bands;
-    for (const Image& band : source_bands) {
+    std::vector<Image> result_extras;
+    for (const Image& extra : source_extras) {
       times.time(Phase::device, [&] {
-        result_bands.push_back(
-            context_.engine.get().run(band_pipeline(output), band.view(), device));
+        result_extras.push_back(
+            context_.engine.get().run(extra_pipeline(output), extra.view(), device));
       });
     }
-    Encoder& encoder = begin(encoder_of, output, times, std::move(result_bands));
+    Encoder& encoder = begin(encoder_of, output, times, std::move(result_extras));
     times.time(Phase::encode, [&] { encoder.write(result.view()); });
   }
 }

@@ -31,15 +31,15 @@ private:
   std::size_t whole_bytes() const;
   std::size_t streamed_bytes() const;
   std::vector<Pipeline> wanted_pipelines() const;
-  bool streams() const { return bands() == 0 && !fits_whole(); }
+  bool streams() const { return extras() == 0 && !fits_whole(); }
   bool fits_whole() const;
   bool suits_planes() const;
-  std::size_t bands() const { return routes_.front().result().bands.size(); }
-  Pipeline band_pipeline(std::size_t output) const;
+  std::size_t extras() const { return routes_.front().result().extras.size(); }
+  Pipeline extra_pipeline(std::size_t output) const;
 
   void complete_results(const RunOptions& device, PhaseTimes& times);
   Encoder& begin(const EncoderOf& encoder_of, std::size_t output, PhaseTimes& times,
-                 std::vector<Image> bands = {}) const;
+                 std::vector<Image> extras = {}) const;
   void run_transcoded(const EncoderOf& encoder_of, PhaseTimes& times);
   void run_planes(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);
   void run_whole(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);

@@ -47,17 +47,17 @@ bool can_keep_indices(const Frame& frame, const Target& target, const Recipe& re
 }
 
 /// Writers pad RGB to four samples with one that is the same everywhere.
-bool has_only_padding_band(Decoder decoder, MemoryBudget& memory) {
+bool has_only_padding_extra(Decoder decoder, MemoryBudget& memory) {
   const Shape shape = decoder.frame().shape;
   const MemoryBudget::Claim claim(memory,
                                   decoder.memory_bytes() + shape.bytes() / shape.format.channels);
-  decoder.keep_bands();
+  decoder.keep_extras();
   Image row({{shape.size.width, 1}, shape.format});
   for (int y = 0; y < shape.size.height; ++y) {
     decoder.read(row.view());
   }
-  const Image band = std::move(decoder.take_bands().front());
-  const std::span bytes(band.view().data, band.shape().bytes());
+  const Image extra = std::move(decoder.take_extras().front());
+  const std::span bytes(extra.view().data, extra.shape().bytes());
   return std::ranges::count(bytes, std::byte{0}) == std::ssize(bytes) ||
          std::ranges::count(bytes, std::byte{0xff}) == std::ssize(bytes);
 }
@@ -90,23 +90,23 @@ Recoding prepare_reading(Decoder& decoder, const Target& target, const Recipe& r
   return recoding;
 }
 
-void check_bands_fit(const Job& job, int frame, const Decoder& decoder, const Target& target,
-                     const Context& context) {
-  const std::size_t bands = decoder.frame().bands.size();
-  if (bands == 0 || traits_of(target.format).has_bands || context.request.recipe.allows_loss) {
+void check_extras_fit(const Job& job, int frame, const Decoder& decoder, const Target& target,
+                      const Context& context) {
+  const std::size_t extras = decoder.frame().extras.size();
+  if (extras == 0 || traits_of(target.format).has_extras || context.request.recipe.allows_loss) {
     return;
   }
-  if (bands == 1) {
+  if (extras == 1) {
     Decoder again = open_decoder(job, context.request.recipe);
     again.seek(frame);
-    if (has_only_padding_band(std::move(again), context.memory)) {
+    if (has_only_padding_extra(std::move(again), context.memory)) {
       return;
     }
   }
   throw Error(fmt::format("it has {} channel{} besides colour and alpha, which {} cannot hold; use "
                           "--format tiff, or --allow-loss to drop {}",
-                          bands, bands == 1 ? "" : "s", traits_of(target.format).title,
-                          bands == 1 ? "it" : "them"));
+                          extras, extras == 1 ? "" : "s", traits_of(target.format).title,
+                          extras == 1 ? "it" : "them"));
 }
 
 std::optional<IndexedPipeline> for_indices(const Pipeline& pipeline, Shape upright) {

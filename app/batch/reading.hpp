@@ -15,9 +15,10 @@ enum class Recoding : std::uint8_t { none, delinearise, linearise };
 Recoding prepare_reading(Decoder& decoder, const Target& target, const Recipe& recipe,
                          const Context& context);
 
-/// Throws an Error if the target would lose a band of the decoder's frame that holds anything.
-void check_bands_fit(const Job& job, int frame, const Decoder& decoder, const Target& target,
-                     const Context& context);
+/// Throws an Error if the target would lose an extra channel of the decoder's frame that holds
+/// anything.
+void check_extras_fit(const Job& job, int frame, const Decoder& decoder, const Target& target,
+                      const Context& context);
 
 /// A pipeline for an indexed image: what moves the indices, and what recolours the palette.
 struct IndexedPipeline {

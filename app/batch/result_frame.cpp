@@ -36,8 +36,8 @@ Frame result_frame(const Frame& source, Shape shape, const Effect& effect, const
   if (recoding != Recoding::none) {
     result.colour = recoding == Recoding::linearise ? ColourSpace{.gamma = 1} : ColourSpace{};
   }
-  if (!traits_of(target.format).has_bands) {
-    result.bands.clear();
+  if (!traits_of(target.format).has_extras) {
+    result.extras.clear();
   }
   drop_what_no_longer_fits(result, source, effect, target, recipe);
   return result;

@@ -127,7 +127,7 @@ Json info_json(const std::string& path, const FileFacts& file) {
   json["width"] = shape.size.width;
   json["height"] = shape.size.height;
   json["channels"] = shape.format.channels;
-  json["other_channels"] = frame.bands.size();
+  json["other_channels"] = frame.extras.size();
   json["bits"] = 8 * sample_bytes(shape.format.depth);
   json["frames"] = file.sequence.frames;
   json["orientation"] = frame.orientation;
@@ -154,9 +154,9 @@ std::string info_text(const std::string& path, const FileFacts& file) {
   std::string text =
       fmt::format("{}: {}, {}, {}", printable(path), traits_of(file.format).title,
                   to_string(batch::upright_shape(frame).size), to_string(frame.shape.format));
-  text += frame.bands.empty() ? ""
-                              : fmt::format(" and {} more channel{}", frame.bands.size(),
-                                            frame.bands.size() == 1 ? "" : "s");
+  text += frame.extras.empty() ? ""
+                               : fmt::format(" and {} more channel{}", frame.extras.size(),
+                                             frame.extras.size() == 1 ? "" : "s");
   const std::string profile = printable(name_of(frame.colour));
   text += frame.colour.icc.empty() || frame.colour.cicp
               ? ", " + profile

@@ -38,8 +38,9 @@ public:
   bool hides_colour = false;
   bool is_narrow_range = false;
   bool has_rounded = false; ///< A stored integer was read that no float equals.
-  /// If Decoder has put an image here for each of the frame's bands, `read` fills them too.
-  std::vector<Image> bands;
+  /// If Decoder has put an image here for each of the frame's extra channels, `read` fills them
+  /// too.
+  std::vector<Image> extras;
 
 protected:
   bool ends_frame(View rows, int first_row) const {
@@ -83,7 +84,7 @@ public:
   const WriterSetup setup;
   /// Its coding, colour space, metadata and parts are exactly what is to be written.
   Frame frame;
-  std::vector<Image> bands;
+  std::vector<Image> extras;
 };
 
 /// For a library that only encodes whole frames.

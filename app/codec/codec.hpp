@@ -77,9 +77,10 @@ public:
   /// For a frame that `holds_numbers`: reading fails on a value that is not kept exactly. With a
   /// depth, the values are scaled to become that depth's samples, and must lie in its range.
   void keep_values(std::optional<Depth> depth);
-  /// `take_bands` will have the frame's bands, each a grey image, once its rows have been read.
-  void keep_bands();
-  std::vector<Image> take_bands();
+  /// `take_extras` will have the frame's extra channels, each a grey image, once its rows have been
+  /// read.
+  void keep_extras();
+  std::vector<Image> take_extras();
   /// Shrinks by the largest factor up to `most` that the decoder gets for free, and returns it: 1,
   /// 2, 4 or 8 for JPEG and JPEG 2000, else 1. The sides of `frame().shape` are divided and
   /// rounded up, and `frame().reducer` says where its pixels lie.
@@ -133,9 +134,9 @@ public:
                                   const EncodeOptions& options = {}, int frames = 1);
 
   /// The pixel format must be a `storable_format`, and the colour space must fit it. Colours that
-  /// come with a palette become its nearest entries. `bands` are whole, one for each of the
+  /// come with a palette become its nearest entries. `extras` are whole, one for each of the
   /// frame's.
-  void begin(const Frame& frame, std::vector<Image> bands = {});
+  void begin(const Frame& frame, std::vector<Image> extras = {});
   void write(View rows);
   /// For an RGB JPEG, in place of `write`: Y at the frame's size, then Cb and Cr at that size
   /// divided by the coding's `chroma_step`, rounded up.

@@ -77,7 +77,7 @@ void Decoder::adopt_frame() {
   to_srgb_.reset();
   keeps_values_ = false;
   value_depth_.reset();
-  reader_->bands.clear();
+  reader_->extras.clear();
 }
 
 const Sequence& Decoder::sequence() const { return reader_->sequence; }
@@ -157,18 +157,18 @@ void Decoder::keep_values(std::optional<Depth> depth) {
   value_depth_ = depth;
 }
 
-void Decoder::keep_bands() {
-  reader_->bands.resize(frame_.bands.size());
-  for (Image& band : reader_->bands) {
-    band = Image({frame_.shape.size, {1, reader_->frame.shape.format.depth}});
+void Decoder::keep_extras() {
+  reader_->extras.resize(frame_.extras.size());
+  for (Image& extra : reader_->extras) {
+    extra = Image({frame_.shape.size, {1, reader_->frame.shape.format.depth}});
   }
 }
 
-std::vector<Image> Decoder::take_bands() {
-  for (Image& band : reader_->bands) {
-    rescale_values(band.view());
+std::vector<Image> Decoder::take_extras() {
+  for (Image& extra : reader_->extras) {
+    rescale_values(extra.view());
   }
-  return std::exchange(reader_->bands, {});
+  return std::exchange(reader_->extras, {});
 }
 
 int Decoder::reduce(int most) {

@@ -66,7 +66,7 @@ std::size_t Encoder::memory_bytes(Shape shape, const Coding& written, const Enco
   }
 }
 
-void Encoder::begin(const Frame& frame, std::vector<Image> bands) {
+void Encoder::begin(const Frame& frame, std::vector<Image> extras) {
   const FormatTraits& traits = traits_of(format_);
   const Size size = frame.shape.size;
   const Format pixels = frame.is_indexed ? format_of(frame.coding.palette) : frame.shape.format;
@@ -76,7 +76,7 @@ void Encoder::begin(const Frame& frame, std::vector<Image> bands) {
   check_fits(format_, size);
   Coding coding = coding_to_write(frame.coding, format_, pixels, options_, sequence_.frames);
   if (pixels != storable_format(format_, pixels) || (frame.is_indexed && coding.palette.empty()) ||
-      bands.size() != frame.bands.size() || (!bands.empty() && !traits.has_bands)) {
+      extras.size() != frame.extras.size() || (!extras.empty() && !traits.has_extras)) {
     throw Error(fmt::format("{} cannot hold {} pixels", traits.title, to_string(pixels)));
   }
   if (!can_keep(frame.colour, format_, pixels)) {
@@ -101,7 +101,7 @@ void Encoder::begin(const Frame& frame, std::vector<Image> bands) {
              .delay_ms = frame.delay_ms,
              .colour = colour_to_write(frame.colour, format_, pixels),
              .coding = std::move(coding),
-             .bands = frame.bands,
+             .extras = frame.extras,
              .placement = frame.placement};
   if (pixels.colours() == 1) {
     written.coding.palette.clear();
@@ -116,7 +116,7 @@ void Encoder::begin(const Frame& frame, std::vector<Image> bands) {
   if (frames_begun_ == 0 || format_ == FileFormat::tiff) {
     carry_metadata(frame, format_, options_, written);
   }
-  writer_->bands = std::move(bands);
+  writer_->extras = std::move(extras);
   writer_->begin();
   shape_ = frame.shape;
   rows_left_ = size.height;

@@ -9,8 +9,8 @@ namespace {
 
 constexpr int opencv_largest_side = 1 << 20;
 
-// Title, extensions, channels, depths, largest side, frames, profile, metadata, quality, bands,
-// linear.
+// Title, extensions, channels, depths, largest side, frames, profile, metadata, quality, extra
+// channels, linear.
 constexpr std::array<FormatTraits, Names<FileFormat>::names.size()> format_table = {{
     {"JPEG", "jpg jpeg jpe jfif", "13", Depth::u8, Depth::u8, 65500, false, true, true, 85},
     {"PNG", "png apng", "1234", Depth::u8, Depth::u16, largest_side, true, true, true},
@@ -36,7 +36,7 @@ constexpr std::array<FormatTraits, Names<FileFormat>::names.size()> format_table
      .channels = "1234",
      .shallowest = Depth::f32,
      .deepest = Depth::f32,
-     .has_bands = true,
+     .has_extras = true,
      .is_linear = true},
     {"JPEG 2000", "jp2 j2k", "1234", Depth::u8, Depth::u16, largest_side, false, true, true, 85,
      true},

@@ -47,7 +47,7 @@ struct FormatTraits {
   bool has_profile = false;
   bool has_metadata = false; ///< EXIF and XMP.
   int quality = 0;           ///< The default, if it can be lossy.
-  bool has_bands = false;    ///< Channels besides colour and alpha.
+  bool has_extras = false;   ///< Channels besides colour and alpha.
   bool is_linear = false;    ///< Its samples are always linear light.
 
   bool has_alpha() const { return channels.find('4') != std::string_view::npos; }

@@ -114,7 +114,7 @@ struct Frame {
   Coding coding;
   bool is_indexed = false; ///< The pixels are indices into `coding.palette`, in one channel.
   /// The channels besides colour and alpha, such as infrared or depth. A name may be empty.
-  std::vector<std::string> bands;
+  std::vector<std::string> extras;
   Bytes exif; ///< From the TIFF header on.
   Bytes xmp;
   std::vector<FilePart> parts;

@@ -72,7 +72,9 @@ Shape largest_result(const Pipeline& pipeline, Shape source) {
 std::int64_t most_pixels(const Pipeline& pipeline, Shape source) {
   std::int64_t most = source.size.pixels();
   for (const Step& step : lower(pipeline, source)) {
-    most = std::max(most, step.result.size.pixels());
+    const auto* blend = step.get_if<family::Blend>();
+    most = std::max(
+        {most, step.result.size.pixels(), blend != nullptr ? blend->place.size().pixels() : 0});
   }
   return most;
 }

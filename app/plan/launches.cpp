@@ -51,16 +51,16 @@ void bound_duration(Launch& launch, const Device& device, double taps) {
   }
 }
 
-int add_rooms(Launch& launch, const std::vector<Region>& regions,
+int add_rooms(Launch& launch, const std::vector<Partition>& partitions,
               const std::function<int(std::size_t)>& count) {
   // The gap stops one core's prefetcher from taking lines that the next core is writing.
   constexpr std::size_t gap_bytes = 4096;
   std::array<std::size_t, 16> offsets{};
   std::size_t used = 0;
-  for (const auto& [index, region] : std::views::enumerate(regions)) {
-    launch.program.insert(0, fmt::format("#define AT_{} s{:x}\n", region.name, index));
+  for (const auto& [index, partition] : std::views::enumerate(partitions)) {
+    launch.program.insert(0, fmt::format("#define AT_{} s{:x}\n", partition.name, index));
     offsets.at(index) = scratch_header_bytes + used;
-    used += in_multiples(region.bytes, cache_line_bytes);
+    used += in_multiples(partition.bytes, cache_line_bytes);
   }
   const std::size_t room_bytes = in_multiples(used, 256) + gap_bytes;
   const int rooms = count(room_bytes);
@@ -71,13 +71,13 @@ int add_rooms(Launch& launch, const std::vector<Region>& regions,
 }
 
 void add_workers(Launch& launch, const Device& device, Size tile, std::size_t patch_bytes,
-                 std::vector<Region> regions) {
+                 std::vector<Partition> partitions) {
   // The largest radii take tens of megabytes for each worker, and some processors have hundreds.
   const std::size_t most_bytes = std::min(std::size_t{1} << 30, device.global_memory_bytes / 4);
   constexpr std::size_t widest_span_bytes = 256;
-  regions.insert(regions.begin(), {{"span", widest_span_bytes},
-                                   {"patch", in_multiples(patch_bytes, widest_span_bytes)}});
-  launch.range = {add_rooms(launch, regions,
+  partitions.insert(partitions.begin(), {{"span", widest_span_bytes},
+                                         {"patch", in_multiples(patch_bytes, widest_span_bytes)}});
+  launch.range = {add_rooms(launch, partitions,
                             [&](std::size_t each) {
                               return std::clamp<std::size_t>(most_bytes / each, 1,
                                                              device.compute_units);

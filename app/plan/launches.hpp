@@ -40,17 +40,17 @@ void append(Launch& launch, std::initializer_list<Argument> arguments);
 /// the work of one work-item, counted in pixels that it reads and adds up.
 void bound_duration(Launch& launch, const Device& device, double taps);
 /// A part of a worker's scratch memory, under the name that its kernel asks for it by.
-struct Region {
+struct Partition {
   std::string_view name;
   std::size_t bytes = 0;
 };
-/// Appends SCRATCH: rooms that each hold these regions. `count` is told the bytes of one, and says
-/// how many there are.
-int add_rooms(Launch& launch, const std::vector<Region>& regions,
+/// Appends SCRATCH: rooms that each hold these partitions. `count` is told the bytes of one, and
+/// says how many there are.
+int add_rooms(Launch& launch, const std::vector<Partition>& partitions,
               const std::function<int(std::size_t)>& count);
 /// Appends WORKERS, and makes the range one work-item per core.
 void add_workers(Launch& launch, const Device& device, Size tile, std::size_t patch_bytes,
-                 std::vector<Region> regions = {});
+                 std::vector<Partition> partitions = {});
 
 /// A surface for what lies between two launches of a pass. Passes share those that are alike, but
 /// it is never the dispatch's own source or target.

@@ -31,8 +31,8 @@ int longest_tile_side(int radius) {
 }
 
 /// With the keys of the patch and of the medians, all that `find_medians` needs.
-std::vector<Region> ranking_regions(Size tile, int radius, std::size_t patch_bytes,
-                                    std::size_t tile_bytes) {
+std::vector<Partition> ranking_partitions(Size tile, int radius, std::size_t patch_bytes,
+                                          std::size_t tile_bytes) {
   constexpr std::size_t buckets = 16;
   constexpr int place_bits = 16;
   constexpr int longest_set_run = 512;
@@ -111,7 +111,8 @@ void add_large_median(const Dispatch& dispatch) {
   const std::size_t key_bytes = channels * sizeof(std::uint32_t);
   const int timely = launch.slice == Size{} ? tiles : launch.slice.width / group.width;
   const int rooms = add_rooms(
-      launch, ranking_regions(tile, radius, key_bytes * patch.pixels(), key_bytes * tile.pixels()),
+      launch,
+      ranking_partitions(tile, radius, key_bytes * patch.pixels(), key_bytes * tile.pixels()),
       [&](std::size_t each) { return std::min(timely, most_rooms(device, each)); });
   launch.slice = {rooms * group.width, group.height};
   append(launch, {{"rooms", argument::value(rooms)},
@@ -136,7 +137,7 @@ void strips::add_ranked_median(const Dispatch& dispatch, int radius) {
   add_ranking(program.add("schedules/strip/stored_rows.cl"), worker_digit_bits);
   Launch& launch = begin_launch(dispatch, program.add("schedules/strip/median_ranks.cl"));
   add_workers(launch, dispatch.device, tile, 0,
-              ranking_regions(tile, radius, patch.height * row_bytes, tile.height * row_bytes));
+              ranking_partitions(tile, radius, patch.height * row_bytes, tile.height * row_bytes));
   append(launch, {shift_of(dispatch.section),
                   {"radius", argument::value(radius)},
                   {"plane", argument::value(plane)}});

@@ -54,10 +54,10 @@ void append_axes(Launch& launch, const GroupedTaps& x, const GroupedTaps& y) {
                   {"taps", argument::value(x.taps, y.taps)}});
 }
 
-/// Its workers have two blocks, room for some columns, and one more region, each in vectors for a
-/// channel. A block reads `rows_read` rows of the source.
+/// Its workers have two blocks, room for some columns, and one more partition, each in vectors for
+/// a channel. A block reads `rows_read` rows of the source.
 Launch& add_blocks(const Dispatch& dispatch, const ProgramText& program, Size tile, int rows_read,
-                   int columns, Region more) {
+                   int columns, Partition more) {
   const std::size_t each = dispatch.pass.source().format.channels * vector_bytes;
   Launch& launch = begin_launch(dispatch, program);
   add_workers(launch, dispatch.device, tile, std::max(rows_read, span) * span_bytes(dispatch),

@@ -8,7 +8,7 @@
 // 3. A neighbourhood is where a band of columns crosses a band of rows. Each band gets a bit set
 //    of the ranks that lie in it, so one AND gives 64 bits of a neighbourhood's own set. Counting
 //    those bits, from the start of the bucket, leads to the median's rank in at most 64 words.
-// Needs: REGION_OF, SHARE_OUT, SHARE_OUT_PLACES, WAIT_FOR_TEAM, column_of, key_at, key_plane,
+// Needs: PARTITION_OF, SHARE_OUT, SHARE_OUT_PLACES, WAIT_FOR_TEAM, column_of, key_at, key_plane,
 //   row_of, set_run, sort_patch, whole_key.
 // Provides: find_medians.
 
@@ -164,12 +164,12 @@ INLINE void find_medians(key_plane patch, key_plane medians, __global uchar* roo
   const int runs = (patch.size.x * patch.size.y + 64 * RUN_WORDS - 1) / (64 * RUN_WORDS);
   const int words = runs * RUN_WORDS;
   const int bucket_words = (words + BUCKETS - 1) / BUCKETS;
-  __global uint* sorted = REGION_OF(room, uint, sorted);
-  __global uint* spare = REGION_OF(room, uint, spare);
+  __global uint* sorted = PARTITION_OF(room, uint, sorted);
+  __global uint* spare = PARTITION_OF(room, uint, spare);
   sort_patch(patch, sorted, spare, counts);
 
   __global uchar* buckets = (__global uchar*)spare;
-  __global uchar16* columns = REGION_OF(room, uchar16, slices); // It runs on through the sets.
+  __global uchar16* columns = PARTITION_OF(room, uchar16, slices); // It runs on through the sets.
   __global ushort2* found = (__global ushort2*)spare;
   mark_buckets(sorted, patch.size, 64 * bucket_words, buckets);
   WAIT_FOR_TEAM();
@@ -178,9 +178,9 @@ INLINE void find_medians(key_plane patch, key_plane medians, __global uchar* roo
   find_buckets(columns, size, side, found);
   WAIT_FOR_TEAM();
 
-  __global set_run* slices = REGION_OF(room, set_run, slices);
-  __global ulong* across = REGION_OF(room, ulong, across);
-  __global ulong* down = REGION_OF(room, ulong, down);
+  __global set_run* slices = PARTITION_OF(room, set_run, slices);
+  __global ulong* across = PARTITION_OF(room, ulong, across);
+  __global ulong* down = PARTITION_OF(room, ulong, down);
   slice_places(sorted, words, (__global uint*)slices);
   WAIT_FOR_TEAM();
   make_sets(slices, runs, size.x, side, (__global set_run*)across);

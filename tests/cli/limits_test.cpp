@@ -22,6 +22,8 @@ TEST_F(Limits, SoIsAResultPastIt) {
   EXPECT_THAT(shell("texel convert a.png -o out --resize 100000"), exits(1, "--max-pixels"));
   EXPECT_THAT(shell("texel convert a.png -o out --resize 100000 --resize 10"),
               exits(1, "10000000000", "--max-pixels"));
+  EXPECT_THAT(shell("texel convert a.png -o out --overlay a.png --overlay-width 1e7"),
+              exits(1, "--max-pixels"));
   EXPECT_THAT(shell("texel convert a.png -o out --max-pixels 99"), exits(1, "--max-pixels"));
   EXPECT_THAT(shell("texel convert a.png -o out --max-pixels 100"), succeeds());
 }

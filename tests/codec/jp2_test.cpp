@@ -66,13 +66,13 @@ TEST(Jp2, TooManyBitsAreRefused) {
   EXPECT_THAT(decoding_error(flat_jp2({{0, 20}}, OPJ_CLRSPC_GRAY)), HasSubstr("16 bits"));
 }
 
-TEST(Jp2, ChannelsThatAreNotCalledAlphaAreBands) {
+TEST(Jp2, ChannelsThatAreNotCalledAlphaAreExtras) {
   Decoder decoder = decoder_of(flat_jp2({{1}, {2}, {3}, {4}, {5}}, OPJ_CLRSPC_SRGB));
-  decoder.keep_bands();
+  decoder.keep_extras();
   EXPECT_EQ(decoder.read_image().shape().format.channels, 3);
-  const std::vector<Image> bands = decoder.take_bands();
-  ASSERT_EQ(bands.size(), 2U);
-  EXPECT_EQ(numbers_of(bands[1].view()).back(), 5);
+  const std::vector<Image> extras = decoder.take_extras();
+  ASSERT_EQ(extras.size(), 2U);
+  EXPECT_EQ(numbers_of(extras[1].view()).back(), 5);
 }
 
 TEST(Jp2, ABareStreamWithCoarseChromaIsSycc) {

@@ -57,7 +57,7 @@ public:
     read_channels(header.channels());
     read_attributes(header);
     is_truncated = !file_->partComplete(index);
-    const std::size_t channels = frame.shape.format.channels + frame.bands.size();
+    const std::size_t channels = frame.shape.format.channels + frame.extras.size();
     memory_bytes =
         (std::size_t{4} << 20) + frame.shape.bytes() +
         3 * sizeof(float) * channels * rows_at_once * size_of_window(header.dataWindow()).width;
@@ -80,7 +80,7 @@ private:
     frame.coding.type = SampleType::half;
     for (auto channel = channels.begin(); channel != channels.end(); ++channel) {
       if (std::ranges::count(own, channel.name()) == 0) {
-        frame.bands.emplace_back(channel.name());
+        frame.extras.emplace_back(channel.name());
       }
       if (channel.channel().type != Imf::HALF) {
         frame.coding.type = SampleType::plain;
@@ -160,9 +160,9 @@ private:
       for (int c = 0; c < std::ssize(names) && !rgba; ++c) {
         buffer.insert(names[c], exr_slice(stored[0].view(), c, origin));
       }
-      for (std::size_t band = 0; band < bands.size(); ++band) {
+      for (std::size_t extra = 0; extra < extras.size(); ++extra) {
         buffer.insert(
-            frame.bands[band],
+            frame.extras[extra],
             exr_slice(stored.emplace_back(Shape{size, {1, Depth::f32}}).view(), 0, origin));
       }
       if (rgba) {
@@ -174,7 +174,7 @@ private:
       }
       for (std::size_t i = 0; i < stored.size(); ++i) {
         copy_pixels(stored[i].view().region({left - data.min.x, 0, width, size.height}),
-                    (i == 0 ? pixels : bands[i - 1].view())
+                    (i == 0 ? pixels : extras[i - 1].view())
                         .region({left - shown.min.x, top - shown.min.y, width, size.height}));
       }
     }
@@ -184,7 +184,7 @@ private:
     if (const Imf::Header& header = file_->header(part_);
         header.dataWindow() != header.displayWindow()) {
       fill_with_zeros(pixels);
-      std::ranges::for_each(bands, [](Image& band) { fill_with_zeros(band.view()); });
+      std::ranges::for_each(extras, [](Image& extra) { fill_with_zeros(extra.view()); });
     }
     call_openexr("damaged OpenEXR", [&] { read_shown_data(pixels); });
     if (pixels.shape.format.has_alpha()) {

@@ -92,11 +92,11 @@ private:
       }
     };
     add(pixels, exr_channel_names(pixels.shape.format));
-    for (std::size_t band = 0; band < bands.size(); ++band) {
-      const std::string& name = frame.bands[band];
-      add(bands[band].view(), {name.empty() || header.channels().findChannel(name) != nullptr
-                                   ? fmt::format("band{:03}", band + 1)
-                                   : name});
+    for (std::size_t extra = 0; extra < extras.size(); ++extra) {
+      const std::string& name = frame.extras[extra];
+      add(extras[extra].view(), {name.empty() || header.channels().findChannel(name) != nullptr
+                                     ? fmt::format("band{:03}", extra + 1)
+                                     : name});
     }
     Imf::OutputFile file(stream, header, 0);
     file.setFrameBuffer(buffer);

@@ -48,11 +48,12 @@ Bytes resolution_box(Density density) {
   return box;
 }
 
-/// OpenJPEG writes this box only for alpha, and without it a lone band would pass for that.
+/// OpenJPEG writes this box only for alpha, and without it a lone extra channel would pass for
+/// that.
 Bytes definitions_without_alpha(const Frame& frame) {
   constexpr int unspecified = 0xffff;
   const int colours = frame.shape.format.colours();
-  const int channels = colours + static_cast<int>(frame.bands.size());
+  const int channels = colours + static_cast<int>(frame.extras.size());
   Bytes box;
   append_big_endian(box, channels, 2);
   for (int c = 0; c < channels; ++c) {
@@ -163,7 +164,7 @@ void write_jp2_container(ByteSpan file, const Frame& frame, const Sink& sink) {
                    takes_profile ? joined({"\2\0\0", 3}, frame.colour.icc)
                                  : copy_of(inner.contents));
       }
-      if (!frame.bands.empty() && !frame.shape.format.has_alpha()) {
+      if (!frame.extras.empty() && !frame.shape.format.has_alpha()) {
         append_box(header, "cdef", definitions_without_alpha(frame));
       }
       if (frame.density) {

@@ -35,7 +35,7 @@ void copy_jp2_channel(const opj_image_comp_t& plane, int channel, MutableView pi
 
 } // namespace
 
-Jp2Image jp2_image_of(View pixels, const std::vector<Image>& bands, const Coding& coding) {
+Jp2Image jp2_image_of(View pixels, const std::vector<Image>& extras, const Coding& coding) {
   const Size size = pixels.shape.size;
   const Format format = pixels.shape.format;
   const auto white = static_cast<std::uint32_t>(white_level(format.depth));
@@ -46,7 +46,7 @@ Jp2Image jp2_image_of(View pixels, const std::vector<Image>& bands, const Coding
   plane.h = size.height;
   plane.prec = std::bit_width(maximum);
   plane.sgnd = coding.dialect.is_signed ? 1 : 0;
-  std::vector planes(format.channels + bands.size(), plane);
+  std::vector planes(format.channels + extras.size(), plane);
   Jp2Image image(jp2_allocated(opj_image_create(
       planes.size(), planes.data(), format.colours() == 1 ? OPJ_CLRSPC_GRAY : OPJ_CLRSPC_SRGB)));
   image->x1 = size.width;
@@ -55,7 +55,7 @@ Jp2Image jp2_image_of(View pixels, const std::vector<Image>& bands, const Coding
   const int lowest = coding.dialect.is_signed ? -static_cast<int>(maximum / 2 + 1) : 0;
   with_sample_type(format.depth, [&]<typename Sample>(Sample) {
     for (int c = 0; c < std::ssize(planes); ++c) {
-      const View from = c < format.channels ? pixels : bands[c - format.channels].view();
+      const View from = c < format.channels ? pixels : extras[c - format.channels].view();
       OPJ_INT32* target = image->comps[c].data;
       for (int y = 0; y < size.height; ++y) {
         const auto row = samples_of<Sample>(from, y);
@@ -91,26 +91,26 @@ void soften_jp2_channel(opj_image_comp_t& plane) {
   }
 }
 
-void copy_jp2_pixels(const opj_image_t& image, MutableView pixels, std::vector<Image>& bands) {
+void copy_jp2_pixels(const opj_image_t& image, MutableView pixels, std::vector<Image>& extras) {
   const Format format = pixels.shape.format;
   const auto copy_plane =
       format.depth == Depth::u8 ? copy_jp2_channel<std::uint8_t> : copy_jp2_channel<std::uint16_t>;
   constexpr int opacity = 1;
   constexpr int premultiplied_opacity = 2;
   const std::span planes(image.comps, image.numcomps);
-  const auto extras = planes.subspan(format.colours());
-  const auto marked = std::ranges::find_if(extras, [](const opj_image_comp_t& plane) {
+  const auto others = planes.subspan(format.colours());
+  const auto marked = std::ranges::find_if(others, [](const opj_image_comp_t& plane) {
     return plane.alpha == opacity || plane.alpha == premultiplied_opacity;
   });
   const opj_image_comp_t* alpha =
-      format.has_alpha() ? &*(marked != extras.end() ? marked : extras.begin()) : nullptr;
+      format.has_alpha() ? &*(marked != others.end() ? marked : others.begin()) : nullptr;
   for (int c = 0; c < format.channels; ++c) {
     copy_plane(c < format.colours() ? planes[c] : *alpha, c, pixels);
   }
-  auto band = bands.begin();
-  for (const opj_image_comp_t& plane : extras) {
-    if (&plane != alpha && band != bands.end()) {
-      copy_plane(plane, 0, band++->view());
+  auto extra = extras.begin();
+  for (const opj_image_comp_t& plane : others) {
+    if (&plane != alpha && extra != extras.end()) {
+      copy_plane(plane, 0, extra++->view());
     }
   }
   if (alpha != nullptr && alpha->alpha == premultiplied_opacity) {

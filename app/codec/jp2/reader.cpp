@@ -140,7 +140,7 @@ private:
     const Jp2Channels channels = read_jp2_container(*file_, static_cast<int>(planes.size()), frame);
     frame.shape.format = {channels.colours + (channels.has_alpha ? 1 : 0),
                           bits > 8 ? Depth::u16 : Depth::u8};
-    frame.bands.resize(planes.size() - frame.shape.format.channels);
+    frame.extras.resize(planes.size() - frame.shape.format.channels);
     frame.coding.maximum = bits % 8 != 0 ? (1U << bits) - 1 : 0;
     frame.coding.dialect.is_signed = planes[0].sgnd != 0;
     // Only chroma is ever stored coarser than the first channel.
@@ -151,7 +151,7 @@ private:
   void read_wavelets(const Jp2Input& input) {
     const opj_image_t& image = input.image();
     // The wavelet does not weight colour by alpha, and its samples lie on the canvas's grid.
-    most_halvings_ = frame.shape.format.has_alpha() || !frame.bands.empty()
+    most_halvings_ = frame.shape.format.has_alpha() || !frame.extras.empty()
                          ? 0
                          : std::countr_zero(image.x0 | image.y0 | 8U);
     for (const opj_image_comp_t& plane : input.planes()) {
@@ -173,7 +173,7 @@ private:
                         ((full_size_.height - 1) >> halvings) + 1};
     // OpenJPEG copies the file, and holds a tile and the image as 32-bit samples.
     const std::size_t samples =
-        frame.shape.size.pixels() * (frame.shape.format.channels + frame.bands.size());
+        frame.shape.size.pixels() * (frame.shape.format.channels + frame.extras.size());
     memory_bytes = (std::size_t{2} << 20) + 2 * file_->size() + frame.shape.bytes() + 8 * samples;
   }
 
@@ -183,7 +183,7 @@ private:
     if (is_reversible_ && halvings_ > 0) {
       std::ranges::for_each(input.planes(), soften_jp2_channel);
     }
-    copy_jp2_pixels(input.image(), pixels, bands);
+    copy_jp2_pixels(input.image(), pixels, extras);
     if (is_sycc_) {
       sycc_to_rgb(pixels);
     }

@@ -76,7 +76,7 @@ private:
   void encode(View pixels) override {
     Jp2Output output;
     const Jp2Stream stream = output.open();
-    const Jp2Image image = jp2_image_of(pixels, bands, frame.coding);
+    const Jp2Image image = jp2_image_of(pixels, extras, frame.coding);
     const bool is_bare = frame.coding.dialect.is_bare;
     const Jp2Codec codec(opj_create_compress(is_bare ? OPJ_CODEC_J2K : OPJ_CODEC_JP2));
     const auto check = [&](OPJ_BOOL succeeded) {

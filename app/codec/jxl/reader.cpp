@@ -123,10 +123,10 @@ private:
       } else if (channel.type == JXL_CHANNEL_SPOT_COLOR) {
         frame.parts.push_back({"its spot colours", FilePart::Kind::colour_model});
       } else {
-        band_indices_.push_back(index);
+        extra_indices_.push_back(index);
       }
     }
-    frame.bands.resize(band_indices_.size());
+    frame.extras.resize(extra_indices_.size());
   }
 
   void read_colour(const JxlDecoder* decoder) {
@@ -226,11 +226,11 @@ private:
       check_jxl(JxlDecoderSetImageOutBuffer(decoder_.get(), &layout,
                                             has_gaps ? packed.view().data : pixels.data,
                                             pixels.shape.bytes()));
-      for (std::size_t band = 0; band < bands.size(); ++band) {
-        const MutableView plane = bands[band].view();
+      for (std::size_t extra = 0; extra < extras.size(); ++extra) {
+        const MutableView plane = extras[extra].view();
         const JxlPixelFormat grey = jxl_layout(plane.shape.format);
         check_jxl(JxlDecoderSetExtraChannelBuffer(decoder_.get(), &grey, plane.data,
-                                                  plane.shape.bytes(), band_indices_[band]));
+                                                  plane.shape.bytes(), extra_indices_[extra]));
       }
     }
     if (has_gaps) {
@@ -244,7 +244,7 @@ private:
   std::shared_ptr<const ByteSpan> file_;
   JxlBasicInfo info_{};
   std::vector<double> delays_;
-  std::vector<std::uint32_t> band_indices_;
+  std::vector<std::uint32_t> extra_indices_;
   bool asks_for_wide_gamut_ = false;
   JxlResizableParallelRunnerPtr threads_ = jxl_threads();
   JxlDecoderPtr decoder_;

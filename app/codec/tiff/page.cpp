@@ -154,10 +154,10 @@ void TiffPage::find_extra_samples(const TiffFile& file, const TagDirectory& tags
       alpha_ = sample;
       premultiplied_ = kind == EXTRASAMPLE_ASSOCALPHA && !is_lab();
     } else {
-      band_samples_.push_back(sample);
+      extra_samples_.push_back(sample);
     }
   }
-  frame_.bands.resize(band_samples_.size());
+  frame_.extras.resize(extra_samples_.size());
   const bool is_grey = colours_ == 1 && photometric_ != PHOTOMETRIC_PALETTE;
   frame_.shape.format.channels = (is_grey ? 1 : 3) + (alpha_ >= 0 ? 1 : 0);
 }
@@ -315,9 +315,9 @@ void TiffPage::finish_row(std::byte* unpacked, MutableView row) const {
   }
 }
 
-void TiffPage::copy_band(std::byte* unpacked, std::size_t band, MutableView row) const {
+void TiffPage::copy_extra(std::byte* unpacked, std::size_t extra, MutableView row) const {
   copy_channel(view_of(unpacked, {row.shape.size, {samples_, row.shape.format.depth}}, 0),
-               band_samples_.at(band), row, 0);
+               extra_samples_.at(extra), row, 0);
 }
 
 } // namespace texel

@@ -11,7 +11,7 @@ class TiffPage {
 public:
   TiffPage(TiffFile& file, const TagDirectory& tags);
 
-  /// Its shape, coding and bands, and the parts that decoding loses.
+  /// Its shape, coding and extra channels, and the parts that decoding loses.
   const Frame& frame() const { return frame_; }
   /// YCbCr, which libtiff's own 8-bit conversion reads.
   bool needs_rgba_interface() const { return needs_rgba_interface_; }
@@ -26,8 +26,8 @@ public:
   bool unpack(const std::uint8_t* stored, std::size_t count, std::byte* target, int step) const;
   /// Makes a row of pixels from a row of unpacked samples, which it may change.
   void finish_row(std::byte* unpacked, MutableView row) const;
-  /// Copies one band's samples out of such a row, before that.
-  void copy_band(std::byte* unpacked, std::size_t band, MutableView row) const;
+  /// Copies one extra channel's samples out of such a row, before that.
+  void copy_extra(std::byte* unpacked, std::size_t extra, MutableView row) const;
 
 private:
   void find_extra_samples(const TiffFile& file, const TagDirectory& tags);
@@ -44,7 +44,7 @@ private:
   int samples_ = 0;
   int colours_ = 0; ///< As stored.
   int alpha_ = -1;  ///< Which sample it is.
-  std::vector<int> band_samples_;
+  std::vector<int> extra_samples_;
   bool premultiplied_ = false;
   bool needs_rgba_interface_ = false;
   Palette palette_;

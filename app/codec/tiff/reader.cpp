@@ -35,8 +35,8 @@ public:
         read_blocks(first_row + y);
       }
       std::byte* unpacked = &unpacked_[row_in_block * unpacked_row_bytes()];
-      for (std::size_t band = 0; band < bands.size(); ++band) {
-        page_->copy_band(unpacked, band, bands[band].view().rows(first_row + y, 1));
+      for (std::size_t extra = 0; extra < extras.size(); ++extra) {
+        page_->copy_extra(unpacked, extra, extras[extra].view().rows(first_row + y, 1));
       }
       page_->finish_row(unpacked, rows.rows(y, 1));
     }

@@ -64,7 +64,7 @@ public:
 
   void write(View rows, int first_row) override {
     for (int y = 0; y < rows.shape.size.height; ++y) {
-      store(with_bands(rows.rows(y, 1), first_row + y));
+      store(with_extras(rows.rows(y, 1), first_row + y));
       file_->check(TIFFWriteScanline(file_->get(), stored_.data(), first_row + y, 0) > 0);
     }
     if (first_row + rows.shape.size.height == frame.shape.size.height) {
@@ -84,7 +84,7 @@ public:
   }
 
 private:
-  int samples() const { return frame.shape.format.channels + static_cast<int>(bands.size()); }
+  int samples() const { return frame.shape.format.channels + static_cast<int>(extras.size()); }
 
   void open() {
     spool_ = setup.sink.is_random_access() ? nullptr : temporary_file();
@@ -125,12 +125,12 @@ private:
       file_->set(TIFFTAG_SAMPLEFORMAT,
                  holds_numbers(type) ? SAMPLEFORMAT_INT : SAMPLEFORMAT_IEEEFP);
     }
-    std::vector<std::uint16_t> extras(samples() - format.colours(), EXTRASAMPLE_UNSPECIFIED);
+    std::vector<std::uint16_t> meanings(samples() - format.colours(), EXTRASAMPLE_UNSPECIFIED);
     if (format.has_alpha()) {
-      extras.front() = EXTRASAMPLE_UNASSALPHA;
+      meanings.front() = EXTRASAMPLE_UNASSALPHA;
     }
-    if (!extras.empty()) {
-      file_->set(TIFFTAG_EXTRASAMPLES, static_cast<int>(extras.size()), extras.data());
+    if (!meanings.empty()) {
+      file_->set(TIFFTAG_EXTRASAMPLES, static_cast<int>(meanings.size()), meanings.data());
     }
     // Fax coding is made for white paper as 0.
     const bool white_is_zero =
@@ -235,8 +235,8 @@ private:
     }
   }
 
-  View with_bands(View row, int y) {
-    if (bands.empty()) {
+  View with_extras(View row, int y) {
+    if (extras.empty()) {
       return row;
     }
     const Format own = row.shape.format;
@@ -245,7 +245,7 @@ private:
     const MutableView all = view_of(interleaved_.data(), wide, 0);
     for (int c = 0; c < samples(); ++c) {
       const bool is_own = c < own.channels;
-      copy_channel(is_own ? row : bands[c - own.channels].view().rows(y, 1), is_own ? c : 0, all,
+      copy_channel(is_own ? row : extras[c - own.channels].view().rows(y, 1), is_own ? c : 0, all,
                    c);
     }
     return all;

@@ -1,7 +1,7 @@
 // A resample that adds rows filters across first, while there are fewer. It walks down a tile:
 // blocks of 16 source rows go into a ring, and each pair of target rows mixes ROW_TAPS rows of the
 // ring.
-// Needs: AXES, FOR_EACH_TILE, REGION, ROW_TAPS, SPARE_PATCH, SPARE_SPAN, WITH_AXES, WORKER,
+// Needs: AXES, FOR_EACH_TILE, PARTITION, ROW_TAPS, SPARE_PATCH, SPARE_SPAN, WITH_AXES, WORKER,
 //   WORKERS, columns_for, columns_to_rows, filter_across, get_colour, patch, patch_of_*,
 //   prefetch_*, prefetch_target, put_colour, rows_to_columns, span_of_*, write_span.
 // Provides: run.
@@ -29,7 +29,7 @@ INLINE void filter_block(SOURCE, AXES, int4 tile, int y, __global uchar* spare,
 }
 
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, long ring_pitch) {
-  __global lanes* ring = REGION(lanes, ring);
+  __global lanes* ring = PARTITION(lanes, ring);
 
   FOR_EACH_TILE(tile) {
     const int top = first_y[tile.y / 2];
@@ -37,8 +37,8 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, AXES, long ring_pitch) {
     for (int y = tile.y; y < tile.y + tile.w; y += 2) {
       const int first = first_y[y / 2] - top;
       for (; filtered < first + ROW_TAPS; filtered += 16) {
-        filter_block(FROM_SOURCE, WITH_AXES, tile, top + filtered, SPARE_PATCH, REGION(lanes, rows),
-                     REGION(lanes, across), REGION(lanes, columns),
+        filter_block(FROM_SOURCE, WITH_AXES, tile, top + filtered, SPARE_PATCH,
+                     PARTITION(lanes, rows), PARTITION(lanes, across), PARTITION(lanes, columns),
                      ring + filtered % RING * ring_pitch, ring_pitch);
       }
       __global const lanes* rows[ROW_TAPS];

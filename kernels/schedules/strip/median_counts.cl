@@ -1,8 +1,8 @@
 // The median of 8-bit samples at a cost that does not depend on the radius, after Perreault and
 // Hebert. Each column counts its samples at or below every level; the neighbourhood's counts slide
 // along the row by adding one column and removing another.
-// Needs: FOR_EACH_TILE, LOAD_RUN, REGION, ROW_STEP, RUN, SPARE_PATCH, SPARE_SPAN, WORKER, WORKERS,
-//   load_row, samples, store_row, tallies, to_tallies.
+// Needs: FOR_EACH_TILE, LOAD_RUN, PARTITION, ROW_STEP, RUN, SPARE_PATCH, SPARE_SPAN, WORKER,
+//   WORKERS, load_row, samples, store_row, tallies, to_tallies.
 // Provides: run.
 
 #define RUNS (256 / RUN)
@@ -28,11 +28,11 @@ INLINE uchar level_past(const ushort* counts, int rank) {
 
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int plane) {
   const int side = 2 * radius + 1;
-  __global uchar* entering = REGION(uchar, entering);
-  __global uchar* leaving = REGION(uchar, leaving);
-  __global uchar* result = REGION(uchar, result);
-  __global samples* all_columns = REGION(samples, counts);
-  __global uchar* ones = REGION(uchar, steps) + 256;
+  __global uchar* entering = PARTITION(uchar, entering);
+  __global uchar* leaving = PARTITION(uchar, leaving);
+  __global uchar* result = PARTITION(uchar, result);
+  __global samples* all_columns = PARTITION(samples, counts);
+  __global uchar* ones = PARTITION(uchar, steps) + 256;
   for (int i = -256; i < 256; ++i) {
     ones[i] = i >= 0;
   }

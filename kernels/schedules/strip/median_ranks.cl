@@ -1,5 +1,5 @@
 // A worker finds the medians of a tile by ranks/median.cl, one channel after another.
-// Needs: DIGITS, FOR_EACH_TILE, OWN_ROOM, REGION, ROW_PLANES, ROW_STEP, RUN, SPARE_PATCH,
+// Needs: DIGITS, FOR_EACH_TILE, OWN_ROOM, PARTITION, ROW_PLANES, ROW_STEP, RUN, SPARE_PATCH,
 //   SPARE_SPAN, WORKER, WORKERS, find_medians, key_of, key_plane, keys, load_row, row_sample,
 //   sample_of, samples, store_row, stored_key.
 // Provides: run.
@@ -7,8 +7,8 @@
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int plane) {
   __local uint counts[DIGITS + 1];
   const int pitch = plane * ROW_PLANES;
-  __global row_sample* rows = REGION(row_sample, keys);
-  __global row_sample* results = REGION(row_sample, medians);
+  __global row_sample* rows = PARTITION(row_sample, keys);
+  __global row_sample* results = PARTITION(row_sample, medians);
 
   FOR_EACH_TILE(tile) {
     const int2 size = tile.zw + tile.zw % 2;

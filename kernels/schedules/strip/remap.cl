@@ -1,7 +1,7 @@
 // Each column and each row of the target names a column or row of the source. Pixels move as they
 // are stored, and become floats only if something else is done to them.
-// Needs: FOR_EACH_TILE, ONLY_MOVES, REGION, SPARE_SPAN, TABLES, USES_LEVEL_TABLES, WORKER, WORKERS,
-//   copy_bytes, fill_level_tables, in_order, look_up_row, patch, patch_in_*, pixel_of_*,
+// Needs: FOR_EACH_TILE, ONLY_MOVES, PARTITION, SPARE_SPAN, TABLES, USES_LEVEL_TABLES, WORKER,
+//   WORKERS, copy_bytes, fill_level_tables, in_order, look_up_row, patch, patch_in_*, pixel_of_*,
 //   prefetch_*, prefetch_target, span_of_*, target_address, write_span.
 // Provides: run.
 
@@ -60,9 +60,9 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, __global const int* of_column,
       patch row = patch_in_source(FROM_SOURCE, index[0], line);
       if (!in_order || (uint)line >= (uint)source_size.y || index[0] < 0 ||
           index[0] + GREATER(tile.z, 16) > source_size.x) {
-        row.start = REGION(uchar, row);
+        row.start = PARTITION(uchar, row);
         row.plane = tile_size.x * SOURCE_BYTES;
-        move_row(FROM_SOURCE, line, index, tile.z, in_order, background, REGION(uchar, row),
+        move_row(FROM_SOURCE, line, index, tile.z, in_order, background, PARTITION(uchar, row),
                  row.plane);
       }
       int x = 0;

@@ -1,16 +1,17 @@
 // A separable filter in one pass over memory. It walks along 16 rows at a time: filter down, turn
 // the block into columns, filter across as soon as enough columns are ready, and turn back.
-// Needs: AHEAD, AXES, FOR_EACH_TILE, REGION, SHARPENS, SPARE_PATCH, SPARE_SPAN, WITH_AXES, WORKER,
-//   WORKERS, columns_for, columns_to_rows, edge_period, filter_across, filter_down, get_colour,
-//   patch, patch_of_*, prefetch_target, rows_to_columns, span_of_*, unsharp, write_span.
+// Needs: AHEAD, AXES, FOR_EACH_TILE, PARTITION, SHARPENS, SPARE_PATCH, SPARE_SPAN, WITH_AXES,
+//   WORKER, WORKERS, columns_for, columns_to_rows, edge_period, filter_across, filter_down,
+//   get_colour, patch, patch_of_*, prefetch_target, rows_to_columns, span_of_*, unsharp,
+//   write_span.
 // Provides: run.
 
-// The region `columns` has room for `capacity` of them.
+// The partition `columns` has room for `capacity` of them.
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int capacity, AXES) {
-  __global lanes* rows = REGION(lanes, rows);
-  __global lanes* across = REGION(lanes, across);
-  __global lanes* columns = REGION(lanes, columns);
-  __global lanes* work = REGION(lanes, work);
+  __global lanes* rows = PARTITION(lanes, rows);
+  __global lanes* across = PARTITION(lanes, across);
+  __global lanes* columns = PARTITION(lanes, columns);
+  __global lanes* work = PARTITION(lanes, work);
 
   FOR_EACH_TILE(tile) {
     for (int y = tile.y; y < tile.y + tile.w; y += 16) {

@@ -4,8 +4,9 @@
 // Down the image, rows come in blocks of `side` (van Herk, Gil and Werman): a neighbourhood is the
 // end of one block and the start of the next. `phase` lines the blocks up with the whole image's.
 // Across, runs of 1, 2, 4, ... pixels are folded, and those that make up `side` are joined.
-// Needs: FOLD, FOR_EACH_TILE, LOAD_RUN, REGION, ROW_PLANES, ROW_STEP, RUN, SPARE_PATCH, SPARE_SPAN,
-//   WORKER, WORKERS, load_row, patch, patch_in_*, row_sample, samples, store_row, target_address.
+// Needs: FOLD, FOR_EACH_TILE, LOAD_RUN, PARTITION, ROW_PLANES, ROW_STEP, RUN, SPARE_PATCH,
+//   SPARE_SPAN, WORKER, WORKERS, load_row, patch, patch_in_*, row_sample, samples, store_row,
+//   target_address.
 // Provides: run.
 
 // `to`, which is aligned, may be either of the others. The work on these rows, which are in the
@@ -35,10 +36,10 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int phas
            float factor) {
   const int side = 2 * radius + 1;
   const long pitch = plane * ROW_PLANES;
-  __global row_sample* block = REGION(row_sample, block);
-  __global row_sample* start_of_block = REGION(row_sample, start_of_block);
-  __global row_sample* runs = REGION(row_sample, runs);
-  __global row_sample* result = REGION(row_sample, result);
+  __global row_sample* block = PARTITION(row_sample, block);
+  __global row_sample* start_of_block = PARTITION(row_sample, start_of_block);
+  __global row_sample* runs = PARTITION(row_sample, runs);
+  __global row_sample* result = PARTITION(row_sample, result);
 
   FOR_EACH_TILE(tile) {
     const int width = tile.z + 2 * radius;

@@ -1,6 +1,6 @@
 // Walks down a tile with the rows in a ring, so each row is converted once. It makes ROWS rows at a
 // time, whose neighbourhoods overlap, and the compiler shares their loads.
-// Needs: FOR_EACH_TILE, RADIUS_X, RADIUS_Y, RANKS, REGION, ROWS, ROW_PLANES, ROW_STEP, RUN,
+// Needs: FOR_EACH_TILE, PARTITION, RADIUS_X, RADIUS_Y, RANKS, ROWS, ROW_PLANES, ROW_STEP, RUN,
 //   SPARE_PATCH, SPARE_SPAN, WORKER, WORKERS, filter, load_row, patch, patch_in_*, prefetch_*,
 //   prefetch_target, row_sample, samples, store_row, target_address, write_span.
 // Provides: run.
@@ -10,8 +10,8 @@
 // The ring's rows start `margin` pixels left of the tile.
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int margin, int plane) {
   const long pitch = plane * ROW_PLANES;
-  __global row_sample* ring = REGION(row_sample, ring);
-  __global row_sample* results = REGION(row_sample, results);
+  __global row_sample* ring = PARTITION(row_sample, ring);
+  __global row_sample* results = PARTITION(row_sample, results);
 
   FOR_EACH_TILE(tile) {
     const int2 corner = tile.xy + shift - (int2)(margin, RADIUS_Y);

@@ -1,6 +1,6 @@
 // Mirrors and quarter turns, a block of 16 by 16 pixels at a time. The target's first pixel is
 // `origin` in the source, and `steps` is 1 or -1 for the source's x and y.
-// Needs: AHEAD, FOR_EACH_TILE, REGION, SPARE_PATCH, SPARE_SPAN, TRANSPOSES, WORKER, WORKERS,
+// Needs: AHEAD, FOR_EACH_TILE, PARTITION, SPARE_PATCH, SPARE_SPAN, TRANSPOSES, WORKER, WORKERS,
 //   get_colour, patch, patch_of_*, prefetch_*, prefetch_target, put_colour, rows_to_columns,
 //   span_of_*, write_span.
 // Provides: run.
@@ -13,8 +13,8 @@ INLINE colour mirrored(colour c) {
 }
 
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 origin, int2 steps) {
-  __global lanes* rows = REGION(lanes, rows);
-  __global lanes* columns = REGION(lanes, columns);
+  __global lanes* rows = PARTITION(lanes, rows);
+  __global lanes* columns = PARTITION(lanes, columns);
   FOR_EACH_TILE(tile) {
     for (int y = tile.y; y < tile.y + tile.w; y += 16) {
       for (int x = tile.x; x < tile.x + tile.z; x += 16) {

@@ -1,6 +1,6 @@
 // Blocks of BLOCK columns keep the slanted rows of the source in the cache. `places` holds three
 // vectors for each span of a block's row.
-// Needs: BLOCK, FOR_EACH_TILE, REGION, SPARE_SPAN, TAPS_BEFORE, TAPS_X, TAPS_Y, WARP, WITH_WARP,
+// Needs: BLOCK, FOR_EACH_TILE, PARTITION, SPARE_SPAN, TAPS_BEFORE, TAPS_X, TAPS_Y, WARP, WITH_WARP,
 //   WORKER, WORKERS, background_of, interpolate, patch, patch_in_*, position, position_at,
 //   prefetch_target, write_span.
 // Provides: run.
@@ -48,7 +48,7 @@ INLINE int4 source_box(SOURCE, WARP, int4 block) {
 
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, WARP) {
   const colour background = background_of(stored_background);
-  __global lanes* places = REGION(lanes, places);
+  __global lanes* places = PARTITION(lanes, places);
   FOR_EACH_TILE(tile) {
     for (int left = tile.x; left < tile.x + tile.z; left += BLOCK) {
       const int right = (LESSER(left + BLOCK, tile.x + tile.z) + 15) / 16 * 16;

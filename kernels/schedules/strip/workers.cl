@@ -1,10 +1,9 @@
 // One work-item runs on each core and draws tiles of the target until none is left, so a core that
 // starts late or is shared delays nothing.
 //
-// `scratch` starts with the count of tiles drawn. Every worker has the regions `span` and `patch`,
-// for pixels that lie partly outside the target or the source.
-// Needs: REGION_OF, SCRATCH.
-// Provides: WORKERS, WORKER, OWN_ROOM, REGION, SPARE_SPAN, SPARE_PATCH, FOR_EACH_TILE.
+// `scratch` starts with the count of tiles drawn. Every worker has the partitions `span` and
+// `patch`, for pixels that lie partly outside the target or the source. Needs: PARTITION_OF,
+// SCRATCH. Provides: WORKERS, WORKER, OWN_ROOM, PARTITION, SPARE_SPAN, SPARE_PATCH, FOR_EACH_TILE.
 
 #define WORKERS SCRATCH, int2 tile_size
 // The hint stops Intel's compiler from vectorising the kernel again, which takes it minutes.
@@ -12,9 +11,9 @@
   __kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float16))) FULL_WIDTH void
 
 #define OWN_ROOM (scratch + get_global_id(0) * room_bytes)
-#define REGION(type, name) REGION_OF(OWN_ROOM, type, name)
-#define SPARE_SPAN REGION(uchar, span)
-#define SPARE_PATCH REGION(uchar, patch)
+#define PARTITION(type, name) PARTITION_OF(OWN_ROOM, type, name)
+#define SPARE_SPAN PARTITION(uchar, span)
+#define SPARE_PATCH PARTITION(uchar, patch)
 
 #define FOR_EACH_TILE(tile)                                                                        \
   for (int4 tile; draw_tile(scratch, target_size, tile_size, get_global_size(0), &tile);)

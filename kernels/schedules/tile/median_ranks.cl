@@ -3,7 +3,7 @@
 //
 // A patch is too large for local memory, so each group has a room in `scratch`. It holds the
 // keys of the patch and those of the result, in a plane for each channel.
-// Needs: RADIUS, REGION_OF, SCRATCH, SHARE_OUT_PLACES, TILE_INDEX, TILE_KERNEL, TILE_SIDE,
+// Needs: PARTITION_OF, RADIUS, SCRATCH, SHARE_OUT_PLACES, TILE_INDEX, TILE_KERNEL, TILE_SIDE,
 //   WAIT_FOR_TEAM, fetch_*, find_medians, key_of, key_plane, keys, sample_of, samples,
 //   write_target.
 // Provides: run.
@@ -20,10 +20,10 @@ TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, SCRATCH, int rooms, int2 shift, int 
   const int2 patch_size = size + 2 * radius;
 
   __global uchar* room = scratch + tile % rooms * room_bytes;
-  __global uint* patch_keys = REGION_OF(room, uint, keys);
+  __global uint* patch_keys = PARTITION_OF(room, uint, keys);
   const int patch_plane = patch_size.x * patch_size.y;
   const int plane = size.x * size.y;
-  __global uint* results = REGION_OF(room, uint, medians);
+  __global uint* results = PARTITION_OF(room, uint, medians);
 
   SHARE_OUT_PLACES(x, y, patch_size) {
     const colour pixel = fetch_source(FROM_SOURCE, corner + shift - radius + (int2)(x, y));
