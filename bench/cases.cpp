@@ -65,7 +65,7 @@ std::vector<Case> all_cases() {
 
   for (const OptionHelp& option : pipeline_options()) {
     if (!option.is_setting && !option.names_file && option.name != "flatten") {
-      const std::string pipeline(trim("--" + option.name + " " + option.example));
+      const std::string pipeline(stripped("--" + option.name + " " + option.example));
       cases.push_back({"catalogue", pipeline, pipeline, {3264, 2448}});
     }
   }

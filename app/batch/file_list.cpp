@@ -23,7 +23,7 @@ std::string resolve_listed_name(const std::string& name) {
   if (file_status(name).exists()) {
     return name;
   }
-  std::string meant(trim(name));
+  std::string meant(stripped(name));
   if (meant.size() > 2 && meant.front() == '"' && meant.back() == '"') {
     meant = meant.substr(1, meant.size() - 2);
   }
@@ -41,7 +41,7 @@ std::vector<std::string> parse_file_list(std::string_view bytes) {
   for (std::size_t start = 0; start < text.size();) {
     const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
     std::string name = text.substr(start, end - start);
-    if (!trim(name).empty()) {
+    if (!stripped(name).empty()) {
       names.push_back(std::move(name));
     }
     start = end + 1;

@@ -222,6 +222,7 @@ void FrameConversion::run_streamed(const EncoderOf& encoder_of, const RunOptions
                                    PhaseTimes& times) {
   const Shape source = decoder_.frame().shape;
   std::vector<Shape> results;
+  results.reserve(wanted_.size());
   for (const std::size_t output : wanted_) {
     results.push_back(results_[output].shape);
   }
@@ -235,6 +236,7 @@ void FrameConversion::run_streamed(const EncoderOf& encoder_of, const RunOptions
     times.time(Phase::decode, [&] { decoder_.read(rows); });
   };
   std::vector<RowWriter> writers;
+  writers.reserve(wanted_.size());
   for (const std::size_t output : wanted_) {
     writers.emplace_back([&times, &encoder = begin(encoder_of, output, times)](View rows) {
       times.time(Phase::encode, [&] { encoder.write(rows); });

@@ -19,7 +19,7 @@ std::string stem_of(const Path& path) {
 
 /// `--format tif` gives ".tif" and `--format tiff` ".tiff", but JPEG files are known as ".jpg".
 std::string typed_extension(std::string_view typed, FileFormat format) {
-  std::string extension = lower_case(trim(typed));
+  std::string extension = lower_case(stripped(typed));
   extension.erase(0, extension.starts_with('.') ? 1 : 0);
   const bool fits = extension != "jpeg" && format_of_extension("x." + extension) == format;
   return fits ? extension : std::string(extension_of(format));

@@ -56,6 +56,7 @@ void overlap_rows(
     });
   };
   std::vector<RowWriter> to_pipes;
+  to_pipes.reserve(made.size());
   for (RowPipe& pipe : made) {
     to_pipes.emplace_back([&pipe](View rows) {
       fill_pipe(pipe, rows.shape.size.height, [&](MutableView piece, int first) {

@@ -19,7 +19,7 @@ constexpr double largest_quantity = 0x1p60;
 /// A number of 1 or more, with any of k, m, g or t for a power of `base`, then any of `units`.
 std::optional<double> parse_quantity(std::string_view typed, double base,
                                      std::initializer_list<std::string_view> units) {
-  const std::string lowered = lower_case(trim(typed));
+  const std::string lowered = lower_case(stripped(typed));
   std::string_view text = lowered;
   const auto* unit = std::find_if(units.begin(), units.end(),
                                   [&](std::string_view name) { return text.ends_with(name); });

@@ -14,7 +14,7 @@ namespace {
 /// Adds an option whose values are separated by commas, and which may repeat.
 template <typename Value, typename Parse>
 void add_list(Options& options, const std::string& names, const std::string& syntax,
-              const std::string& help, std::vector<Value>& target, Parse parse) {
+              const std::string& help, std::vector<Value>& target, const Parse& parse) {
   options.add(names, syntax + ",...", help, [&target, parse](const std::string& text) {
     for (const std::string_view part : split(text, ',')) {
       if (const Value value = parse(part); std::count(target.begin(), target.end(), value) == 0) {

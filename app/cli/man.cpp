@@ -33,7 +33,7 @@ std::string man_section(const Subcommand& command) {
                         roff(option.help));
   }
   text += ".SS Examples\n.EX\n";
-  for (const std::string_view example : split(trim(command.examples), '\n')) {
+  for (const std::string_view example : split(stripped(command.examples), '\n')) {
     text += roff(example) + "\n";
   }
   return text + ".EE\n";

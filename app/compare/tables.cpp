@@ -85,6 +85,7 @@ std::vector<std::string> yardsticks(const Measurement& measurement) {
                                 three_digits(measurement.copy_gb_per_s)));
   }
   std::vector<std::string> times;
+  times.reserve(measurement.baselines.size());
   for (const Baseline& baseline : measurement.baselines) {
     times.push_back(fmt::format("{} ms on {}{}", milliseconds(baseline.wall), baseline.threads,
                                 baseline.threads == 1 ? " thread" : ""));

@@ -46,6 +46,7 @@ std::string device_results_text(const DeviceResults& results) {
 
   const Conclusions conclusions = conclude(results);
   std::vector<std::string> findings;
+  findings.reserve(conclusions.findings.size());
   for (const Finding& finding : conclusions.findings) {
     findings.push_back(finding.title + ": " + finding.text);
   }

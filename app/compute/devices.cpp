@@ -80,7 +80,7 @@ Device describe_device(const cl::Device& handle, int index) {
   handle.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified);
   return {
       .index = index,
-      .name = std::string(trim(handle.getInfo<CL_DEVICE_NAME>())),
+      .name = std::string(stripped(handle.getInfo<CL_DEVICE_NAME>())),
       .vendor = handle.getInfo<CL_DEVICE_VENDOR>(),
       .platform = cl::Platform(handle.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
       .version = handle.getInfo<CL_DEVICE_VERSION>(),
@@ -180,7 +180,7 @@ std::vector<Device> list_devices() {
 std::string selector_in_force(const std::string& selector) {
   const char* from_environment = std::getenv("TEXEL_DEVICE");
   const std::string wanted = lower_case(
-      trim(selector.empty() && from_environment != nullptr ? from_environment : selector));
+      stripped(selector.empty() && from_environment != nullptr ? from_environment : selector));
   return wanted.empty() ? "auto" : wanted;
 }
 

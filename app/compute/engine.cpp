@@ -11,6 +11,8 @@ namespace texel {
 namespace {
 
 constexpr std::size_t most_recent_plans = 32;
+/// A plan keeps its layers alive, and a program may make a new one for each frame.
+constexpr std::size_t most_recent_layer_bytes = std::size_t{256} << 20;
 
 void check_result(View result, Shape expected) {
   if (result.shape != expected) {
@@ -73,6 +75,8 @@ std::shared_ptr<const Prepared> Engine::State::prepare(const Pipeline& pipeline,
   auto made = std::make_shared<Prepared>(
       Prepared{pipeline, source, options.variant, source_on_device, plan_passes(pipeline, source)});
   for (Pass& pass : made->passes) {
+    const auto* blend = pass.step.get_if<family::Blend>();
+    made->layer_bytes += blend != nullptr ? blend->image->shape().bytes() : 0;
     keep_small_layer(call(options), pass);
   }
   made->chain = call(options).load(
@@ -81,7 +85,12 @@ std::shared_ptr<const Prepared> Engine::State::prepare(const Pipeline& pipeline,
 
   lock.lock();
   recent.push_front(made);
-  recent.resize(std::min(recent.size(), most_recent_plans));
+  const auto layer_bytes = recent | std::views::transform(&Prepared::layer_bytes);
+  while (recent.size() > most_recent_plans ||
+         (recent.size() > 1 &&
+          std::ranges::fold_left(layer_bytes, 0UZ, std::plus{}) > most_recent_layer_bytes)) {
+    recent.pop_back();
+  }
   return made;
 }
 
@@ -242,7 +251,6 @@ void Engine::prepare(const Pipeline& pipeline, Shape source, const Variant& vari
 
 std::vector<std::string> Engine::program_sources(const Pipeline& pipeline, Shape source,
                                                  const Variant& variant) const {
-  std::vector<std::string> sources;
   const Constraints request{.device = device(), .variant = variant, .tuning = &state_->tuning};
   std::vector<Launch> launches =
       plan_chain(plan_passes(pipeline, source), source, request).launches;
@@ -250,10 +258,7 @@ std::vector<std::string> Engine::program_sources(const Pipeline& pipeline, Shape
     launches.append_range(
         plan_bounds(cut->before.result_shape(source), cut->tolerance, request).launches);
   }
-  for (Launch& launch : launches) {
-    sources.push_back(std::move(launch.program));
-  }
-  return sources;
+  return launches | std::views::transform(&Launch::program) | std::ranges::to<std::vector>();
 }
 
 } // namespace texel

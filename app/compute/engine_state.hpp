@@ -17,6 +17,7 @@ struct Prepared {
   bool source_on_device = false;
 
   std::vector<Pass> passes{};
+  std::size_t layer_bytes = 0;
   std::optional<Loaded> chain{}; ///< Nothing if the whole images do not fit the device.
 };
 

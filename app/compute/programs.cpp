@@ -24,7 +24,8 @@ std::shared_ptr<const std::size_t> lowest_free_slot() {
 
 /// Whether one kernel in flight on three queues, of any contexts, can abort the process.
 bool confuses_queues(const cl::Device& device) {
-  return is_pocl(device) && std::atoi(device.getInfo<CL_DRIVER_VERSION>().c_str()) < 7;
+  return is_pocl(device) &&
+         std::strtol(device.getInfo<CL_DRIVER_VERSION>().c_str(), nullptr, 10) < 7;
 }
 
 /// The folder of PoCL's cache that one of its binaries unpacks into. Its header names it.
@@ -80,7 +81,7 @@ cl::Program Programs::from_source(const Launch& launch) const {
   prepare_to_compile(device_);
   cl::Program program(context_, launch.program);
   if (!compiles(program)) {
-    const std::string log(trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
+    const std::string log(stripped(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
     if (launch.has_users_code) {
       throw UsageError(fmt::format("--kernel does not compile:\n{}", log));
     }

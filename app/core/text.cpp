@@ -20,15 +20,15 @@ std::string lower_case(std::string_view text) {
   return lowered;
 }
 
-std::string upper_case(std::string_view name) {
-  std::string text(name);
-  std::ranges::transform(text, text.begin(), [](char letter) {
+std::string upper_case(std::string_view text) {
+  std::string raised(text);
+  std::ranges::transform(raised, raised.begin(), [](char letter) {
     return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
   });
-  return text;
+  return raised;
 }
 
-std::string_view trim(std::string_view text) {
+std::string_view stripped(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
   return text.substr(0, text.find_last_not_of(blanks) + 1);
@@ -38,14 +38,14 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (std::size_t start = 0; start <= text.size();) {
     const std::size_t end = std::min(text.find(separator, start), text.size());
-    parts.push_back(trim(text.substr(start, end - start)));
+    parts.push_back(stripped(text.substr(start, end - start)));
     start = end + 1;
   }
   return parts;
 }
 
 std::optional<double> parse_number(std::string_view text) {
-  text = trim(text);
+  text = stripped(text);
   if (text.starts_with('+') && !text.starts_with("+-")) {
     text.remove_prefix(1);
   }
@@ -69,7 +69,7 @@ std::string shell_word(std::string_view text) {
 
 std::size_t detail::index_of_name(std::string_view what, std::span<const std::string_view> names,
                                   std::string_view text) {
-  const auto found = std::find(names.begin(), names.end(), lower_case(trim(text)));
+  const auto found = std::find(names.begin(), names.end(), lower_case(stripped(text)));
   if (found == names.end()) {
     throw UsageError(fmt::format("unknown {} '{}'; use {}", what, text, fmt::join(names, ", ")));
   }

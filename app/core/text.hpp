@@ -12,9 +12,9 @@ namespace texel {
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
 
-std::string_view trim(std::string_view text);
+std::string_view stripped(std::string_view text);
 
-/// Keeps empty parts, and trims each.
+/// Keeps empty parts, and strips each.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
 /// A finite decimal number that fills the text, whatever the locale.

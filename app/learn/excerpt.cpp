@@ -25,7 +25,7 @@ bool opens_function(std::string_view line, std::string_view name) {
 }
 
 bool is_preamble(std::string_view line) {
-  const std::string_view text = trim(line);
+  const std::string_view text = stripped(line);
   return text.starts_with("//") || (text.starts_with("template") && text.ends_with('>'));
 }
 
@@ -43,7 +43,7 @@ std::string excerpt(std::string_view source, std::string_view name) {
   std::ptrdiff_t open_braces = 0;
   for (; line != lines.end(); ++line) {
     text.append(line->substr(std::min({indent, line->find_first_not_of(' '), line->size()})));
-    const std::string_view code = trim(without_comment(*line));
+    const std::string_view code = stripped(without_comment(*line));
     open_braces += std::ranges::count(code, '{') - std::ranges::count(code, '}');
     if (open_braces <= 0 && code.ends_with('}')) {
       break;
@@ -60,7 +60,7 @@ std::string excerpts(std::string_view source, const std::vector<std::string_view
   for (const std::string_view name : names) {
     code.append(excerpt(source, name)).append("\n\n");
   }
-  return std::string(trim(code));
+  return std::string(stripped(code));
 }
 
 std::string constants_in(std::string_view source, std::string_view code) {

@@ -27,7 +27,7 @@ Lab::Lab(const Setup& setup) : facts(setup.device), side(setup.side), device(han
   program = cl::Program(context, with_file_name(setup));
   if (clBuildProgram(program(), 1, &device(), "", nullptr, nullptr) != CL_SUCCESS) {
     const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
-    throw Error(fmt::format("{} does not compile:\n{}", setup.kernel_name, trim(log)));
+    throw Error(fmt::format("{} does not compile:\n{}", setup.kernel_name, stripped(log)));
   }
 }
 

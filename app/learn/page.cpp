@@ -125,6 +125,7 @@ std::string shared_calls() {
 
 Html closing(const Setup& setup, const Results& results, std::string_view rerun) {
   std::vector<std::string> checks;
+  checks.reserve(results.checks.size());
   for (const Results::Check& check : results.checks) {
     checks.push_back(fmt::format("{}: {}", check.holds ? "Passed" : "FAILED", check.claim));
   }
@@ -142,7 +143,7 @@ Html closing(const Setup& setup, const Results& results, std::string_view rerun)
 
 std::string lesson_page(const Lesson& lesson, const Setup& setup, const Results& results,
                         std::string_view rerun) {
-  std::string_view text = trim(lesson.page_text());
+  std::string_view text = stripped(lesson.page_text());
   const std::string_view title = take_until(text, "\n\n").substr(2);
   Html body = opening(setup, results);
   while (!text.empty()) {

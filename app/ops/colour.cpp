@@ -53,7 +53,7 @@ Colour Colour::parse(std::string_view text) {
       {"lime", "0f0"},    {"navy", "000080"},   {"silver", "c0c0c0"}, {"teal", "008080"},
       {"pink", "ffc0cb"}, {"maroon", "800000"}, {"none", "0000"},     {"transparent", "0000"}};
 
-  const std::string lowered = lower_case(trim(text));
+  const std::string lowered = lower_case(stripped(text));
   std::vector<double> parts;
   if (const auto found = named.find(lowered); found != named.end()) {
     parts = hex_parts(found->second);

@@ -20,7 +20,7 @@ std::vector<std::string> shell_words(std::string_view text) {
   char quote = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char letter = text[i];
-    if (quote == 0 && trim(text.substr(i, 1)).empty()) {
+    if (quote == 0 && stripped(text.substr(i, 1)).empty()) {
       in_word = false;
       continue;
     }
@@ -81,7 +81,7 @@ Pipeline& Pipeline::add(std::string_view name, std::string_view argument, const 
     throw UsageError(fmt::format("unknown operation --{}", name));
   }
   const bool is_exact_name = entry != nullptr && entry->syntax.names_file;
-  const std::string_view text = is_exact_name ? argument : texel::trim(argument);
+  const std::string_view text = is_exact_name ? argument : stripped(argument);
   if (!takes_value(name) && !text.empty()) {
     throw UsageError(fmt::format("--{} takes no value", name));
   }

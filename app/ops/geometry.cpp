@@ -111,7 +111,7 @@ std::string to_string(const Geometry& geometry) {
 }
 
 std::optional<Geometry> parse_geometry(std::string_view text) {
-  std::string rest = lower_case(trim(text));
+  std::string rest = lower_case(stripped(text));
   const auto take = [&rest](char flag) {
     const bool found = rest.ends_with(flag);
     rest.resize(rest.size() - (found ? 1 : 0));

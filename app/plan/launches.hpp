@@ -39,7 +39,7 @@ void append(Launch& launch, std::initializer_list<Argument> arguments);
 /// Slices a GPU's launch, since a desktop resets a GPU that is busy for a few seconds. `taps` is
 /// the work of one work-item, counted in pixels that it reads and adds up.
 void bound_duration(Launch& launch, const Device& device, double taps);
-/// A part of a worker's scratch memory, under the name that its kernel asks for it by.
+/// A piece of a worker's scratch memory, under the name that its kernel asks for it by.
 struct Partition {
   std::string_view name;
   std::size_t bytes = 0;

@@ -72,13 +72,13 @@ struct Launch {
   std::string program;
   std::vector<Argument> arguments{};
   Size range{};          ///< A whole number of work-groups.
-  Size slice{};          ///< If set, the range is enqueued in parts of this size, with offsets.
+  Size slice{};          ///< If set, the range is enqueued in slices of this size, with offsets.
   std::size_t bytes = 0; ///< The least that it reads plus writes.
   bool starts_measuring = false;
   bool has_users_code = false;
 };
 
-/// The parts of a launch's range, in the order that they are enqueued.
+/// The slices of a launch's range, in the order that they are enqueued.
 std::vector<Rect> slices_of(const Launch& launch);
 
 /// Everything that a device does for one call, decided without one.

@@ -57,7 +57,7 @@ void give_driver_a_cache() {
 bool is_one_of_several_launched() {
   const auto number = [](const char* variable) {
     const char* value = std::getenv(variable);
-    return value != nullptr ? std::atoi(value) : 0;
+    return value != nullptr ? std::strtol(value, nullptr, 10) : 0;
   };
   return std::max({number("OMPI_COMM_WORLD_SIZE"), number("PMI_SIZE"), number("PMIX_RANK") + 1,
                    number("MV2_COMM_WORLD_SIZE"), number("SLURM_STEP_NUM_TASKS")}) > 1;

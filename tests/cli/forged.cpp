@@ -62,7 +62,7 @@ std::vector<double> vips_pixel(const std::string& path, int x, int y) {
 }
 
 std::string vips_header(const std::string& path, const std::string& field) {
-  return std::string(trim(shell("vipsheader -f " + field + " " + path).out));
+  return std::string(stripped(shell("vipsheader -f " + field + " " + path).out));
 }
 
 Field text_field(std::uint16_t id, std::string_view text) {

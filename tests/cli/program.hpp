@@ -38,7 +38,7 @@ private:
 inline Outcome shell(const std::string& line) { return Process(line).wait(); }
 
 /// Matches an outcome with this status whose messages hold all of the parts.
-template <typename... Parts> auto exits(int status, Parts... parts) {
+template <typename... Parts> auto exits(int status, const Parts&... parts) {
   return testing::AllOf(testing::Field("status", &Outcome::status, status),
                         testing::Field("err", &Outcome::err, testing::HasSubstr(parts))...);
 }

@@ -38,7 +38,11 @@ std::size_t seen_bytes(cl_mem_flags host_flags) {
 void count_reference(cl_mem buffer, int change) {
   tell_spy([&](auto& /*spy*/) {
     const auto found = seen_buffers->find(buffer);
-    if (found != seen_buffers->end() && (found->second.references += change) == 0) {
+    if (found == seen_buffers->end()) {
+      return;
+    }
+    found->second.references += change;
+    if (found->second.references == 0) {
       seen_buffers->erase(found);
     }
   });

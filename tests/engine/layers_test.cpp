@@ -29,6 +29,18 @@ TEST(Overlay, LeavesAllElseAsItWas) {
   }
 }
 
+TEST(Overlay, AnEngineLetsGoOfLargeLayersThatItHasSeen) {
+  const Image source = flat({4, 4}, {1}, {0, 0, 0, 1});
+  std::vector<std::weak_ptr<const Image>> seen;
+  for (int frame = 0; frame < 4; ++frame) {
+    const Layer layer{std::make_shared<Image>(Shape{{10000, 10000}, {1}})};
+    seen.emplace_back(layer.pixels);
+    engine().prepare(pipeline_of(op::Overlay{"frame", layer}), source.shape());
+  }
+  EXPECT_TRUE(seen.front().expired());
+  EXPECT_FALSE(seen.back().expired());
+}
+
 TEST(Gravity, PlacesAnOverlayAtAMarginFromTheSidesThatItNames) {
   const Image black = flat({100, 50}, {1}, {0, 0, 0, 1});
   const Image white = flat({10, 4}, {1}, {1, 1, 1, 1});

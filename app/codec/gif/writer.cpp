@@ -115,7 +115,8 @@ private:
     elapsed_ms_ += played_delay(frame.delay_ms);
     const auto delay =
         static_cast<int>(std::min<std::int64_t>(std::llround(elapsed_ms_ / 10) - elapsed_, 65535));
-    const bool is_first_or_last = ++frames_seen_ == 1 || frames_seen_ == setup.sequence.frames;
+    ++frames_seen_;
+    const bool is_first_or_last = frames_seen_ == 1 || frames_seen_ == setup.sequence.frames;
     const int given =
         delay >= shortest_delay || is_first_or_last ? std::max(delay, shortest_delay) : 0;
     elapsed_ += given;
@@ -202,8 +203,10 @@ private:
     if (!changes) {
       return false;
     }
-    std::optional<IndexedImage> patch = in_shared_palette(changes->view(), pixels);
-    if (!patch && !(patch = index_exactly(changes->view()))) {
+    std::optional<IndexedImage> patch = in_shared_palette(changes->view(), pixels).or_else([&] {
+      return index_exactly(changes->view());
+    });
+    if (!patch) {
       if (index_exactly(pixels)) {
         return false; // Its colours leave no room for a transparent one.
       }

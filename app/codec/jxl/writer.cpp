@@ -110,8 +110,8 @@ private:
   /// Returns the part of the frame to store.
   Rect set_frame_header(View pixels) {
     const Size size = pixels.shape.size;
-    const Rect area = area_to_store(is_exact_floats() ? Image() : std::move(previous_), pixels);
-    previous_ = Image::copy_of(pixels);
+    const Rect area = area_to_store(previous_, pixels);
+    previous_ = is_exact_floats() ? Image() : Image::copy_of(pixels);
     JxlFrameHeader header;
     JxlEncoderInitFrameHeader(&header);
     const double start_ms = std::round(elapsed_ms_);
