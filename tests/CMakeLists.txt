@@ -1,5 +1,8 @@
 find_package(GTest REQUIRED)
 
+# Optimising the tests themselves takes minutes, and they spend their time in texel and the driver.
+add_compile_options(-O0)
+
 set(test_environment
   GTEST_BRIEF=1
   # PoCL's handler would hide a division by zero in our host code.

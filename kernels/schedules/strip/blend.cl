@@ -18,7 +18,8 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, BLEND) {
       const int2 under = (int2)(-shift.x, width - shift.x);
       int2 blends = (int2)(tile.x, right);
 #if ONLY_MOVES
-      blends = width == 0 ? (int2)right : clamp((int2)(under.x, under.y + 15) & ~15, tile.x, right);
+      const int2 spans = (int2)(under.x, under.y + 15) & ~15;
+      blends = width == 0 ? (int2)right : LESSER(GREATER(spans, (int2)tile.x), (int2)right);
       copy_stretch(FROM_SOURCE, TO_TARGET, tile.x, blends.x, y);
       copy_stretch(FROM_SOURCE, TO_TARGET, blends.y, right, y);
 #endif

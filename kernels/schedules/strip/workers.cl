@@ -1,9 +1,10 @@
 // One work-item runs on each core and draws tiles of the target until none is left, so a core that
 // starts late or is shared delays nothing.
 //
-// `scratch` starts with the count of tiles drawn. Every worker has the partitions `span` and
-// `patch`, for pixels that lie partly outside the target or the source. Needs: PARTITION_OF,
-// SCRATCH. Provides: WORKERS, WORKER, OWN_ROOM, PARTITION, SPARE_SPAN, SPARE_PATCH, FOR_EACH_TILE.
+// `scratch` starts with the count of tiles drawn. Each worker has the partitions `span` and `patch`
+// for pixels that lie partly outside the target or the source.
+// Needs: PARTITION_OF, SCRATCH.
+// Provides: WORKERS, WORKER, OWN_ROOM, PARTITION, SPARE_SPAN, SPARE_PATCH, FOR_EACH_TILE.
 
 #define WORKERS SCRATCH, int2 tile_size
 // The hint stops Intel's compiler from vectorising the kernel again, which takes it minutes.
