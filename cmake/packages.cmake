@@ -1,6 +1,15 @@
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
+# A compiler from outside the system has a newer C++ library, which no package could depend on.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6
+                OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(REAL_PATH ${runtime} runtime)
+if(NOT runtime MATCHES "^(/usr)?/lib")
+  install(FILES ${runtime} DESTINATION lib/texel RENAME libstdc++.so.6)
+  set_target_properties(texel_cli PROPERTIES INSTALL_RPATH $ORIGIN/../lib/texel)
+endif()
+
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The texel maintainers")
 set(CPACK_STRIP_FILES ON)

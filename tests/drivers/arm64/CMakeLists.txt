@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 4.4)
 project(small_cases LANGUAGES C CXX)
 
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(root ${PROJECT_SOURCE_DIR}/../../..)
 add_subdirectory(${root} texel)
 add_subdirectory(${root}/app/reference reference)
