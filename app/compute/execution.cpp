@@ -11,7 +11,7 @@ template <typename... Cases> struct Overloaded : Cases... {
 };
 
 using Triple = std::array<std::size_t, 3>;
-constexpr Triple origin{};
+constexpr Triple no_offset{};
 constexpr std::size_t most_polled_bytes = 1 << 20;
 constexpr std::chrono::microseconds longest_poll{150};
 
@@ -214,7 +214,7 @@ void Execution::write_rows(SurfaceId surface, int first, View from) {
                                  0, from.data, events...);
     }
     if (has_gaps(from) || pitch != from.shape.row_bytes()) {
-      return clEnqueueWriteBufferRect(queue, memory, CL_FALSE, start.data(), origin.data(),
+      return clEnqueueWriteBufferRect(queue, memory, CL_FALSE, start.data(), no_offset.data(),
                                       region.data(), pitch, 0, from.stride, 0, from.data,
                                       events...);
     }
@@ -249,7 +249,7 @@ void Execution::read_rows(SurfaceId surface, int first, MutableView to) {
                                 to.data, events...);
     }
     if (has_gaps(to) || pitch != to.shape.row_bytes()) {
-      return clEnqueueReadBufferRect(queue, memory, CL_FALSE, start.data(), origin.data(),
+      return clEnqueueReadBufferRect(queue, memory, CL_FALSE, start.data(), no_offset.data(),
                                      region.data(), pitch, 0, to.stride, 0, to.data, events...);
     }
     return clEnqueueReadBuffer(queue, memory, CL_FALSE, first * to.shape.row_bytes(),
@@ -266,8 +266,8 @@ void Execution::read_back(const Bound& borrowed, MutableView to) {
   const Command command{Stage::download, "download", "compute"};
   enqueue(runner_.compute_, command, "a download", [&](auto queue, auto... events) {
     if (has_gaps(to)) { // A map would also write back the gaps, which may be another thread's.
-      return clEnqueueReadBufferRect(queue, borrowed.memory(), CL_FALSE, origin.data(),
-                                     origin.data(), region_of(to, false).data(), to.stride, 0,
+      return clEnqueueReadBufferRect(queue, borrowed.memory(), CL_FALSE, no_offset.data(),
+                                     no_offset.data(), region_of(to, false).data(), to.stride, 0,
                                      to.stride, 0, to.data, events...);
     }
     cl_int status = CL_SUCCESS;
