@@ -30,6 +30,9 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(app)
 
+# The sanitizers are there to check texel. They would double the time to compile its callers.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-sanitize=address,undefined>)
+
 if(TEXEL_PEERS)
   add_subdirectory(bench/memory)
 endif()

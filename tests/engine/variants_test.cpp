@@ -44,12 +44,14 @@ std::vector<std::string> one_of_each_family(std::size_t turn) {
 
 class EveryVariant : public ::testing::TestWithParam<std::size_t> {};
 
-// Any twelve variants in a row give each family all twelve formats.
+// Any twelve variants in a row give each family all twelve formats. A variant keeps to one format,
+// so that its families share the programs that convert it.
 TEST_P(EveryVariant, MatchesTheReferenceInEveryFamily) {
   const Variant variant = all_variants().at(GetParam());
   std::size_t turn = GetParam();
   for (const std::string& operation : one_of_each_family(GetParam())) {
-    for (Format format : formats_for(turn += 7)) {
+    turn += 7;
+    for (Format format : formats_for(GetParam())) {
       if (operation == "--equalize" && variant.layout == Layout::image_half) {
         format.depth = Depth::u8; // Half floats merge deeper levels, which is another histogram.
       }
