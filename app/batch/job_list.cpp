@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -195,7 +196,7 @@ JobList list_jobs(const Request& request, const TrimMeasurer& measure, int worke
   }
   list.jobs.resize(files.size());
   std::atomic<std::size_t> taken = 0;
-  on_threads(naming.needs_pixels() ? workers : 1, [&] {
+  on_threads(std::min<std::size_t>(naming.needs_pixels() ? workers : 1, files.size()), [&] {
     for (std::size_t index = taken++; index < files.size(); index = taken++) {
       list.jobs[index] = job_for(files[index], naming, measure);
     }
