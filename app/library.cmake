@@ -19,6 +19,8 @@ add_library(texel
   compute/driver_threads.cpp
   compute/engine.cpp
   compute/execution.cpp
+  compute/jpeg_decoder.cpp
+  compute/jpeg_index.cpp
   compute/memory.cpp
   compute/pinned.cpp
   compute/programs.cpp
@@ -49,6 +51,8 @@ add_library(texel
   ops/step.cpp
   plan/choice.cpp
   plan/grid_launches.cpp
+  plan/jpeg_launches.cpp
+  plan/jpeg_tables.cpp
   plan/launches.cpp
   plan/measuring_launches.cpp
   plan/median.cpp
@@ -65,6 +69,9 @@ add_library(texel
   plan/tuning.cpp
   platform/affinity.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
+# So that editing a kernel recompiles nothing else.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(texel texel_kernel_files)
 add_library(texel::texel ALIAS texel)
 target_compile_features(texel PUBLIC cxx_std_23)

@@ -30,7 +30,22 @@ function(texel_add_tests name)
   texel_add_run(${name} COMMAND test_${name} --gtest_filter=*${arg_FILTER})
 endfunction()
 
+find_program(OCLGRIND oclgrind)
+if(NOT OCLGRIND)
+  message(WARNING "Oclgrind is not installed, so no test checks the kernels' bounds and races")
+endif()
+
+# Runs a command under Oclgrind, which only prints what it finds.
+function(texel_add_simulated_run name)
+  if(OCLGRIND)
+    texel_add_run(${name} COMMAND ${OCLGRIND} --data-races --check-api ${ARGN})
+    set_tests_properties(${name} PROPERTIES LABELS kernels FAIL_REGULAR_EXPRESSION
+      "Invalid |exceeds|data race|Work-group divergence|Oclgrind - |OCLGRIND FATAL")
+  endif()
+endfunction()
+
 add_subdirectory(engine)
+add_subdirectory(jpeg)
 add_subdirectory(batch)
 add_subdirectory(cli)
 add_subdirectory(fuzz)

@@ -1,4 +1,5 @@
 add_library(texel_batch STATIC
+  common_jobs.cpp
   companions.cpp
   file_conversion.cpp
   file_list.cpp
@@ -11,9 +12,9 @@ add_library(texel_batch STATIC
   naming.cpp
   overlap.cpp
   own_quality.cpp
+  pixel_reader.cpp
   quantity.cpp
   reading.cpp
-  reduction.cpp
   replacement.cpp
   result_frame.cpp
   route.cpp
@@ -21,7 +22,6 @@ add_library(texel_batch STATIC
   runner.cpp
   shared_engine.cpp
   sharing.cpp
-  shrink_on_load.cpp
   team.cpp
   trimming.cpp
   walk.cpp

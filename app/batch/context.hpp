@@ -12,6 +12,7 @@ struct Context {
   MemoryBudget& memory;
   SharedEngine& engine;       ///< A dry run starts it only to measure a trim.
   bool records_tasks = false; ///< Results then hold their spans and their profile.
+  int files_at_once = 1;      ///< That have a core each.
 };
 
 } // namespace texel::batch

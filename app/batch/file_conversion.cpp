@@ -87,10 +87,10 @@ public:
       return false;
     }
     const auto encoder_of = std::bind_front(&DecodePass::encoder, this);
-    first.run(encoder_of, device_, result_.times);
+    first.run(encoder_of, device_, result_);
     for (int frame = 1; frame < sequence_.frames; ++frame) {
       result_.times.time(Phase::decode, [&] { decoder_.seek(frame); });
-      conversion_of_frame(frame).run(encoder_of, device_, result_.times);
+      conversion_of_frame(frame).run(encoder_of, device_, result_);
     }
     for (const std::size_t output : wanted_) {
       commit(output);

@@ -3,15 +3,18 @@
 #include "batch/companions.hpp"
 #include "batch/overlap.hpp"
 #include "codec/palette.hpp"
+#include "ops/operation.hpp"
 
 #include <algorithm>
-#include <climits>
+#include <ranges>
 
 namespace texel::batch {
 namespace {
 
 // Beyond this for a source and its result, rows are streamed.
 constexpr std::size_t most_bytes_held_whole = std::size_t{128} << 20;
+// Up to this, an image is about one band.
+constexpr std::size_t least_banded_bytes = std::size_t{16} << 20;
 
 } // namespace
 
@@ -20,20 +23,14 @@ FrameConversion::FrameConversion(const Context& context, const Recipe& recipe, D
     : context_(context), recipe_(recipe), decoder_(decoder), target_(target),
       wanted_(std::move(wanted)) {
   const Recoding recoding = prepare_reading(decoder, target, recipe, context);
-  int allowed = INT_MAX;
   for (const Pipeline& asked : recipe_.pipelines) {
     const Route& route = routes_.emplace_back(asked, decoder.frame(), target, recipe_, recoding);
     check_fits(target.format, route.result().shape.size, target.frames);
-    allowed = std::min(allowed, route.allowed_reduction());
-  }
-  reduction_ = decoder.reduce(allowed);
-  for (const Route& route : routes_) {
-    pipelines_.push_back(route.pipeline(reduction_));
   }
 }
 
 std::size_t FrameConversion::codec_bytes() const {
-  std::size_t bytes = decoder_.memory_bytes();
+  std::size_t bytes = PixelReader::memory_bytes(decoder_, context_);
   for (const std::size_t output : wanted_) {
     const Route& route = routes_[output];
     bytes += Encoder::memory_bytes(route.result().shape, route.coding(), target_.encoding,
@@ -44,14 +41,15 @@ std::size_t FrameConversion::codec_bytes() const {
 
 std::vector<Pipeline> FrameConversion::wanted_pipelines() const {
   return wanted_ |
-         std::views::transform([this](std::size_t output) { return pipelines_[output]; }) |
+         std::views::transform([this](std::size_t output) { return routes_[output].pipeline(); }) |
          std::ranges::to<std::vector>();
 }
 
 std::size_t FrameConversion::whole_bytes() const {
   std::size_t between = 0;
   for (const std::size_t output : wanted_) {
-    between = std::max(between, Engine::run_bytes(pipelines_[output], decoder_.frame().shape));
+    between =
+        std::max(between, Engine::run_bytes(routes_[output].pipeline(), decoder_.frame().shape));
   }
   return codec_bytes() + between + image_bytes();
 }
@@ -80,33 +78,36 @@ bool FrameConversion::fits_whole() const {
          whole_bytes() <= context_.memory.limit();
 }
 
-// A variant that the user names is meant for the pixels that they know, not for grey planes.
-bool FrameConversion::suits_planes() const {
-  // Chroma that has to be enlarged would come out sharper than libjpeg makes it.
-  const Size step = routes_.front().coding().chroma_step;
-  const bool shrinks_chroma = (step.width > 1 && step.height > 1) || reduction_ > 1;
-  return target_.format == FileFormat::jpeg && shrinks_chroma &&
-         std::max(step.width, step.height) <= 2 && decoder_.has_planes() &&
-         recipe_.variant == Variant{} &&
-         std::all_of(routes_.begin(), routes_.end(), std::mem_fn(&Route::suits_planes));
+// Where the kernels decode into the host's memory, a band is filtered while it is in the cache.
+bool FrameConversion::gains_from_bands(const PixelReader& reader, PhaseTimes& times) const {
+  return reader.has_kernels() && decoder_.frame().shape.bytes() > least_banded_bytes &&
+         streamed_bytes() < whole_bytes() &&
+         times.time(
+             Phase::decode, [this] { return context_.engine.get().device().shares_host_memory; });
 }
 
-void FrameConversion::run(const EncoderOf& encoder_of, const RunOptions& device,
-                          PhaseTimes& times) {
+// An image on the device is in one layout, and cannot be divided.
+std::optional<DeviceImage> FrameConversion::read_on_device(PixelReader& reader) const {
+  if (!reader.has_kernels()) {
+    return std::nullopt;
+  }
+  const Device& device = context_.engine.get().device();
+  return !device.shares_host_memory && recipe_.variant == Variant{} ? reader.read_on_device()
+                                                                    : std::nullopt;
+}
+
+void FrameConversion::run(const EncoderOf& encoder_of, const RunOptions& device, FileResult& file) {
+  PhaseTimes& times = file.times;
   complete_results(device, times);
   if (target_.transcodes) {
     run_transcoded(encoder_of, times);
     return;
   }
-  if (streams()) {
-    run_streamed(encoder_of, device, times);
-    return;
-  }
-  const MemoryBudget::Claim claim(context_.memory, whole_bytes());
-  if (suits_planes()) {
-    run_planes(encoder_of, device, times);
+  PixelReader reader(decoder_, context_, &file.decoding);
+  if (streams() || gains_from_bands(reader, times)) {
+    run_streamed(reader, encoder_of, device, times);
   } else {
-    run_whole(encoder_of, device, times);
+    run_whole(reader, encoder_of, device, times);
   }
 }
 
@@ -160,51 +161,41 @@ Pipeline FrameConversion::extra_pipeline(std::size_t output) const {
       .to_depth(depth);
 }
 
-// Skips two colour conversions, and at 4:2:0 half of the samples.
-void FrameConversion::run_planes(const EncoderOf& encoder_of, const RunOptions& device,
-                                 PhaseTimes& times) {
-  const Size step = routes_.front().coding().chroma_step;
-  const double luma_scale = 1.0 / reduction_;
-  context_.engine.warm_up(
-      routes_[wanted_.front()].plane_pipeline(0, reduction_, luma_scale, luma_scale, {1, 1}),
-      {decoder_.frame().shape.size, {.channels = 1}}, device.variant);
-  const std::array<Plane, 3> planes = times.time(Phase::decode, [&] {
-    return decoder_.read_planes(step != Size{2, 2},
-                                [this](Shape shape) { return context_.engine.allocate(shape); });
-  });
-  for (const std::size_t output : wanted_) {
-    const auto shrink = [&](int index, Size plane_step) {
-      const Plane& plane = planes.at(index);
-      const Pipeline pipeline = routes_[output].plane_pipeline(index, reduction_, plane.scale_x,
-                                                               plane.scale_y, plane_step);
-      return times.time(Phase::device, [&] {
-        return context_.engine.get().run(pipeline, plane.samples.view(), device);
-      });
-    };
-    const Image luma = shrink(0, {1, 1});
-    const Image blue = shrink(1, step);
-    const Image red = shrink(2, step);
-    Encoder& encoder = begin(encoder_of, output, times);
-    times.time(Phase::encode,
-               [&] { encoder.write_planes({luma.view(), blue.view(), red.view()}); });
-  }
-}
-
-void FrameConversion::run_whole(const EncoderOf& encoder_of, const RunOptions& device,
-                                PhaseTimes& times) {
-  context_.engine.warm_up(pipelines_[wanted_.front()], decoder_.frame().shape, device.variant);
+void FrameConversion::run_whole(PixelReader& reader, const EncoderOf& encoder_of,
+                                const RunOptions& device, PhaseTimes& times) {
+  const MemoryBudget::Claim claim(context_.memory, whole_bytes());
+  context_.engine.warm_up(routes_[wanted_.front()].pipeline(), decoder_.frame().shape,
+                          device.variant);
   if (extras() > 0) {
     decoder_.keep_extras();
   }
-  const Image source = times.time(Phase::decode, [&] {
-    Image frame = context_.engine.allocate(decoder_.frame().shape);
-    decoder_.read(frame.view());
-    return frame;
-  });
+  std::optional<DeviceImage> on_device =
+      times.time(Phase::decode, [&] { return read_on_device(reader); });
+  Image source;
+  if (!on_device) {
+    times.time(Phase::decode, [&] {
+      source = context_.engine.allocate(decoder_.frame().shape);
+      reader.read(source.view());
+    });
+  }
   const std::vector<Image> source_extras = decoder_.take_extras();
   for (const std::size_t output : wanted_) {
     const Image result = times.time(Phase::device, [&] {
-      return context_.engine.get().run(pipelines_[output], source.view(), device);
+      const Engine& engine = context_.engine.get();
+      const Pipeline& pipeline = routes_[output].pipeline();
+      if (!on_device) {
+        return engine.run(pipeline, source.view(), device);
+      }
+      Image made = engine.allocate(results_[output].shape);
+      try {
+        engine.run(pipeline, *on_device, made.view(), device);
+      } catch (const UnsupportedError&) { // It does not fit at once, so it goes in sections.
+        source = engine.allocate(decoder_.frame().shape);
+        decoder_.read(source.view());
+        on_device.reset();
+        engine.run(pipeline, source.view(), made.view(), device);
+      }
+      return made;
     });
     std::vector<Image> result_extras;
     for (const Image& extra : source_extras) {
@@ -218,8 +209,8 @@ void FrameConversion::run_whole(const EncoderOf& encoder_of, const RunOptions& d
   }
 }
 
-void FrameConversion::run_streamed(const EncoderOf& encoder_of, const RunOptions& device,
-                                   PhaseTimes& times) {
+void FrameConversion::run_streamed(PixelReader& reader, const EncoderOf& encoder_of,
+                                   const RunOptions& device, PhaseTimes& times) {
   const Shape source = decoder_.frame().shape;
   std::vector<Shape> results;
   results.reserve(wanted_.size());
@@ -228,12 +219,11 @@ void FrameConversion::run_streamed(const EncoderOf& encoder_of, const RunOptions
   }
   const std::size_t least_bytes = streamed_bytes();
   const std::size_t overlapped_bytes = least_bytes + overlap_bytes(source, results);
-  const bool overlaps = overlapped_bytes <= context_.memory.limit();
+  const bool overlaps = streams() && overlapped_bytes <= context_.memory.limit();
   const MemoryBudget::Claim claim(context_.memory, overlaps ? overlapped_bytes : least_bytes);
 
-  const Engine& engine = context_.engine.get();
   const auto read = [&](MutableView rows) {
-    times.time(Phase::decode, [&] { decoder_.read(rows); });
+    times.time(Phase::decode, [&] { reader.read(rows); });
   };
   std::vector<RowWriter> writers;
   writers.reserve(wanted_.size());
@@ -243,10 +233,11 @@ void FrameConversion::run_streamed(const EncoderOf& encoder_of, const RunOptions
     });
   }
   const auto transform = [&](const RowReader& from, std::span<const RowWriter> to) {
-    times.time(Phase::device, [&] { engine.stream(wanted_pipelines(), source, from, to, device); });
+    times.time(Phase::device,
+               [&] { context_.engine.get().stream(wanted_pipelines(), source, from, to, device); });
   };
   if (overlaps) {
-    overlap_rows(source, read, results, writers, transform);
+    overlap_rows(source, read, !reader.has_kernels(), results, writers, transform);
   } else {
     transform(read, writers);
   }

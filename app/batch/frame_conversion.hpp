@@ -1,7 +1,7 @@
 #pragma once
 
 #include "batch/context.hpp"
-#include "batch/result.hpp"
+#include "batch/pixel_reader.hpp"
 #include "batch/route.hpp"
 
 namespace texel::batch {
@@ -23,7 +23,7 @@ public:
   bool wants_separate_passes() const;
 
   /// `device` is given to every run of the engine.
-  void run(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);
+  void run(const EncoderOf& encoder_of, const RunOptions& device, FileResult& file);
 
 private:
   std::size_t codec_bytes() const;
@@ -33,7 +33,8 @@ private:
   std::vector<Pipeline> wanted_pipelines() const;
   bool streams() const { return extras() == 0 && !fits_whole(); }
   bool fits_whole() const;
-  bool suits_planes() const;
+  bool gains_from_bands(const PixelReader& reader, PhaseTimes& times) const;
+  std::optional<DeviceImage> read_on_device(PixelReader& reader) const;
   std::size_t extras() const { return routes_.front().result().extras.size(); }
   Pipeline extra_pipeline(std::size_t output) const;
 
@@ -41,9 +42,10 @@ private:
   Encoder& begin(const EncoderOf& encoder_of, std::size_t output, PhaseTimes& times,
                  std::vector<Image> extras = {}) const;
   void run_transcoded(const EncoderOf& encoder_of, PhaseTimes& times);
-  void run_planes(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);
-  void run_whole(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);
-  void run_streamed(const EncoderOf& encoder_of, const RunOptions& device, PhaseTimes& times);
+  void run_whole(PixelReader& reader, const EncoderOf& encoder_of, const RunOptions& device,
+                 PhaseTimes& times);
+  void run_streamed(PixelReader& reader, const EncoderOf& encoder_of, const RunOptions& device,
+                    PhaseTimes& times);
 
   const Context& context_;
   const Recipe& recipe_;
@@ -51,9 +53,7 @@ private:
   Target target_;
   std::vector<std::size_t> wanted_;
   std::vector<Route> routes_;
-  std::vector<Pipeline> pipelines_; ///< Of the routes, from the frame as it will be decoded.
-  std::vector<Frame> results_;      ///< Of the routes, with what only the device can work out.
-  int reduction_ = 1;
+  std::vector<Frame> results_; ///< Of the routes, with what only the device can work out.
 };
 
 } // namespace texel::batch

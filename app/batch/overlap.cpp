@@ -32,7 +32,7 @@ template <typename Take> void drain_pipe(RowPipe& pipe, int count, Take take) {
 } // namespace
 
 void overlap_rows(
-    Shape source, const RowReader& read, std::span<const Shape> results,
+    Shape source, const RowReader& read, bool reads_ahead, std::span<const Shape> results,
     std::span<const RowWriter> writers,
     const std::function<void(const RowReader&, std::span<const RowWriter>)>& transform) {
   RowPipe decoded(source);
@@ -65,9 +65,12 @@ void overlap_rows(
     });
   }
   std::vector<std::future<void>> stages;
-  stages.push_back(start(
-      [&] { fill_pipe(decoded, source.size.height, [&](MutableView rows, int) { read(rows); }); }));
-  stages.push_back(start([&] { transform(from_pipe, to_pipes); }));
+  if (reads_ahead) {
+    stages.push_back(start([&] {
+      fill_pipe(decoded, source.size.height, [&](MutableView rows, int) { read(rows); });
+    }));
+  }
+  stages.push_back(start([&] { transform(reads_ahead ? from_pipe : read, to_pipes); }));
   for (std::size_t i = 0; i < made.size(); ++i) {
     stages.push_back(start([&, i] {
       drain_pipe(made[i], results[i].size.height, [&](View rows, int) { writers[i](rows); });

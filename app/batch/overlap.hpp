@@ -5,10 +5,10 @@
 namespace texel::batch {
 
 /// Calls `transform`, which takes every row of `source` and gives every row of each result, while
-/// `read` runs ahead of it and each writer behind it on threads of their own. Throws what the first
-/// stage to fail threw.
+/// each writer runs behind it on a thread of its own, and `read` ahead of it if `reads_ahead`.
+/// Throws what the first stage to fail threw.
 void overlap_rows(
-    Shape source, const RowReader& read, std::span<const Shape> results,
+    Shape source, const RowReader& read, bool reads_ahead, std::span<const Shape> results,
     std::span<const RowWriter> writers,
     const std::function<void(const RowReader&, std::span<const RowWriter>)>& transform);
 

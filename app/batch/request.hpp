@@ -13,7 +13,7 @@ namespace texel::batch {
 struct Recipe {
   std::vector<Pipeline> pipelines{1}; ///< One for each output of an input.
   Variant variant;
-  bool exact = false; ///< No reduced or planar decoding.
+  bool exact = false; ///< libjpeg decodes every JPEG.
   std::optional<int> frame;
   std::int64_t max_pixels = LoadOptions{}.max_pixels;
   std::optional<Depth> depth;

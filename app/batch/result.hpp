@@ -7,6 +7,7 @@
 #include <array>
 #include <chrono>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 #include <vector>
@@ -89,6 +90,14 @@ struct OutputResult {
   std::uint64_t bytes = 0;
 };
 
+struct Decoding {
+  /// Who decoded a JPEG. An irregular one went from the kernels to libjpeg.
+  enum class Jpeg : std::uint8_t { kernels, libjpeg, irregular };
+
+  std::optional<Jpeg> jpeg;
+  Profile profile; ///< Apart from the pipeline's, which may run on another thread.
+};
+
 struct FileResult {
   std::string input;
   std::uint64_t bytes = 0;
@@ -98,6 +107,7 @@ struct FileResult {
   std::vector<std::string> left_out; ///< The parts that were damaged, or whose loss was allowed.
   PhaseTimes times;
   Profile profile;
+  Decoding decoding;
 };
 
 } // namespace batch

@@ -3,6 +3,8 @@
 #include "batch/result_frame.hpp"
 #include "codec/colour.hpp"
 #include "codec/palette.hpp"
+#include "core/orientation.hpp"
+#include "ops/lowering.hpp"
 
 #include <algorithm>
 
@@ -20,12 +22,28 @@ Pipeline conversion(Format from, Format to, const Settings& settings) {
   return pipeline;
 }
 
-bool overlays_stored_values(const Operation& operation) {
-  const auto* overlay = operation.get_if<op::Overlay>();
-  // A float's values may pass white, which only RGB would clip.
-  return overlay != nullptr && !operation.settings.linear &&
-         operation.settings.filter != Filter::nearest &&
-         overlay->layer.pixels->shape().format.depth != Depth::f32;
+/// The pipeline's first operation, if it shrinks and may come before the frame is turned.
+std::optional<LeadingScale> leading_shrink(const Pipeline& pipeline, Size upright) {
+  std::optional<LeadingScale> scale = leading_scale(pipeline, upright);
+  // A box breaks ties towards one side, so it does not commute with a flip.
+  const bool shrinks = scale && scale->window.width > scale->size.width &&
+                       scale->window.height > scale->size.height &&
+                       scale->settings.filter != Filter::box;
+  return shrinks ? scale : std::nullopt;
+}
+
+/// The same shrinking of the frame as it is stored, so that only the small image is turned.
+op::Resample before_turning(const LeadingScale& scale, const Frame& frame) {
+  const auto [backwards_x, backwards_y, transposes] = orientation_of(frame.orientation);
+  Window window = scale.window;
+  Size size = scale.size;
+  if (transposes) {
+    window = {window.y, window.x, window.height, window.width};
+    size = {size.height, size.width};
+  }
+  window.x = backwards_x ? frame.shape.size.width - window.x - window.width : window.x;
+  window.y = backwards_y ? frame.shape.size.height - window.y - window.height : window.y;
+  return {window, size};
 }
 
 /// The operations as they apply to the values that the decoder gives.
@@ -44,12 +62,12 @@ Pipeline for_frame(const Pipeline& asked, const Frame& frame, const Recipe& reci
 } // namespace
 
 Route::Route(const Pipeline& asked, const Frame& frame, const Target& target, const Recipe& recipe,
-             Recoding recoding)
-    : turn_(turning(frame.orientation)) {
+             Recoding recoding) {
+  const Pipeline turn = turning(frame.orientation);
   // What the operations make of the picture.
   const Shape stored{frame.shape.size,
                      frame.is_indexed ? format_of(frame.coding.palette) : frame.shape.format};
-  const Shape upright = turn_.result_shape(stored);
+  const Shape upright = turn.result_shape(stored);
   const Pipeline own = for_frame(asked, frame, recipe, recoding);
   const Shape made = own.result_shape(upright);
   const auto indexed = frame.is_indexed ? for_indices(own, upright) : std::nullopt;
@@ -59,7 +77,7 @@ Route::Route(const Pipeline& asked, const Frame& frame, const Target& target, co
   // How the file will hold that.
   const Format written =
       indexed ? frame.shape.format : stored_format(made.format, target.format, recipe);
-  result_ = result_frame(frame, {made.size, written}, effect_of(Pipeline(turn_).then(own), stored),
+  result_ = result_frame(frame, {made.size, written}, effect_of(Pipeline(turn).then(own), stored),
                          target, recipe, recoding);
   coding_ = coding_to_write(result_.coding, target.format, written, target.encoding, target.frames);
 
@@ -67,51 +85,24 @@ Route::Route(const Pipeline& asked, const Frame& frame, const Target& target, co
   Format worked = indexed ? written : made.format;
   if (written.depth > worked.depth) {
     worked.depth = written.depth;
-    before_.to_depth(worked.depth);
+    pipeline_.to_depth(worked.depth);
   }
   std::optional<LeadingScale> scale = leading_shrink(operations, upright.size);
   if (scale) {
     scale->settings.curve =
         recoding == Recoding::delinearise ? TransferCurve::gamma(1) : scale->settings.curve;
-    shrink_.emplace(*scale, frame);
-    may_approximate_ = !recipe.exact && tolerates_shortcuts(*scale, coding_);
-    allowed_reduction_ = may_approximate_ ? largest_reduction(*scale, frame, coding_) : 1;
+    pipeline_.then(pipeline_of(before_turning(*scale, frame), scale->settings));
   }
+  pipeline_.then(turn);
   if (recoding == Recoding::delinearise) {
     // After any shrinking, where there are fewer pixels, and before the colours that users type.
-    Operation::append(after_, op::Delinearise{});
+    Operation::append(pipeline_, op::Delinearise{});
   }
-  after_.then(scale ? scale->rest : operations)
+  pipeline_.then(scale ? scale->rest : operations)
       .then(conversion(worked, written, operations.settings()));
   if (recoding == Recoding::linearise) {
-    Operation::append(after_, op::Linearise{});
+    Operation::append(pipeline_, op::Linearise{});
   }
-}
-
-Pipeline Route::pipeline(int reduction) const {
-  const double scale = 1.0 / reduction;
-  return Pipeline(before_)
-      .then(shrink_ ? shrink_->pipeline(reduction, scale, scale) : turn_)
-      .then(after_);
-}
-
-bool Route::suits_planes() const {
-  // In less than one block, chroma at half size is mostly border.
-  constexpr int jpeg_block_side = 16;
-  return may_approximate_ &&
-         std::min(result_.shape.size.width, result_.shape.size.height) >= jpeg_block_side &&
-         before_.empty() && std::ranges::all_of(Operation::all_of(after_), overlays_stored_values);
-}
-
-Pipeline Route::plane_pipeline(int index, int reduction, double scale_x, double scale_y,
-                               Size step) const {
-  const auto on_plane = [&](Action action) {
-    std::get<op::Overlay>(action).plane = {index, result_.shape.size, step};
-    return action;
-  };
-  return shrink_.value()
-      .pipeline(reduction, scale_x, scale_y, step)
-      .then(Operation::changed(after_, on_plane));
 }
 
 } // namespace texel::batch

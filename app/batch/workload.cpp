@@ -16,6 +16,8 @@ namespace {
 constexpr double vector_lanes = 8;
 constexpr double core_taps_per_second = vector_lanes * 2e9;
 constexpr double link_bytes_per_second = 10e9;
+constexpr double taps_per_coded_byte = 100;
+constexpr double taps_per_decoded_sample = 5;
 constexpr double gpu_start_seconds = 0.3;
 
 constexpr std::size_t most_headers_read = 8;
@@ -89,7 +91,13 @@ Workload estimate_workload(std::span<const Job> jobs, const Recipe& recipe) {
   for (const Job* job : largest) {
     try {
       const Decoder decoder = open_decoder(*job, recipe);
-      const Workload frame = workload_of(recipe, upright_shape(decoder.frame()));
+      Workload frame = workload_of(recipe, upright_shape(decoder.frame()));
+      if (!recipe.exact && decoder.jpeg_scan()) { // The device decodes it, and is sent the file.
+        const auto coded = static_cast<double>(decoder.source().size());
+        const auto samples = static_cast<double>(decoder.frame().shape.bytes());
+        frame.taps += taps_per_coded_byte * coded + taps_per_decoded_sample * samples;
+        frame.bytes += coded - static_cast<double>(recipe.pipelines.size()) * samples;
+      }
       const int frames = recipe.frame ? 1 : decoder.sequence().frames;
       total = {total.taps + frames * frame.taps, total.bytes + frames * frame.bytes,
                frame.suits_strips};

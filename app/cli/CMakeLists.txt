@@ -21,6 +21,7 @@ add_executable(texel_cli
   options.cpp
   output.cpp
   parser.cpp
+  prepare.cpp
   progress.cpp
   shared_options.cpp
   spelling.cpp
@@ -37,6 +38,10 @@ add_custom_command(TARGET texel_cli POST_BUILD
   COMMAND texel_cli man > texel.1
   COMMAND texel_cli completion > texel.bash)
 install(TARGETS texel_cli)
+# A package is made on another machine than it runs on, so its own set-up does this.
+install(CODE "if(NOT DEFINED ENV{DESTDIR} AND NOT CMAKE_INSTALL_PREFIX MATCHES _CPack_Packages)
+  execute_process(COMMAND \"\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/texel\" prepare)
+endif()")
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/texel.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/texel.bash RENAME texel
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

@@ -106,6 +106,17 @@ void BatchReport::print_lines(const batch::FileResult& result) {
   }
 }
 
+void BatchReport::note_compiling(const std::string& label) {
+  const std::lock_guard lock(mutex_);
+  if (progress_) {
+    progress_->hide();
+  }
+  print_compiling(label);
+  if (progress_) {
+    progress_->show();
+  }
+}
+
 void BatchReport::stop() {
   const std::lock_guard lock(mutex_);
   if (progress_) {

@@ -35,6 +35,7 @@ public:
   void add(const batch::FileResult& result);
   /// Removes the progress bar.
   void stop();
+  void note_compiling(const std::string& label);
 
   Tally tally() const;
   /// Prints one line, such as "24 converted, 1 failed in 0.31 s (31.2 MiB to 4.0 MiB)".

@@ -14,8 +14,8 @@ Exit exit_for(const std::exception& error) {
 
 std::vector<Subcommand> subcommands() {
   return {
-      convert_command(), compare_command(), devices_command(), info_command(),       diff_command(),
-      learn_command(),   view_command(),    man_command(),     completion_command(),
+      convert_command(), compare_command(), devices_command(), info_command(), diff_command(),
+      learn_command(),   view_command(),    prepare_command(), man_command(),  completion_command(),
   };
 }
 

@@ -35,6 +35,7 @@ Subcommand diff_command();
 Subcommand info_command();
 Subcommand man_command();
 Subcommand learn_command();
+Subcommand prepare_command();
 Subcommand view_command();
 
 /// In the order of `texel --help`.

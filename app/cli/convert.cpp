@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/convert_options.hpp"
 #include "cli/output.hpp"
+#include "compute/programs.hpp"
 #include "ops/operation.hpp"
 #include "platform/process.hpp"
 
@@ -49,12 +50,13 @@ void do_share(const ConvertArguments& arguments, const batch::Request& request,
   }
   batch::MemoryBudget memory(
       arguments.memory.value_or(usable_memory() / 2 / seat.ranks_on_machine));
-  const batch::Context context{request, memory, engine, arguments.insight.records_tasks()};
   const int cores = batch::share_of_cores(usable_cores(), seat);
   // One more than the cores keeps them busy while a worker waits for the device or the disk.
   const int workers = request.dry_run && !request.recipe.pipelines.front().needs_pixels()
                           ? 1
                           : arguments.workers.value_or(cores + 1);
+  const batch::Context context{request, memory, engine, arguments.insight.records_tasks(),
+                               std::min({cores, workers, static_cast<int>(list.jobs.size())})};
   batch::run_jobs(list.jobs, context, workers, team, [&](const batch::FileResult& result) {
     report.add(result);
     if (context.records_tasks) {
@@ -104,6 +106,9 @@ Exit run_convert(const ConvertArguments& arguments) {
   const auto team = arguments.mpi ? batch::join_mpi() : batch::work_alone();
   limit_driver_threads(batch::share_of_cores(usable_cores(), team->seat()));
   leave_driver_threads_free(); // The codecs leave no core idle, and then pinning costs 2%.
+  if (!arguments.quiet && terminal_columns(stderr) > 0) {
+    on_slow_compile([report](const std::string& label) { report->note_compiling(label); });
+  }
   std::optional<batch::JobList> list;
   try {
     list = batch::list_once(*team, [&] {

@@ -10,7 +10,7 @@
 #include "report/table.hpp"
 #include "trace/recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <cstdio>
 
@@ -40,6 +40,22 @@ std::pair<batch::Job, Shape> first_input(const batch::Request& request) {
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", first.input, error.what()));
   }
+}
+
+/// Empty if there was no JPEG.
+std::string jpeg_decoders(const std::vector<batch::FileResult>& files) {
+  using enum batch::Decoding::Jpeg;
+  std::vector<std::string> parts;
+  for (const auto& [decoder, text] : {std::pair{kernels, "by the kernels"},
+                                      {libjpeg, "by libjpeg"},
+                                      {irregular, "by libjpeg, after the kernels gave up"}}) {
+    const auto count =
+        std::ranges::count(files, decoder, [](const auto& file) { return file.decoding.jpeg; });
+    if (count > 0) {
+      parts.push_back(fmt::format("{} {}", count, text));
+    }
+  }
+  return fmt::format("{}", fmt::join(parts, "; "));
 }
 
 } // namespace
@@ -90,6 +106,9 @@ void report_tasks(const ConvertArguments& arguments, const Recording& recorded) 
   const trace::Graph graph = trace::graph_of(recorded.files);
   if (insight.profile) {
     std::string summary = trace::to_summary(graph);
+    if (const std::string decoders = jpeg_decoders(recorded.files); !decoders.empty()) {
+      summary += report::wrapped_text(decoders, fmt::format("{:<15}", "JPEGs decoded"));
+    }
     if (!recorded.device_reason.empty()) {
       summary += report::wrapped_text(recorded.device_reason, fmt::format("{:<15}", "device"));
     }

@@ -92,7 +92,8 @@ void add_running_options(Options& options, ConvertArguments& arguments) {
   add_device_option(options, arguments.device);
   add_variant_options(options, recipe.variant);
   options.heading("Options");
-  options.flag("--exact", "Always decode JPEG and JPEG 2000 in full", recipe.exact);
+  options.flag("--exact", "Decode every JPEG with libjpeg, which the kernels are checked against",
+               recipe.exact);
   add_load_options(options, recipe.frame, recipe.max_pixels);
   options.add("--memory", "SIZE", "For the images in flight, such as 512M (default: half of all)",
               [&](Text text) { arguments.memory = batch::parse_bytes(text); });

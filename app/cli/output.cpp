@@ -38,4 +38,8 @@ void print_file_error(std::string_view file, std::string_view message) {
   print_error(fmt::format("{}: {}", printable(file), message));
 }
 
+void print_compiling(const std::string& label) {
+  print_error(fmt::format("compiling {} for this device; later runs will not wait for it", label));
+}
+
 } // namespace texel::cli

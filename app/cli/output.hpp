@@ -23,4 +23,7 @@ void print_error(std::string_view message);
 /// "texel: file: message", on stderr.
 void print_file_error(std::string_view file, std::string_view message);
 
+/// Explains a wait for the driver's compiler, on stderr.
+void print_compiling(const std::string& label);
+
 } // namespace texel::cli

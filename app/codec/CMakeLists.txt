@@ -18,6 +18,7 @@ add_library(texel_codec STATIC
   jpeg/metadata.cpp
   jpeg/parts.cpp
   jpeg/reader.cpp
+  jpeg/scan.cpp
   jpeg/segments.cpp
   jpeg/transcode.cpp
   jpeg/writer.cpp

@@ -22,12 +22,8 @@ public:
   virtual void survey() {}
   virtual void find_colour() {}
   virtual bool can_transcode(int /*orientation*/) const { return false; }
-  virtual int reduce(int /*most*/) { return 1; }
-  virtual bool has_planes() const { return false; }
-  virtual std::array<Plane, 3> read_planes(bool /*finer_chroma*/,
-                                           const ImageAllocator& /*allocate*/) {
-    return {};
-  }
+  /// A reader that gives one must be able to start at any row.
+  virtual std::optional<JpegScan> jpeg_scan() { return std::nullopt; }
 
   /// If it is indexed, Decoder looks the indices up.
   Frame frame;
@@ -77,7 +73,6 @@ public:
   /// Starts on `frame`.
   virtual void begin() {}
   virtual void write(View rows, int first_row) = 0;
-  virtual void write_planes(const std::array<View, 3>& /*planes*/) {}
   virtual void transcode(const Source& /*source*/) {}
   virtual void finish() {}
 

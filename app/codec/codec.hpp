@@ -5,23 +5,13 @@
 // belongs to one thread at a time, and after an error it can only be destroyed.
 
 #include "codec/coding.hpp"
+#include "core/jpeg_scan.hpp"
 
 #include <texel/error.hpp>
 
 #include <functional>
 
 namespace texel {
-
-/// An 8-bit Y, Cb or Cr plane of a JPEG, full range and centred as in JFIF.
-struct Plane {
-  Image samples;
-  /// Samples per pixel of the full-size image: the point (x, y) lies at (x scale_x, y scale_y).
-  /// The last column and row may reach past the image.
-  double scale_x = 1;
-  double scale_y = 1;
-};
-
-using ImageAllocator = std::function<Image(Shape)>;
 
 /// Recognises a format by the file's first bytes, without loading any codec.
 std::optional<FileFormat> detect_format(const Source& source);
@@ -81,23 +71,19 @@ public:
   /// read.
   void keep_extras();
   std::vector<Image> take_extras();
-  /// Shrinks by the largest factor up to `most` that the decoder gets for free, and returns it: 1,
-  /// 2, 4 or 8 for JPEG and JPEG 2000, else 1. The sides of `frame().shape` are divided and
-  /// rounded up, and `frame().reducer` says where its pixels lie.
-  int reduce(int most);
 
+  /// Fills a view with the frame's next rows as they are stored, or gives up for good.
+  using OtherDecoder = std::function<bool(MutableView)>;
   /// Fills the view with the next rows. Reading the last row also checks the rest of the frame.
-  void read(MutableView rows);
+  /// The codec decodes those that `other` does not.
+  void read(MutableView rows, const OtherDecoder& other = {});
   /// All of the current frame.
   Image read_image();
 
-  /// Whether `read_planes` can replace `read`: a YCbCr JPEG that is not being converted to sRGB.
-  bool has_planes() const;
-  /// The whole frame, reduced as asked, with no colour conversion. Chroma keeps the file's
-  /// subsampling, unless `finer_chroma` asks for all that a reduced decode can give.
-  std::array<Plane, 3> read_planes(
-      bool finer_chroma = false,
-      const ImageAllocator& allocate = [](Shape shape) { return Image(shape); });
+  /// For another decoder, if the frame is a sequential JPEG of the usual kind.
+  std::optional<JpegScan> jpeg_scan() const;
+  /// Whether `read` changes the samples that are stored.
+  bool converts_samples() const { return to_srgb_ || value_depth_; }
 
   /// Whether `Encoder::transcode` can copy the pixel data while undoing this EXIF orientation.
   bool can_transcode(int orientation) const;
@@ -138,9 +124,6 @@ public:
   /// frame's.
   void begin(const Frame& frame, std::vector<Image> extras = {});
   void write(View rows);
-  /// For an RGB JPEG, in place of `write`: Y at the frame's size, then Cb and Cr at that size
-  /// divided by the coding's `chroma_step`, rounded up.
-  void write_planes(const std::array<View, 3>& planes);
   /// In place of `write`: copies the pixel data of a file of this format, turned as the frame's
   /// placement says.
   void transcode(const Source& source);

@@ -47,12 +47,6 @@ bool asks_to_requantise(const Coding& source, const EncodeOptions& options);
 /// Whether they ask for the same samples to be packed in another way.
 bool asks_to_repack(const Coding& source, const EncodeOptions& options);
 
-/// The samples of a chroma plane.
-constexpr Size chroma_size(Size pixels, Size step) {
-  return {(pixels.width + step.width - 1) / step.width,
-          (pixels.height + step.height - 1) / step.height};
-}
-
 /// Signed and 32-bit integers are measurements or labels, not shades.
 constexpr bool holds_numbers(SampleType type) { return type >= SampleType::int8; }
 /// The stored value that a decoder gives as 1.0. For 32 bits it is a power of two, so that dividing

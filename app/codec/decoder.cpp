@@ -171,12 +171,6 @@ std::vector<Image> Decoder::take_extras() {
   return std::exchange(reader_->extras, {});
 }
 
-int Decoder::reduce(int most) {
-  const int factor = reader_->reduce(most);
-  frame_.shape.size = reader_->frame.shape.size;
-  return factor;
-}
-
 void Decoder::rescale_values(MutableView rows) const {
   if (keeps_values_ && reader_->has_rounded) {
     throw Error(
@@ -204,7 +198,7 @@ void Decoder::rescale_values(MutableView rows) const {
   }
 }
 
-void Decoder::read(MutableView rows) {
+void Decoder::read(MutableView rows, const OtherDecoder& other) {
   const auto [width, count] = rows.shape.size;
   const Shape& shape = frame_.shape;
   if (rows.shape.format != shape.format || width != shape.size.width || count < 0 ||
@@ -221,7 +215,7 @@ void Decoder::read(MutableView rows) {
     const MutableView indices = row_ends(pixels, {1});
     reader_->read(indices, next_row_);
     expand_indices(indices, to_srgb_ ? stored.coding.palette : frame_.coding.palette, pixels);
-  } else {
+  } else if (!other || !other(pixels)) {
     reader_->read(pixels, next_row_);
   }
   next_row_ += count;
@@ -243,15 +237,7 @@ Image Decoder::read_image() {
   return image;
 }
 
-bool Decoder::has_planes() const { return reader_->has_planes() && !to_srgb_; }
-
-std::array<Plane, 3> Decoder::read_planes(bool finer_chroma, const ImageAllocator& allocate) {
-  if (!has_planes() || next_row_ != 0) {
-    throw Error("this frame cannot be read as planes");
-  }
-  next_row_ = frame_.shape.size.height;
-  return reader_->read_planes(finer_chroma, allocate);
-}
+std::optional<JpegScan> Decoder::jpeg_scan() const { return reader_->jpeg_scan(); }
 
 bool Decoder::can_transcode(int orientation) const {
   return !to_srgb_ && sequence().frames == 1 && reader_->can_transcode(orientation);

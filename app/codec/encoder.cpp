@@ -142,18 +142,6 @@ void Encoder::write(View rows) {
   rows_left_ -= count;
 }
 
-void Encoder::write_planes(const std::array<View, 3>& planes) {
-  const Shape whole{shape_.size, {1}};
-  const Shape chroma = planes[1].shape;
-  if (format_ != FileFormat::jpeg || shape_.format.channels != 3 || rows_left_ == 0 ||
-      rows_left_ != shape_.size.height || planes[0].shape != whole || planes[2].shape != chroma ||
-      chroma != Shape{chroma_size(shape_.size, writer_->frame.coding.chroma_step), {1}}) {
-    throw Error("these planes do not make up the frame");
-  }
-  writer_->write_planes(planes);
-  rows_left_ = 0;
-}
-
 void Encoder::transcode(const Source& source) {
   if (rows_left_ == 0 || rows_left_ != shape_.size.height || detect_format(source) != format_) {
     throw Error("this file cannot be copied into the frame");

@@ -97,12 +97,6 @@ struct FilePart {
   ByteSpan bytes() const { return data ? *data : ByteSpan{}; }
 };
 
-/// How a decoder shrinks by a factor f, and so where pixel i of its result lies in the full image.
-enum class Reducer : std::uint8_t {
-  average, ///< JPEG: it covers [i f, (i + 1) f).
-  wavelet, ///< JPEG 2000: it is centred on pixel i f.
-};
-
 /// An image, a frame of an animation or a page. To encode a result, copy the decoder's Frame and
 /// set its shape and placement.
 struct Frame {
@@ -119,12 +113,6 @@ struct Frame {
   Bytes xmp;
   std::vector<FilePart> parts;
   Placement placement; ///< Of a result, in the frame that the other members were read from.
-
-  /// Of a JPEG, the bits per pixel that it would take at quality 85: about 1 for most photographs.
-  double detail = 0;
-  /// The pixels that share a chroma sample even in a reduced JPEG: 2 for 4:2:2, but 1 for 4:2:0.
-  int reduced_chroma_step = 1;
-  Reducer reducer = Reducer::average;
 };
 
 struct Sequence {

@@ -10,9 +10,14 @@
 namespace texel {
 namespace {
 
-std::filesystem::path binary_path(const std::string& key) {
+struct PreparedPrograms {
+  std::filesystem::path folder;
+  bool adds = false;
+} prepared_programs;
+
+std::filesystem::path cached_programs() {
   const std::string folder = cache_folder();
-  return folder.empty() ? "" : folder + "/programs/" + fingerprint(key);
+  return folder.empty() ? "" : folder + "/programs";
 }
 
 // A driver may crash on a damaged binary, so a file ends with the fingerprint of the rest.
@@ -20,11 +25,12 @@ std::string sealed(const std::string& key, const std::string& binary) {
   return key + binary + fingerprint(binary);
 }
 
-} // namespace
-
-std::string load_binary(const std::string& key) {
+std::string load_from(const std::filesystem::path& folder, const std::string& key) {
+  if (folder.empty()) {
+    return "";
+  }
   std::ostringstream file;
-  file << std::ifstream(binary_path(key), std::ios::binary).rdbuf();
+  file << std::ifstream(folder / fingerprint(key), std::ios::binary).rdbuf();
   const std::string text = std::move(file).str();
   const std::size_t overhead = sealed(key, "").size();
   if (text.size() <= overhead) {
@@ -34,19 +40,39 @@ std::string load_binary(const std::string& key) {
   return sealed(key, binary) == text ? binary : "";
 }
 
-void store_binary(const std::string& key, const std::function<std::string()>& binary) {
-  const std::filesystem::path path = binary_path(key);
+bool store_in(const std::filesystem::path& folder, const std::string& key,
+              const std::function<std::string()>& binary) {
+  const std::filesystem::path path = folder / fingerprint(key);
   std::error_code ignored;
-  std::filesystem::create_directories(path.parent_path(), ignored);
-  if (!std::filesystem::is_directory(path.parent_path(), ignored)) {
-    return;
+  std::filesystem::create_directories(folder, ignored);
+  if (!std::filesystem::is_directory(folder, ignored)) {
+    return false;
   }
   const std::string text = sealed(key, binary());
   // Other processes may be reading the file, or writing it too.
   const std::string temporary = path.string() + "." + std::to_string(std::random_device()());
   std::ofstream(temporary, std::ios::binary) << text;
-  std::filesystem::rename(temporary, path, ignored);
+  std::error_code failure;
+  std::filesystem::rename(temporary, path, failure);
   std::filesystem::remove(temporary, ignored);
+  return !failure;
+}
+
+} // namespace
+
+void use_prepared_programs(std::filesystem::path folder, bool adds) {
+  prepared_programs = {std::move(folder), adds};
+}
+
+std::string load_binary(const std::string& key) {
+  const std::string binary = load_from(prepared_programs.folder, key);
+  return !binary.empty() || prepared_programs.adds ? binary : load_from(cached_programs(), key);
+}
+
+void store_binary(const std::string& key, const std::function<std::string()>& binary) {
+  if (!prepared_programs.adds || !store_in(prepared_programs.folder, key, binary)) {
+    store_in(cached_programs(), key, binary);
+  }
 }
 
 } // namespace texel

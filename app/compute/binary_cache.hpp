@@ -1,11 +1,16 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <string>
 
 namespace texel {
 
 // Compiled programs on disk. A key holds everything that the binary was made from.
+
+/// Names a folder of programs that were compiled ahead of time, for all users. With `adds`, what it
+/// lacks is compiled anew, and kept there if it can be written. Call it before any engine.
+void use_prepared_programs(std::filesystem::path folder, bool adds = false);
 
 /// Empty if the file is missing, damaged or for another key.
 std::string load_binary(const std::string& key);

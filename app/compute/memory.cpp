@@ -44,8 +44,7 @@ MemoryPool::Lease::~Lease() {
   if (std::uncaught_exceptions() > 0) {
     blocks_.clear(); // The driver may have found no memory for them.
   } else if (!blocks_.empty()) {
-    pool_.idle_.splice(pool_.idle_.begin(), blocks_);
-    pool_.trim_to(std::min(most_idle_bytes, pool_.device_bytes_ / 4));
+    pool_.leave_idle(blocks_);
   }
   pool_.changed_.notify_all();
 }
@@ -95,17 +94,29 @@ void MemoryPool::grant(Lease& lease, Company company) {
   lease.is_granted_ = true;
 }
 
-std::shared_ptr<const Block> MemoryPool::keep(Block wanted, Company company) {
+std::shared_ptr<const Block> MemoryPool::keep(Block wanted, Company company,
+                                              Afterwards afterwards) {
   Lease lease(*this, {std::move(wanted)}, company);
   const std::lock_guard lock(mutex_);
   const std::size_t bytes = bytes_in(lease.blocks_);
   leased_bytes_ -= bytes;
   *kept_bytes_ += bytes;
   return {new Block(std::exchange(lease.blocks_, {}).front()),
-          [kept_bytes = kept_bytes_, bytes](const Block* block) {
+          [kept_bytes = kept_bytes_, bytes,
+           pool = afterwards == Afterwards::reused ? this : nullptr](const Block* block) {
+            if (pool != nullptr) {
+              const std::lock_guard returning(pool->mutex_);
+              std::list returned{*block};
+              pool->leave_idle(returned);
+            }
             delete block;
             *kept_bytes -= bytes;
           }};
+}
+
+void MemoryPool::leave_idle(std::list<Block>& blocks) {
+  idle_.splice(idle_.begin(), blocks);
+  trim_to(std::min(most_idle_bytes, device_bytes_ / 4));
 }
 
 void MemoryPool::trim_to(std::size_t limit) {

@@ -55,13 +55,17 @@ public:
 
   MemoryPool(cl::Context context, std::size_t device_bytes);
 
-  /// A block that outlasts submissions, and may outlast the pool. No lease waits for it to be let
-  /// go.
-  std::shared_ptr<const Block> keep(Block wanted, Company company);
+  /// Only a block that is freed may outlast the pool.
+  enum class Afterwards : std::uint8_t { freed, reused };
+
+  /// A block that outlasts submissions. No lease waits for it to be let go.
+  std::shared_ptr<const Block> keep(Block wanted, Company company,
+                                    Afterwards afterwards = Afterwards::freed);
 
 private:
   void grant(Lease& lease, Company company);
   cl::Memory allocate(const Block& block) const;
+  void leave_idle(std::list<Block>& blocks);
   void trim_to(std::size_t limit);
 
   cl::Context context_;

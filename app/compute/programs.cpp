@@ -7,7 +7,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <condition_variable>
 #include <cstdlib>
+#include <thread>
 
 namespace texel {
 namespace {
@@ -37,7 +39,29 @@ std::string pocl_folder_of(const std::string& binary) {
              : "";
 }
 
+std::function<void(const std::string&)> slow_compile_notice;
+
+/// A driver gives no sign of whether it has a program in its own cache, except by taking long.
+std::jthread watch_compile(const std::string& label) {
+  if (!slow_compile_notice) {
+    return {};
+  }
+  return std::jthread([label](const std::stop_token& done) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, done, std::chrono::milliseconds(100),
+                                           [] { return false; });
+    if (!done.stop_requested()) {
+      slow_compile_notice(label);
+    }
+  });
+}
+
 } // namespace
+
+void on_slow_compile(std::function<void(const std::string& label)> notice) {
+  slow_compile_notice = std::move(notice);
+}
 
 Programs::Programs(cl::Context context, cl::Device device)
     : context_(std::move(context)), device_(std::move(device)), slot_(lowest_free_slot()),
@@ -56,21 +80,34 @@ BuiltKernel Programs::kernel_for(const Launch& launch, Profile* profile) {
   Built& built = built_[launch.program];
   finding.unlock();
 
-  const std::lock_guard building(built.building);
-  if (built.made.kernel() == nullptr) {
+  std::unique_lock building(built.building, std::try_to_lock);
+  const bool waits = !building.owns_lock();
+  if (waits) {
+    building.lock();
+  }
+  BuiltKernel& made = built.kernels[launch.kernel];
+  const bool builds = made.kernel() == nullptr;
+  if (builds) {
     const auto start = std::chrono::steady_clock::now();
     // Asking PoCL for a binary compiles once more, which pays only for what a CPU runs every day.
     const bool worth_keeping = launch.variant.schedule == Schedule::strip;
-    const cl::Kernel kernel(worth_keeping ? through_cache(launch) : from_source(launch), "run");
+    if (built.program() == nullptr) {
+      const std::jthread watch = watch_compile(launch.label);
+      built.program = worth_keeping ? through_cache(launch) : from_source(launch);
+    }
+    const cl::Kernel kernel(built.program, std::string(launch.kernel).c_str());
     // Asked now, since later the local memory would count the arguments of the last launch.
-    built.made = {kernel, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_),
-                  kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_)};
+    made = {kernel, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_),
+            kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_)};
     if (profile != nullptr) {
       const auto taken = std::chrono::steady_clock::now() - start;
       profile->build_ms += std::chrono::duration<double, std::milli>(taken).count();
     }
   }
-  return built.made;
+  if (profile != nullptr && (waits || builds)) {
+    profile->builds_awaited.push_back(std::chrono::steady_clock::now());
+  }
+  return made;
 }
 
 bool Programs::compiles(const cl::Program& program) const {

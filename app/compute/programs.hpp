@@ -3,10 +3,16 @@
 #include "compute/opencl.hpp"
 #include "plan/submission.hpp"
 
+#include <functional>
+#include <map>
 #include <mutex>
 #include <unordered_map>
 
 namespace texel {
+
+/// `notice` is called, on a thread of its own, for each program that takes a while to compile. Call
+/// this before any engine.
+void on_slow_compile(std::function<void(const std::string& label)> notice);
 
 struct BuiltKernel {
   cl::Kernel kernel;
@@ -25,7 +31,8 @@ public:
 private:
   struct Built {
     std::mutex building;
-    BuiltKernel made;
+    cl::Program program;
+    std::map<std::string_view, BuiltKernel> kernels;
   };
   bool compiles(const cl::Program& program) const;
   cl::Program from_source(const Launch& launch) const;

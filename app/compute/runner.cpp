@@ -165,8 +165,9 @@ Image Runner::allocate(Shape shape) {
   return pinned ? Image::holding(shape, std::move(pinned)) : Image(shape);
 }
 
-std::shared_ptr<const Block> Runner::keep(const Surface& surface) {
-  return insisting([&] { return pool_.keep(Block::of(surface), Company::any); });
+std::shared_ptr<const Block> Runner::keep(const Surface& surface,
+                                          MemoryPool::Afterwards afterwards) {
+  return insisting([&] { return pool_.keep(Block::of(surface), Company::any, afterwards); });
 }
 
 cl::Buffer Runner::cleared_buffer(std::size_t bytes) {

@@ -56,7 +56,8 @@ public:
   /// In the host memory that the device transfers fastest.
   Image allocate(Shape shape);
   /// Device memory that outlasts submissions.
-  std::shared_ptr<const Block> keep(const Surface& surface);
+  std::shared_ptr<const Block>
+  keep(const Surface& surface, MemoryPool::Afterwards afterwards = MemoryPool::Afterwards::freed);
 
   cl::Buffer cleared_buffer(std::size_t bytes);
   /// The first values in a buffer of measurements.

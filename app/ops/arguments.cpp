@@ -257,8 +257,7 @@ Syntax resample_syntax() {
       Resample{},
       {of_window(&Window::x, {"X", -far, far}), of_window(&Window::y, {"Y", -far, far}),
        of_window(&Window::width, {"W", 1e-6, far}), of_window(&Window::height, {"H", 1e-6, far}),
-       of_size(&Size::width, "WIDTH"), of_size(&Size::height, "HEIGHT"),
-       number<Resample>(&Resample::averaged, {"AVERAGED", 1, far, true})});
+       of_size(&Size::width, "WIDTH"), of_size(&Size::height, "HEIGHT")});
 }
 
 Syntax crop_syntax() {

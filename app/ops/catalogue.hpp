@@ -15,7 +15,6 @@ struct Entry {
   std::string_view example{};
   std::string_view alias{};
   bool listed = true; ///< Help leaves out the operations that exist for the library's builder.
-  bool magnifies_errors = true; ///< A small error in its source can become a larger one.
 };
 
 std::span<const Entry> catalogue();

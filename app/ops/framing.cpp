@@ -26,8 +26,7 @@ Step reframed(const Lowering& in, const Family& family, Size size,
   return step;
 }
 
-Steps scaled(const Lowering& in, Window window, Size size, double sharpening = 0,
-             bool fades = false) {
+Steps scaled(const Lowering& in, Window window, Size size) {
   const bool only_moves = window.width == size.width && window.height == size.height &&
                           window.x == std::floor(window.x) && window.y == std::floor(window.y);
   if (only_moves && size == in.source.size) {
@@ -37,7 +36,7 @@ Steps scaled(const Lowering& in, Window window, Size size, double sharpening = 0
   if (only_moves || filter == Filter::nearest) {
     return {reframed(in, family::Remap{window}, size)};
   }
-  return {reframed(in, family::Resample{window, filter, sharpening, fades}, size, filter)};
+  return {reframed(in, family::Resample{window, filter}, size, filter)};
 }
 
 Steps scaled(const Lowering& in, Size size) {
@@ -126,9 +125,8 @@ Steps lower(const op::Zoom& zoom, const Lowering& in) {
 }
 
 Steps lower(const op::Resample& resample, const Lowering& in) {
-  const auto& [window, size, averaged, fades] = resample;
-  // A filter only needs each result pixel's centre in the image, as at the odd side of a JPEG's
-  // halved chroma.
+  const auto& [window, size] = resample;
+  // A filter only needs each result pixel's centre in the image.
   const double spare_pixels = in.settings.filter == Filter::nearest ? 0 : 0.5;
   const auto leaves = [&](double start, double length, int pixels, int side) {
     const double slack = spare_pixels * length / pixels + 1e-7;
@@ -139,8 +137,7 @@ Steps lower(const op::Resample& resample, const Lowering& in) {
     throw Error(fmt::format("--{} leaves the {} image", description_of(resample),
                             to_string(in.source.size)));
   }
-  // Half the variance of the mean's positions, in the source's pixels.
-  return scaled(in, window, size, (1 - 1 / (1.0 * averaged * averaged)) / 24, fades);
+  return scaled(in, window, size);
 }
 
 Steps lower(const op::Crop& crop, const Lowering& in) {

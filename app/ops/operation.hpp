@@ -32,8 +32,6 @@ struct Zoom {
 struct Resample {
   Window window;
   Size size;
-  int averaged = 1;   ///< Each source pixel is the mean of a square of this side.
-  bool fades = false; ///< Only for layers: what a pixel shows beyond the source is transparent.
   bool operator==(const Resample&) const = default;
 };
 struct Crop {
@@ -156,17 +154,9 @@ struct ToChannels {
   bool operator==(const ToChannels&) const = default;
 };
 
-/// Y, Cb or Cr of a picture of size `frame`, with a sample for every `step` pixels.
-struct YccPlane {
-  int index = 0;
-  Size frame;
-  Size step;
-  bool operator==(const YccPlane&) const = default;
-};
 struct Overlay {
   std::string name;
   Layer layer;
-  std::optional<YccPlane> plane{}; ///< Only for `convert`, whose source may be a plane of a JPEG.
   bool operator==(const Overlay&) const = default;
 };
 struct Mask {

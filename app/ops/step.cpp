@@ -84,14 +84,12 @@ Resample::Axis Resample::axis(const Step& step, int index) const {
   // Mitchell would blur an axis that is not scaled.
   const bool only_moves = made.length == made.pixels && made.start == std::floor(made.start);
   made.filter = only_moves ? Filter::nearest : filter;
-  made.sharpens = sharpening > 0 && made.length > made.pixels;
   return made;
 }
 
 Footprint Resample::footprint(const Step& step, Rect area) const {
   const auto read = [](const Axis& along, int first, int end) {
-    const int beside = along.sharpens ? 1 : 0;
-    return Interval{along.taps(first).first - beside, along.taps(end - 1).last + beside};
+    return Interval{along.taps(first).first, along.taps(end - 1).last};
   };
   return {read(axis(step, 0), area.x, area.right()), read(axis(step, 1), area.y, area.bottom())};
 }

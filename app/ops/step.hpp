@@ -52,9 +52,6 @@ struct Resample {
   static constexpr std::string_view name = "resample";
   Window window;
   Filter filter = Filter::lanczos3;
-  /// Shrinking first sharpens by the weights -s, 1 + 2 s, -s.
-  double sharpening = 0;
-  bool fades = false; ///< Pixels that lie partly beyond the source lose that share of their weight.
 
   struct Axis {
     double start = 0;
@@ -62,7 +59,6 @@ struct Resample {
     int pixels = 0;
     int source_pixels = 0;
     Filter filter{};
-    bool sharpens = false;
 
     double widening() const { return std::max(1.0, length / pixels); }
     /// Where a pixel of the result lies among the indices of the source.

@@ -3,6 +3,8 @@
 #include "plan/strips.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace texel::strips {
 namespace {
@@ -18,7 +20,8 @@ struct GroupedTaps {
   int block_reach = 0; ///< The most source pixels that a span reads.
 };
 
-GroupedTaps grouped_taps(const Dispatch& dispatch, int axis, int group, int least_taps = 0) {
+GroupedTaps grouped_taps(const Dispatch& dispatch, int axis, int group, int least_taps = 0,
+                         int multiple = 1) {
   const Taps& taps = dispatch.pass.taps(axis);
   const std::vector<int> first = first_taps(dispatch, axis);
   const auto& [source, result] = dispatch.section;
@@ -28,6 +31,7 @@ GroupedTaps grouped_taps(const Dispatch& dispatch, int axis, int group, int leas
   for (int i = 0; i < pixels; ++i) {
     grouped.taps = std::max(grouped.taps, first[i] + taps.count[start + i] - first[i - i % group]);
   }
+  grouped.taps = round_up(grouped.taps, multiple);
   const int last_first = std::max(0, (axis == 0 ? source.width : source.height) - grouped.taps);
   for (int i = 0; i < round_up(pixels, span); i += group) {
     grouped.first.push_back(std::min(first[std::min(i, pixels - 1)], last_first));
@@ -46,12 +50,57 @@ GroupedTaps grouped_taps(const Dispatch& dispatch, int axis, int group, int leas
   return grouped;
 }
 
-void append_axes(Launch& launch, const GroupedTaps& x, const GroupedTaps& y) {
+/// Whether the source's bytes are the values that are summed, and the result hides a tenth of a
+/// level.
+bool suits_whole_weights(const Dispatch& dispatch) {
+  const Pass& pass = dispatch.pass;
+  return dispatch.source_storage().sample == Storage::Sample::u8 &&
+         pass.result.format.depth == Depth::u8 && pass.finish.empty() && !pass.step.linear &&
+         (is_flat(dispatch) || dispatch.source_storage().channels == 1);
+}
+
+/// Groups of four as 16-bit numbers, with each two taps side by side.
+struct WholeWeights {
+  std::vector<std::int16_t> pairs = {0, 0};
+  float unit = 0;
+};
+
+WholeWeights whole_weights(const Dispatch& dispatch, const GroupedTaps& y) {
+  constexpr int group = 4;
+  const Taps& all = dispatch.pass.taps(1);
+  // With more, the sums could overflow. Every section of an image must decide alike.
+  constexpr std::size_t most_taps = 1024;
+  if (all.stride > most_taps) {
+    return {};
+  }
+  const double largest = std::ranges::max(
+      all.weights | std::views::transform([](float weight) { return std::abs(weight); }));
+  const double scale = std::exp2(std::floor(std::log2((INT16_MAX - 1) / largest)));
+  WholeWeights whole{std::vector<std::int16_t>(y.weights.size()), static_cast<float>(1 / scale)};
+  for (std::size_t first = 0; first < y.weights.size(); first += std::size_t{group} * y.taps) {
+    for (int j = 0; j < group; ++j) {
+      // Rounding the running sum keeps the total exact, so a flat area keeps its level.
+      double sum = 0;
+      for (int k = 0, rounded = 0; k < y.taps; ++k) {
+        sum += y.weights[first + k * group + j] * scale;
+        const int before = std::exchange(rounded, static_cast<int>(std::rint(sum)));
+        whole.pairs[first + (k / 2 * group + j) * 2 + k % 2] =
+            static_cast<std::int16_t>(rounded - before);
+      }
+    }
+  }
+  return whole;
+}
+
+void append_axes(Launch& launch, const GroupedTaps& x, const GroupedTaps& y,
+                 const WholeWeights& whole = {}) {
   append(launch, {{"first_x", argument::constants(x.first)},
                   {"weights_x", argument::constants(x.weights)},
                   {"first_y", argument::constants(y.first)},
                   {"weights_y", argument::constants(y.weights)},
-                  {"taps", argument::value(x.taps, y.taps)}});
+                  {"taps", argument::value(x.taps, y.taps)},
+                  {"whole_weights_y", argument::constants(whole.pairs)},
+                  {"whole_unit", argument::value(whole.unit)}});
 }
 
 /// Its workers have two blocks, room for some columns, and one more partition, each in vectors for
@@ -120,11 +169,15 @@ void add_resample(const Dispatch& dispatch, const family::Resample& resample) {
     add_enlarge(dispatch, resample, x);
     return;
   }
-  const GroupedTaps y = grouped_taps(dispatch, 1, 4);
-  append_axes(add_separable(dispatch,
-                            block_program(dispatch).add("schedules/strip/resample_axis.cl"),
+  const bool is_whole = suits_whole_weights(dispatch);
+  const GroupedTaps y = grouped_taps(dispatch, 1, 4, 0, is_whole ? 2 : 1);
+  ProgramText program = block_program(dispatch);
+  if (is_whole) {
+    program.define("HAS_WHOLE_WEIGHTS", "").add("storage/pairs.cl");
+  }
+  append_axes(add_separable(dispatch, program.add("schedules/strip/resample_axis.cl"),
                             {x.block_reach, y.block_reach}, 0),
-              x, y);
+              x, y, is_whole ? whole_weights(dispatch, y) : WholeWeights{});
 }
 
 void add_symmetric(const Dispatch& dispatch, int radius) {

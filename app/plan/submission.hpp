@@ -64,12 +64,13 @@ struct Argument {
       value;
 };
 
-/// One call of the kernel named `run` in a program.
+/// One call of a kernel.
 struct Launch {
   Stage stage = Stage::kernel;
   std::string label;
   Variant variant; ///< Its work-group is the local size.
   std::string program;
+  std::string_view kernel = "run";
   std::vector<Argument> arguments{};
   Size range{};          ///< A whole number of work-groups.
   Size slice{};          ///< If set, the range is enqueued in slices of this size, with offsets.

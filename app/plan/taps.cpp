@@ -35,22 +35,6 @@ double filter_weight(Filter filter, double distance) {
   }
 }
 
-/// The weights for pixels from `first` on, as if the source were sharpened beforehand.
-void sharpen_first(double sharpening, int source_pixels, int& first, std::vector<double>& weights) {
-  if (first + std::ssize(weights) < source_pixels) {
-    weights.push_back(0);
-  }
-  if (first > 0) {
-    weights.insert(weights.begin(), 0);
-    --first;
-  }
-  double from_left = 0;
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    const double to_right = i + 1 < weights.size() ? sharpening * (weights[i] - weights[i + 1]) : 0;
-    weights[i] += to_right - std::exchange(from_left, to_right);
-  }
-}
-
 Taps taps_along(int axis, int pixels, const family::Remap& remap, const Step& step) {
   Taps taps{.count = std::vector<int>(pixels, 1)};
   for (int i = 0; i < pixels; ++i) {
@@ -62,24 +46,17 @@ Taps taps_along(int axis, int pixels, const family::Remap& remap, const Step& st
 Taps taps_along(int index, int pixels, const family::Resample& resample, const Step& step) {
   const family::Resample::Axis axis = resample.axis(step, index);
   const auto width = static_cast<std::size_t>(2 * support_of(axis.filter) * axis.widening());
-  Taps taps{.stride = std::min<std::size_t>(axis.source_pixels, width + (axis.sharpens ? 4 : 2))};
+  Taps taps{.stride = std::min<std::size_t>(axis.source_pixels, width + 2)};
   taps.weights.resize(taps.stride * pixels);
   std::vector<double> weights;
   for (int i = 0; i < pixels; ++i) {
     const Interval under = axis.taps(i);
-    int first = static_cast<int>(under.first);
+    const int first = static_cast<int>(under.first);
     weights.clear();
     for (int j = first; j <= under.last; ++j) {
       weights.push_back(filter_weight(axis.filter, std::abs(j - axis.centre(i)) / axis.widening()));
     }
-    if (axis.sharpens) {
-      sharpen_first(resample.sharpening, axis.source_pixels, first, weights);
-    }
-    const double half = axis.length / pixels / 2;
-    const double inside = std::min(axis.centre(i) + half, axis.source_pixels - 0.5) -
-                          std::max(axis.centre(i) - half, -0.5);
-    const double total =
-        std::reduce(weights.begin(), weights.end()) * (resample.fades ? 2 * half / inside : 1);
+    const double total = std::reduce(weights.begin(), weights.end());
     std::ranges::transform(weights, &taps.weights[i * taps.stride],
                            [total](double weight) { return static_cast<float>(weight / total); });
     taps.first.push_back(first);

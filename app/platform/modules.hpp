@@ -1,8 +1,12 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 
 namespace texel {
+
+/// lib/texel: below the program in a build folder, and beside its `bin` once installed.
+std::filesystem::path module_folder();
 
 /// Loads lib/texel/NAME.so for good, and finds a symbol in it. The Error says "cannot load `what`".
 const void* module_symbol(std::string_view name, const char* symbol, std::string_view what);

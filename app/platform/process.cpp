@@ -36,6 +36,10 @@ void limit_driver_threads(int threads) {
 
 void leave_driver_threads_free() { setenv("POCL_AFFINITY", "0", 0); }
 
+void complete_driver_binaries() {
+  setenv("POCL_BINARY_SPECIALIZE_WG", "1-1-1-goffs0-smallgrid", 0);
+}
+
 void give_driver_a_cache() {
   std::error_code ignored;
   const std::filesystem::path usual = pocl_cache_folder();

@@ -17,6 +17,8 @@ void limit_driver_threads(int threads);
 
 /// Lets such a driver's threads run on any core, unless the user has said.
 void leave_driver_threads_free();
+/// Has PoCL put into a program's binary what it would otherwise compile at a strip's first launch.
+void complete_driver_binaries();
 
 /// PoCL offers no device if it cannot write its cache. Then this gives it a temporary folder.
 void give_driver_a_cache();

@@ -61,34 +61,26 @@ std::vector<Tap> taps_at(double position, double scale, Filter filter, double ti
 
 /// Scales the rows and lays them down as columns, so that twice scales both ways.
 Picture scale_and_turn(const Picture& source, double start, double length, int pixels,
-                       Filter filter, double averaged) {
+                       Filter filter) {
   filter = length == pixels && start == std::floor(start) ? Filter::nearest : filter;
-  const bool shrinks = length > pixels && filter != Filter::nearest;
-  const double sharpening = shrinks ? (1 - std::pow(averaged, -2)) / 24 : 0;
   Picture turned({{source.height(), pixels}, source.shape.format});
   for (int i = 0; i < pixels; ++i) {
     const double position = start + (i + 0.5) * length / pixels;
     const auto taps = taps_at(position, length / pixels, filter, 1e-8, 0, source.width() - 1);
     for (int y = 0; y < source.height(); ++y) {
       for (const Tap& tap : taps) {
-        add_scaled(turned.at(y, i), source.at(tap.index, y), tap.weight * (1 + 2 * sharpening));
-        for (const int beside : {tap.index - 1, tap.index + 1}) {
-          add_scaled(turned.at(y, i), source.at(std::clamp(beside, 0, source.width() - 1), y),
-                     -tap.weight * sharpening);
-        }
+        add_scaled(turned.at(y, i), source.at(tap.index, y), tap.weight);
       }
     }
   }
   return turned;
 }
 
-Picture scale(const Picture& source, const Settings& settings, Window window, Size size,
-              double averaged = 1) {
+Picture scale(const Picture& source, const Settings& settings, Window window, Size size) {
   const Filter filter = settings.filter.value_or(Filter::lanczos3);
   return Mixing(source.shape.format, settings).around(source, [&](const Picture& mixable) {
-    return scale_and_turn(
-        scale_and_turn(mixable, window.x, window.width, size.width, filter, averaged), window.y,
-        window.height, size.height, filter, averaged);
+    return scale_and_turn(scale_and_turn(mixable, window.x, window.width, size.width, filter),
+                          window.y, window.height, size.height, filter);
   });
 }
 
@@ -204,7 +196,7 @@ Picture apply(const op::Zoom& zoom, Given given) {
 }
 
 Picture apply(const op::Resample& resample, Given given) {
-  return scale(given.source, given.settings, resample.window, resample.size, resample.averaged);
+  return scale(given.source, given.settings, resample.window, resample.size);
 }
 
 Picture apply(const op::Crop& crop, Given given) {

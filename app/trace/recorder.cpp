@@ -5,12 +5,16 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <ranges>
+#include <span>
 
 namespace texel::trace {
 namespace {
 
 using batch::Phase;
 using batch::PhaseSpan;
+
+constexpr const char* start_up = "start-up";
 
 double host_milliseconds(std::chrono::steady_clock::time_point time) {
   return std::chrono::duration<double, std::milli>(time.time_since_epoch()).count();
@@ -22,7 +26,8 @@ class DeviceClock {
 public:
   explicit DeviceClock(const std::vector<batch::FileResult>& files) {
     for (const batch::FileResult& file : files) {
-      for (const Command& command : file.profile.commands) {
+      for (const Command& command : std::views::join(std::array{
+               std::span(file.decoding.profile.commands), std::span(file.profile.commands)})) {
         const double enqueued = host_milliseconds(command.enqueued_at);
         first_command_ = std::min(first_command_, enqueued);
         if (enqueued > (*this)(command.queued_ns)) {
@@ -59,12 +64,27 @@ public:
   explicit Recorder(const std::vector<batch::FileResult>& files) : device_clock_(files) {}
 
   void add(const batch::FileResult& file) {
-    const Links decoding = host_links(file, Phase::decode);
+    const Links reads = host_links(file, Phase::decode);
     Links output = host_links(file, Phase::encode);
     const Links writing = host_links(file, Phase::write);
     output.insert(output.end(), writing.begin(), writing.end());
-    Links device = command_links(file);
-    add_dispatching(host_links(file, Phase::device), decoding, device);
+
+    Links decoding = command_links(file.decoding.profile);
+    for (Link& link : decoding) {
+      link.task.stage = link.task.stage == "kernel" ? "decode" : link.task.stage;
+    }
+    decoding.append_range(decoding.empty() ? reads
+                                           : host_work(reads, decoding, file.decoding.profile));
+
+    Links device = command_links(file.profile);
+    Links waits = device;
+    waits.append_range(reads);
+    waits.append_range(output);
+    Links calls = host_links(file, Phase::device);
+    for (Link& call : calls) {
+      call.task.stage = call.task.name = "dispatch";
+    }
+    device.append_range(host_work(calls, waits, file.profile));
 
     std::map<double, std::size_t> upstream;
     for (Links chain : {decoding, device, output}) {
@@ -75,6 +95,7 @@ public:
   }
 
   Graph graph() && {
+    count_start_up_once();
     double origin = std::numeric_limits<double>::infinity();
     for (const Task& task : graph_) {
       origin = std::min(origin, task.start);
@@ -101,10 +122,10 @@ private:
     return links;
   }
 
-  Links command_links(const batch::FileResult& file) const {
+  Links command_links(const Profile& profile) const {
     Links links;
     std::uint64_t previous_end_ns = 0;
-    for (const Command& command : file.profile.commands) {
+    for (const Command& command : profile.commands) {
       const bool is_transfer = command.stage == Stage::upload || command.stage == Stage::download;
       const std::uint64_t free_ns = std::max(command.queued_ns, previous_end_ns);
       const double begun = host_milliseconds(command.enqueued_at);
@@ -124,26 +145,48 @@ private:
     return links;
   }
 
-  /// In a call to the engine, the host works before the first command and after the last. Between
-  /// them it waits, and in a stream it waits for rows throughout.
-  void add_dispatching(const Links& calls, const Links& decoding, Links& device) const {
-    const Links commands = device;
-    for (const Link& call : calls) {
-      const auto is_inside = [&call](const Link& link) {
-        return link.done > call.begun && link.begun < call.done;
-      };
-      const auto first = std::find_if(commands.begin(), commands.end(), is_inside);
-      const auto last = std::find_if(commands.rbegin(), commands.rend(), is_inside);
-      if (first == commands.end() || std::any_of(decoding.begin(), decoding.end(), is_inside)) {
-        continue;
+  /// What is left of some calls without the times when they wait for something else.
+  Links host_work(const Links& calls, Links waits, const Profile& profile) const {
+    std::ranges::sort(waits, {}, &Link::begun);
+    Links pieces;
+    const auto add_piece = [&](Task task, double start, double end) {
+      const auto build =
+          std::ranges::lower_bound(profile.builds_awaited, start, {}, host_milliseconds);
+      if (start < device_clock_.first_command() ||
+          (build != profile.builds_awaited.end() && host_milliseconds(*build) <= end)) {
+        task.stage = task.name = start_up;
       }
-      const auto piece = [&](const char* name, double start, double end) {
-        const char* stage = start < device_clock_.first_command() ? "start-up" : "dispatch";
-        return Link{{name, stage, call.task.lane, false, start, end}, start, end};
-      };
-      device.insert(device.begin(), piece("prepare", call.begun, first->begun));
-      device.push_back(
-          piece("collect", std::clamp(last->task.end, last->begun, call.done), call.done));
+      if (start < end) {
+        task.start = start;
+        task.end = end;
+        pieces.push_back({std::move(task), start, end});
+      }
+    };
+    auto wait = waits.begin();
+    double free_from = -std::numeric_limits<double>::infinity();
+    for (const Link& call : calls) {
+      for (; wait != waits.end() && wait->begun < call.done; ++wait) {
+        add_piece(call.task, std::max(free_from, call.begun), wait->begun);
+        free_from = std::max({free_from, wait->done, wait->task.end});
+      }
+      add_piece(call.task, std::max(free_from, call.begun), call.done);
+    }
+    return pieces;
+  }
+
+  /// Threads that wait for the driver or its compiler at the same time all wait for one task.
+  void count_start_up_once() {
+    std::vector<Task*> waits;
+    for (Task& task : graph_) {
+      if (task.stage == start_up) {
+        waits.push_back(&task);
+      }
+    }
+    std::ranges::sort(waits, {}, &Task::start);
+    double counted_until = -std::numeric_limits<double>::infinity();
+    for (Task* task : waits) {
+      task->start = std::clamp(counted_until, task->start, task->end);
+      counted_until = std::max(counted_until, task->end);
     }
   }
 

@@ -1,13 +1,9 @@
 // Arithmetic that reads the same for one pixel and for a span. OpenCL's own functions do not take
 // every type that the schedules use, and on a CPU its powers are several times slower.
 // Needs: FOLD.
-// Provides: LESSER, GREATER, CALLS_LIBRARY, LOWER, HIGHER, magnitude, limited, ROUNDER, level_bits,
-//   nearest_level, power_of_two, power, uniform_colour, scaled, plus_scaled, FOLD_COLOURS,
-//   nearest_levels, luma, SPREAD, colour_of, COMPONENT, channel_of, PARAMETERS, WITH_PARAMETERS.
-
-// These give the second value if the first is not a number.
-#define LESSER(first, second) ((first) < (second) ? (first) : (second))
-#define GREATER(first, second) ((first) > (second) ? (first) : (second))
+// Provides: CALLS_LIBRARY, LOWER, HIGHER, magnitude, limited, ROUNDER, level_bits, nearest_level,
+//   power_of_two, power, uniform_colour, scaled, plus_scaled, FOLD_COLOURS, nearest_levels, luma,
+//   SPREAD, colour_of, COMPONENT, channel_of, PARAMETERS, WITH_PARAMETERS.
 
 // On a GPU it is the other way round: each of OpenCL's own functions is about one instruction.
 #define CALLS_LIBRARY (LANES < 16 && !HAS_VECTORS)

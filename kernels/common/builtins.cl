@@ -2,8 +2,8 @@
 // faster than the library calls beside them. Build with -DSTANDARD_C to do without.
 // Needs: ON_CPU.
 // Provides: LOAD, STORE, CONVERT, joined, SHUFFLE, FULL_WIDTH, UNLIKELY, PICK_LANES, PICK_BYTES,
-//   PICK_FROM_TWO, STORE_PAST_CACHE, FINISH_STORES_PAST_CACHE, RUN_OF_uchar, PREFETCH,
-//   FEW_REGISTERS.
+//   PICK_FROM_TWO, STORE_PAST_CACHE, FINISH_STORES_PAST_CACHE, RUN_OF_uchar, PREFETCH, COMPUTE_NOW,
+//   FEW_REGISTERS, DOT_PAIRS, PACK_SHORTS, PACK_BYTES, PICK_IN_HALVES.
 
 #if defined(__has_builtin) && !defined(STANDARD_C)
 #if __has_builtin(__builtin_convertvector)
@@ -59,6 +59,21 @@ typedef short x86_shorts __attribute__((vector_size(64)));
 #define FINISH_STORES_PAST_CACHE __builtin_ia32_sfence
 #endif
 
+#ifdef __AVX2__
+// On vectors of eight ints; storage/pairs.cl says what each does.
+typedef short x86_half_shorts __attribute__((vector_size(32)));
+typedef char x86_half_bytes __attribute__((vector_size(32)));
+typedef int x86_half_ints __attribute__((vector_size(32)));
+#define IN_AVX2(instruction, type, a, b)                                                           \
+  __builtin_astype(__builtin_ia32_##instruction##256(__builtin_astype(a, x86_half_##type),         \
+                                                     __builtin_astype(b, x86_half_##type)),        \
+                   int8)
+#define DOT_PAIRS(a, b) IN_AVX2(pmaddwd, shorts, a, b)
+#define PACK_SHORTS(a, b) IN_AVX2(packssdw, ints, a, b)
+#define PACK_BYTES(a, b) IN_AVX2(packuswb, shorts, a, b)
+#define PICK_IN_HALVES(a, b) IN_AVX2(pshufb, bytes, a, b)
+#endif
+
 // How many samples of a type make the widest vector.
 #define RUN_OF_uchar 64
 #define RUN_OF_ushort 32
@@ -88,6 +103,13 @@ typedef short x86_shorts __attribute__((vector_size(64)));
 #else
 // The address may lie past a buffer, which only a CPU is known to forgive.
 #define PREFETCH(address)
+#endif
+
+// Has a number worked out here. The compiler would put that off, and run out of registers.
+#if defined(HAS_BUILTINS) && (defined(__x86_64__) || defined(__aarch64__))
+#define COMPUTE_NOW(variable) __asm__ volatile("" : "+r"(variable))
+#else
+#define COMPUTE_NOW(variable)
 #endif
 
 // Without AVX-512, the registers hold only eight vectors of 16 floats.

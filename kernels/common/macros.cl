@@ -1,4 +1,5 @@
-// Provides: INLINE, HAS_VECTORS, ON_INTEL_GPU, JOIN_NOW, JOIN, INPUT, FROM_INPUT, LANE.
+// Provides: INLINE, HAS_VECTORS, ON_INTEL_GPU, LESSER, GREATER, JOIN_NOW, JOIN, INPUT, FROM_INPUT,
+//   LANE.
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -14,6 +15,10 @@
 #else
 #define ON_INTEL_GPU 0
 #endif
+
+// These give the second value if the first is not a number.
+#define LESSER(first, second) ((first) < (second) ? (first) : (second))
+#define GREATER(first, second) ((first) > (second) ? (first) : (second))
 
 #define JOIN_NOW(first, second) first##second
 #define JOIN(first, second) JOIN_NOW(first, second)

@@ -32,7 +32,7 @@ std::vector<int> pass_numbered_rows(int height, std::string_view failing = {}) {
       reach("write", arrived.emplace_back(static_cast<int>(*rows.row(y))));
     }
   };
-  batch::overlap_rows(shape, read, {&shape, 1}, {&write, 1},
+  batch::overlap_rows(shape, read, true, {&shape, 1}, {&write, 1},
                       [&](const RowReader& from, std::span<const RowWriter> to) {
                         std::mt19937 random(height);
                         Image band({{shape.size.width, 23}, shape.format});

@@ -55,28 +55,6 @@ TEST_F(LayerFiles, AnOverlayTakesEachImagesColourSpace) {
   EXPECT_THAT(samples_in("back/plain.png"), ElementsAre(near(0), 255, ::testing::Le(6)));
 }
 
-TEST_F(LayerFiles, OnAJpegsPlanesAnOverlayLandsWhereItDoesOnItsPixels) {
-  save("a.jpg", tiled({{400, 300}, {}}, {40, 160, 90}));
-  save("logo.png", painted({{21, 16}, {4}}, [](int x, int y, int channel) {
-         return channel == 3 ? 255 - 9 * y : (x / 3 + channel) % 3 * 127;
-       }));
-  for (const std::string place :
-       {"--gravity north-west --margin 4", "--gravity north-west --margin -3",
-        "--gravity east --margin 7 --overlay-width 31 --opacity 0.6"}) {
-    const std::string command = "texel convert a.jpg --overwrite --resize 62x50! --quality 95 "
-                                "--chroma 420 --overlay logo.png " +
-                                place;
-    const auto overlays_in = [&](const std::string& more) {
-      return std::ranges::distance(std::views::split(shell(command + more + " --trace -").out,
-                                                     std::string_view("\"overlay\""))) -
-             1;
-    };
-    EXPECT_EQ(overlays_in(" -o planes.jpg"), 3 * overlays_in(" -o pixels.jpg --exact"));
-    EXPECT_GT(psnr_between(load_image("planes.jpg").image, load_image("pixels.jpg").image), 44)
-        << place;
-  }
-}
-
 TEST_F(LayerFiles, IsNeverReplaced) {
   save("in/a.png", scene({20, 20}));
   save("in/logo.png", scene({5, 5}));

@@ -3,7 +3,7 @@
 #include "cli/program.hpp"
 #include "cli/samples.hpp"
 
-#include <random>
+#include <cmath>
 
 namespace texel::test {
 namespace {
@@ -99,67 +99,37 @@ TEST_F(Pixels, AnImageWiderThanAnImageObjectHasNoSeam) {
   }
 }
 
-TEST_F(Pixels, ShortcutsStayWithin44DecibelsOfAFullDecode) {
-  const Image source = scene({1003, 809});
-  save("in.jpg", source, {.quality = 92, .chroma = Chroma::half});
-  save("lossy.jp2", source);
-  save("lossless.jp2", source, {.lossless = true});
-  for (const std::string input : {"in.jpg", "lossy.jp2", "lossless.jp2"}) {
-    for (const std::string operation : {"--resize 221", "--resize 40", "--cover 101x133"}) {
-      const double psnr = psnr_between(converted(input, operation, "quick.png"),
-                                       converted(input, operation + " --exact", "exact.png"));
-      EXPECT_GE(psnr, 44) << input << " " << operation;
-      EXPECT_LT(psnr, INFINITY) << "no shortcut was taken: " << input << " " << operation;
-    }
+TEST_F(Pixels, StripesOfAnyPeriodShrinkAsAfterAFullDecode) {
+  // The period grows from 2 to 34 pixels down the picture, and the angle turns across it.
+  const Image stripes = painted({{640, 480}, {}}, [](int x, int y, int channel) {
+    const double along = x * std::cos(x / 400.0) + y * std::sin(x / 400.0);
+    return static_cast<int>(128 + 127 * std::sin(along * 6.283 / (2 + y / 15.0) + channel));
+  });
+  save("sequential.jpg", stripes, {.quality = 90, .chroma = Chroma::half});
+  save("progressive.jpg", stripes, {.progressive = true});
+  save("lossy.jp2", stripes);
+  for (const std::string input : {"sequential.jpg", "progressive.jpg", "lossy.jp2"}) {
+    const Image expected = convert(load_image(input).image, "--resize 41");
+    EXPECT_EQ(samples_of(converted(input, "--resize 41", "direct.png")), samples_of(expected))
+        << input;
   }
 }
 
-TEST_F(Pixels, ShortcutsCostAJpegAtMostHalfADecibel) {
-  save("in.jpg", scene({1003, 809}), {.quality = 92, .chroma = Chroma::half});
-  for (const std::string operation : {"--resize 221", "--resize 80", "--cover 101x133"}) {
-    const Image ideal = converted("in.jpg", operation + " --exact", "ideal.png");
-    for (const std::string chroma : {" --chroma 4:2:0", " --chroma 444"}) {
-      const Image quick = converted("in.jpg", operation + chroma, "quick.jpg");
-      const Image exact = converted("in.jpg", operation + chroma + " --exact", "exact.jpg");
-      EXPECT_GE(psnr_between(quick, ideal), psnr_between(exact, ideal) - 0.5)
-          << operation << chroma;
-      EXPECT_LT(psnr_between(quick, exact), INFINITY) << "no shortcut was taken";
-    }
-  }
+TEST_F(Pixels, ALargeJpegGivesTheSameBytesByEitherDecoder) {
+  save("tile.png", scene({120, 100}));
+  ASSERT_THAT(shell("texel convert tile.png -o in.jpg --resize 2700"), succeeds());
+  EXPECT_THAT(shell("texel convert in.jpg -o a --widths 300,700 --profile").out,
+              testing::HasSubstr("1 by the kernels"));
+  EXPECT_THAT(shell("texel convert in.jpg -o b --widths 300,700 --profile --exact").out,
+              testing::HasSubstr("1 by libjpeg"));
+  EXPECT_THAT(shell("diff -r a b"), succeeds());
 }
 
-TEST_F(Pixels, ABusyJpegIsReducedLessWhateverItsQuality) {
-  std::minstd_rand random(4);
-  const Image grain =
-      painted({{150, 150}, grey8}, [&](int, int, int) { return 60 + random() % 120; });
-  for (const std::string quality : {"50", "95"}) {
-    convert(grain, "--resize 600 --quality " + quality, "in.jpg");
-    ASSERT_THAT(shell("texel convert in.jpg --overwrite --resize 99 -o quick.png && "
-                      "texel convert in.jpg --overwrite --resize 99 -o exact.png --exact"),
-                succeeds());
-    EXPECT_GE(psnr_between(load_image("quick.png").image, load_image("exact.png").image), 44)
-        << quality;
-  }
-}
-
-TEST_F(Pixels, BoldStripesKeepTheirContrastInAThumbnail) {
-  save("in.jpg",
-       painted({{2560, 1600}, grey8},
-               [](int x, int y, int) {
-                 return static_cast<int>(128 + 110 * std::sin((x + y / 4.0) / 9));
-               }),
-       {.quality = 30});
-  const double psnr = psnr_between(converted("in.jpg", "--resize 140", "quick.png"),
-                                   converted("in.jpg", "--resize 140 --exact", "exact.png"));
-  EXPECT_GE(psnr, 44);
-  EXPECT_LT(psnr, INFINITY) << "no shortcut was taken";
-}
-
-TEST_F(Pixels, ExactGivesThePixelsOfAFullDecode) {
-  save("in.jpg", scene({400, 300}));
-  const Image expected = convert(load_image("in.jpg").image, "--resize 40");
-  ASSERT_THAT(shell("texel convert in.jpg -o exact.png --resize 40 --exact"), succeeds());
-  EXPECT_EQ(samples_in("exact.png"), samples_of(expected));
+TEST_F(Pixels, AnIrregularJpegGoesToLibjpeg) {
+  save("in.jpg", scene({120, 100}));
+  EXPECT_THAT(shell("head -c -2 in.jpg | texel convert - -o open.png --profile").out,
+              testing::HasSubstr("after the kernels gave up"));
+  EXPECT_EQ(samples_in("open.png"), samples_in("in.jpg"));
 }
 
 } // namespace

@@ -81,11 +81,11 @@ TEST(Colour, AProfileThatNoLongerFitsIsConverted) {
 
   decoder = decoder_of(
       encode_image(image_of({{8, 8}}, p3_orange).view(), FileFormat::jpeg, {}, display_p3));
-  EXPECT_TRUE(decoder.has_planes());
+  EXPECT_FALSE(decoder.converts_samples());
   EXPECT_THROW(encode_image(grey.view(), FileFormat::png, {}, decoder.frame().colour), Error);
   fit_colour(decoder, FileFormat::png, {1});
   EXPECT_EQ(decoder.frame().colour, ColourSpace{});
-  EXPECT_FALSE(decoder.has_planes());
+  EXPECT_TRUE(decoder.converts_samples());
 }
 
 TEST(Colour, PngChunksAreKeptOrBecomeAProfile) {

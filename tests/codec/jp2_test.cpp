@@ -59,7 +59,6 @@ TEST(Jp2, SamplesAreScaledFromTheirBitsAndSign) {
 TEST(Jp2, SubsampledSyccBecomesRgb) {
   const Bytes file = flat_jp2({{100}, {128, 8, false, 2}, {178, 8, false, 2}}, OPJ_CLRSPC_SYCC);
   EXPECT_THAT(last_pixel_of_jp2(file), ElementsAre(170, 64, 100));
-  EXPECT_EQ(decoder_of(file).reduce(8), 1);
 }
 
 TEST(Jp2, TooManyBitsAreRefused) {
@@ -87,34 +86,6 @@ TEST(Jp2, ABareStreamIsReadUnlessATileIsCut) {
   for (std::size_t size = 4; size < file.size() - 2; ++size) {
     EXPECT_THAT(decoding_error({file.data(), size}), HasSubstr("truncated")) << size;
   }
-}
-
-TEST(Jp2, ReducesAsFarAsIsSafe) {
-  const auto reduction = [](Shape shape, const EncodeOptions& options = {}) {
-    return decoder_of(encode_image(wave_image(shape).view(), FileFormat::jp2, options)).reduce(8);
-  };
-  EXPECT_EQ(reduction({{40, 40}}), 8);
-  EXPECT_EQ(reduction({{40, 40}}, {.lossless = true}), 4);
-  EXPECT_EQ(reduction({{40, 3}}), 2);
-  EXPECT_EQ(reduction({{40, 40}, {4}}), 1);
-}
-
-TEST(Jp2, AFlatColourSurvivesReductionExactly) {
-  Decoder decoder = decoder_of(flat_jp2({{255}, {0}, {77}}, OPJ_CLRSPC_SRGB));
-  ASSERT_EQ(decoder.reduce(8), 2);
-  EXPECT_EQ(largest_error(decoder.read_image().view(), image_of({{17, 17}}, {255, 0, 77}).view()),
-            0);
-}
-
-TEST(Jp2, AReducedPixelLiesOnTheFirstThatItCovers) {
-  Numbers ramp(61);
-  std::ranges::generate(ramp, [level = -4]() mutable { return level += 4; });
-  const Image image = image_of({{61, 8}, {1}}, ramp);
-  Decoder decoder = decoder_of(encode_image(image.view(), FileFormat::jp2, {.lossless = true}));
-  ASSERT_EQ(decoder.reduce(4), 4);
-  EXPECT_EQ(decoder.frame().reducer, Reducer::wavelet);
-  EXPECT_EQ(decoder.frame().shape.size, (Size{16, 2}));
-  EXPECT_EQ(numbers_of(decoder.read_image().view()).at(5), ramp.at(20));
 }
 
 } // namespace

@@ -6,7 +6,7 @@
 // "blur_3.rgb8.1.tile.cl". A program is written once, under the first of its names that matches.
 
 #include "ops/catalogue.hpp"
-#include "plan/submission.hpp"
+#include "plan/jpeg_launches.hpp"
 
 #include <fmt/core.h>
 #include <fmt/os.h>
@@ -108,6 +108,7 @@ void write_programs(const std::string& folder, const std::regex& wanted) {
     write(fmt::format("difference.{}", format_name), plan_difference(shape, false, device));
     write(fmt::format("difference_map.{}", format_name), plan_difference(shape, true, device));
   }
+  write("jpeg", jpeg::plan_counting({}, 1, {}, device));
   if (written.empty()) {
     throw std::runtime_error("no program's name matches");
   }

@@ -30,16 +30,9 @@ texel_add_run(many_threads COMMAND ${CMAKE_COMMAND} -E env POCL_MAX_PTHREAD_COUN
 texel_add_run(small_groups COMMAND ${CMAKE_COMMAND} -E env POCL_MAX_WORK_GROUP_SIZE=48
               $<TARGET_FILE:test_engine> --gtest_filter=Engines.*WorkGroups*)
 
-find_program(OCLGRIND oclgrind)
+texel_add_simulated_run(oclgrind $<TARGET_FILE:test_engine> --gtest_filter=SmallCases*)
 if(OCLGRIND)
-  texel_add_run(oclgrind COMMAND ${OCLGRIND} --data-races --check-api
-                $<TARGET_FILE:test_engine> --gtest_filter=SmallCases*)
-  # Oclgrind only prints what it finds.
-  set_tests_properties(oclgrind PROPERTIES LABELS kernels FAIL_REGULAR_EXPRESSION
-    "Invalid |exceeds|data race|Work-group divergence|Oclgrind - |OCLGRIND FATAL")
   texel_add_run(oclgrind_stores COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/stores_test.sh ${OCLGRIND}
                 $<TARGET_FILE:texel_cli> ${PROJECT_SOURCE_DIR}/images/chart.png)
   set_tests_properties(oclgrind_stores PROPERTIES LABELS kernels)
-else()
-  message(WARNING "Oclgrind is not installed, so no test checks the kernels' bounds and races")
 endif()

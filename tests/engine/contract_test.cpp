@@ -2,6 +2,7 @@
 
 #include "compute/opencl.hpp"
 #include "engine/support.hpp"
+#include "plan/jpeg_launches.hpp"
 #include "plan/program.hpp"
 #include "plan/submission.hpp"
 
@@ -67,6 +68,10 @@ std::vector<Launch> every_launch() {
   const Device& device = engine().device();
   std::vector<Launch> launches = plan_bounds(shape, 1, {device}).launches;
   launches.append_range(plan_difference(shape, true, device).launches);
+  const JpegScan scan{shape.size, {{.blocks = {1, 1}}}};
+  launches.append_range(jpeg::plan_counting({}, 1, {}, device).launches);
+  launches.append_range(jpeg::plan_decoding(scan, {}, 1, {}, {}, device).launches);
+  launches.append_range(jpeg::plan_colouring(scan, 1, {}, device).launches);
   launches.append_range(launches_for(users_pipeline("float4 pixel(PIXEL) { return at(1, 0); }"), {},
                                      {.schedule = Schedule::tile}));
   for (const char* text : {"--resize 200% --filter bilinear", "--rotate 9"}) {
@@ -125,7 +130,7 @@ TEST(EveryLaunch, PassesTheArgumentsThatItsKernelNames) {
   for (const Launch& launch : every_launch()) {
     cl::Program program(context, launch.program);
     program.build("-w -cl-kernel-arg-info");
-    const cl::Kernel kernel(program, "run");
+    const cl::Kernel kernel(program, std::string(launch.kernel).c_str());
     std::vector<std::string> taken;
     for (cl_uint i = 0; i < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++i) {
       const std::string type = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i);

@@ -179,14 +179,6 @@ TEST(Engines, WorkGroupsShrinkToWhatAKernelAllows) {
   EXPECT_THROW(trusting.run(pipeline, source.view(), {too_wide}), UnsupportedError);
 }
 
-TEST(Engines, ShrinkingAveragedPixelsMatchesTheReference) {
-  for (const Variant variant :
-       {Variant{Layout::buffer, Sampling::manual, Schedule::strip}, plain_variant}) {
-    expect_exact("--resample 0,0,40,30,23,9,4", {3, Depth::u16}, variant, {{40, 30}, {47, 33}});
-    expect_exact("--resample 0,0,2,3,1,7,8", {3, Depth::u16}, variant, {{2, 3}});
-  }
-}
-
 TEST(Engines, ACpuCopiesNothing) {
   if (!engine().device().is_cpu || !engine().device().shares_host_memory) {
     GTEST_SKIP() << "the device has memory of its own";

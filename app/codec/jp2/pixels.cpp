@@ -71,26 +71,6 @@ Jp2Image jp2_image_of(View pixels, const std::vector<Image>& extras, const Codin
   return image;
 }
 
-// The weights, 1 14 1 each way, undo the wavelet's gain. Rounding down undoes its bias.
-void soften_jp2_channel(opj_image_comp_t& plane) {
-  const std::size_t width = plane.w;
-  std::vector<OPJ_INT32> above(plane.data, plane.data + width);
-  std::vector<std::int64_t> sums(width + 2);
-  for (std::size_t y = 0; y < plane.h; ++y) {
-    OPJ_INT32* row = plane.data + y * width;
-    const OPJ_INT32* below = y + 1 < plane.h ? row + width : row;
-    for (std::size_t x = 0; x < width; ++x) {
-      sums[x + 1] = above[x] + std::int64_t{14} * row[x] + below[x];
-      above[x] = row[x];
-    }
-    sums.front() = sums[1];
-    sums.back() = sums[width];
-    for (std::size_t x = 0; x < width; ++x) {
-      row[x] = static_cast<OPJ_INT32>((sums[x] + 14 * sums[x + 1] + sums[x + 2]) >> 8);
-    }
-  }
-}
-
 void copy_jp2_pixels(const opj_image_t& image, MutableView pixels, std::vector<Image>& extras) {
   const Format format = pixels.shape.format;
   const auto copy_plane =

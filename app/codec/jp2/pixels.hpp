@@ -8,10 +8,6 @@ namespace texel {
 
 Jp2Image jp2_image_of(View pixels, const std::vector<Image>& extras, const Coding& coding);
 
-/// Corrects a channel that the reversible wavelet has reduced, which leaves it sharper than a
-/// resize would and, by its rounding, half a level brighter wherever it is not flat.
-void soften_jp2_channel(opj_image_comp_t& plane);
-
 /// Scales the samples to the pixels' depth, and repeats those of subsampled channels.
 void copy_jp2_pixels(const opj_image_t& image, MutableView pixels, std::vector<Image>& extras);
 

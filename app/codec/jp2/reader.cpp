@@ -4,7 +4,7 @@
 #include "codec/jp2/stream.hpp"
 #include "codec/parts.hpp"
 
-#include <bit>
+#include <algorithm>
 
 namespace texel {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 /// One pass of OpenJPEG over a file. Its constructor reads the headers.
 class Jp2Input {
 public:
-  Jp2Input(ByteSpan file, int halvings)
+  explicit Jp2Input(ByteSpan file)
       : file_(file),
         codec_(opj_create_decompress(is_bare_jp2_stream(file) ? OPJ_CODEC_J2K : OPJ_CODEC_JP2)) {
     opj_stream_set_user_data(stream_.get(), this, nullptr);
@@ -28,7 +28,6 @@ public:
     });
     opj_dparameters_t parameters;
     opj_set_default_decoder_parameters(&parameters);
-    parameters.cp_reduce = halvings;
     check(opj_setup_decoder(codec_.get(), &parameters));
     codec_.use_threads();
     opj_image_t* image = nullptr;
@@ -90,16 +89,13 @@ class Jp2Reader final : public WholeFrameReader {
 public:
   explicit Jp2Reader(const Source& source) : file_(source.map()) {
     check_stream();
-    const Jp2Input input(*file_, 0);
+    const Jp2Input input(*file_);
     read_shape(input);
-    read_wavelets(input);
-    set_halvings(0);
-  }
-
-  int reduce(int most) override {
-    const int wanted = static_cast<int>(std::bit_width(static_cast<unsigned>(most))) - 1;
-    set_halvings(std::clamp(wanted, 0, most_halvings_));
-    return 1 << halvings_;
+    frame.coding.lossless = std::ranges::contains(input.wavelets(), 1U, &opj_tccp_info_t::qmfbid);
+    // OpenJPEG copies the file, and holds a tile and the image as 32-bit samples.
+    const std::size_t samples =
+        frame.shape.size.pixels() * (frame.shape.format.channels + frame.extras.size());
+    memory_bytes = (std::size_t{2} << 20) + 2 * file_->size() + frame.shape.bytes() + 8 * samples;
   }
 
 private:
@@ -136,7 +132,7 @@ private:
     if (bits > 16) {
       throw Error("JPEG 2000 with more than 16 bits is not supported");
     }
-    full_size_ = checked_size(image.x1 - image.x0, image.y1 - image.y0);
+    frame.shape.size = checked_size(image.x1 - image.x0, image.y1 - image.y0);
     const Jp2Channels channels = read_jp2_container(*file_, static_cast<int>(planes.size()), frame);
     frame.shape.format = {channels.colours + (channels.has_alpha ? 1 : 0),
                           bits > 8 ? Depth::u16 : Depth::u8};
@@ -148,41 +144,9 @@ private:
                (channels.colours == 3 && planes[1].dx * planes[1].dy > planes[0].dx * planes[0].dy);
   }
 
-  void read_wavelets(const Jp2Input& input) {
-    const opj_image_t& image = input.image();
-    // The wavelet does not weight colour by alpha, and its samples lie on the canvas's grid.
-    most_halvings_ = frame.shape.format.has_alpha() || !frame.extras.empty()
-                         ? 0
-                         : std::countr_zero(image.x0 | image.y0 | 8U);
-    for (const opj_image_comp_t& plane : input.planes()) {
-      most_halvings_ = plane.dx == 1 && plane.dy == 1 && plane.prec >= 8 ? most_halvings_ : 0;
-    }
-    for (const opj_tccp_info_t& wavelet : input.wavelets()) {
-      most_halvings_ = std::min(most_halvings_, static_cast<int>(wavelet.numresolutions) - 1);
-      is_reversible_ = is_reversible_ || wavelet.qmfbid == 1;
-    }
-    // Its rounding errors add up with each halving.
-    most_halvings_ = is_reversible_ ? std::min(most_halvings_, 2) : most_halvings_;
-    frame.reducer = Reducer::wavelet;
-    frame.coding.lossless = is_reversible_;
-  }
-
-  void set_halvings(int halvings) {
-    halvings_ = halvings;
-    frame.shape.size = {((full_size_.width - 1) >> halvings) + 1,
-                        ((full_size_.height - 1) >> halvings) + 1};
-    // OpenJPEG copies the file, and holds a tile and the image as 32-bit samples.
-    const std::size_t samples =
-        frame.shape.size.pixels() * (frame.shape.format.channels + frame.extras.size());
-    memory_bytes = (std::size_t{2} << 20) + 2 * file_->size() + frame.shape.bytes() + 8 * samples;
-  }
-
   void decode(MutableView pixels) override {
-    Jp2Input input(*file_, halvings_);
+    Jp2Input input(*file_);
     input.decode();
-    if (is_reversible_ && halvings_ > 0) {
-      std::ranges::for_each(input.planes(), soften_jp2_channel);
-    }
     copy_jp2_pixels(input.image(), pixels, extras);
     if (is_sycc_) {
       sycc_to_rgb(pixels);
@@ -190,11 +154,7 @@ private:
   }
 
   std::shared_ptr<const ByteSpan> file_;
-  Size full_size_;
   bool is_sycc_ = false;
-  bool is_reversible_ = false;
-  int most_halvings_ = 0;
-  int halvings_ = 0;
 };
 
 } // namespace

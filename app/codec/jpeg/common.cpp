@@ -105,14 +105,4 @@ void JpegInput::check_complete() {
   }
 }
 
-BlockRows::BlockRows(const std::array<Size, 3>& sizes) {
-  for (int c = 0; c < 3; ++c) {
-    planes_[c] = Image({sizes[c], {1}});
-    for (int y = 0; y < sizes[c].height; ++y) {
-      rows_[c].push_back(samples_of(plane(c), y).data());
-    }
-    tops_[c] = rows_[c].data();
-  }
-}
-
 } // namespace texel

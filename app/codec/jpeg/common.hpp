@@ -50,17 +50,4 @@ private:
   bool ran_out_ = false;
 };
 
-/// One row of blocks of each of three planes, padded to whole blocks as raw data must be.
-class BlockRows {
-public:
-  explicit BlockRows(const std::array<Size, 3>& sizes);
-  MutableView plane(int index) { return planes_.at(index).view(); }
-  JSAMPIMAGE pointers() { return tops_.data(); }
-
-private:
-  std::array<Image, 3> planes_;
-  std::array<std::vector<JSAMPROW>, 3> rows_;
-  std::array<JSAMPARRAY, 3> tops_{};
-};
-
 } // namespace texel

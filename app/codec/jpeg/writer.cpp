@@ -35,15 +35,6 @@ struct JpegOutput : jpeg_destination_mgr {
   Bytes buffer = Bytes(64 << 10);
 };
 
-/// Fills a band from `top` on, repeating the plane's last column and row as padding.
-void fill_block_rows(View plane, int top, MutableView band) {
-  for (int y = 0; y < band.shape.size.height; ++y) {
-    const auto source = samples_of(plane, std::min(top + y, plane.shape.size.height - 1));
-    const auto target = samples_of(band, y);
-    std::fill(std::copy(source.begin(), source.end(), target.begin()), target.end(), source.back());
-  }
-}
-
 class JpegWriter final : public Writer {
 public:
   using Writer::Writer;
@@ -57,28 +48,11 @@ public:
 
   void write(View rows, int first_row) override {
     if (first_row == 0) {
-      start(false);
+      start();
     }
     for (int y = 0; y < rows.shape.size.height; ++y) {
       auto* row = const_cast<JSAMPROW>(samples_of(rows, y).data());
       jpeg_write_scanlines(&info_, &row, 1);
-    }
-  }
-
-  void write_planes(const std::array<View, 3>& planes) override {
-    start(true);
-    std::array<Size, 3> band_sizes;
-    for (int c = 0; c < 3; ++c) {
-      const jpeg_component_info& component = info_.comp_info[c];
-      band_sizes[c] = {static_cast<int>(component.width_in_blocks) * DCTSIZE,
-                       component.v_samp_factor * DCTSIZE};
-    }
-    BlockRows band(band_sizes);
-    for (int index = 0; info_.next_scanline < info_.image_height; ++index) {
-      for (int c = 0; c < 3; ++c) {
-        fill_block_rows(planes[c], index * band_sizes[c].height, band.plane(c));
-      }
-      jpeg_write_raw_data(&info_, band.pointers(), band_sizes[0].height);
     }
   }
 
@@ -106,7 +80,7 @@ public:
   }
 
 private:
-  void start(bool as_planes) {
+  void start() {
     const auto [size, format] = frame.shape;
     info_.image_width = size.width;
     info_.image_height = size.height;
@@ -116,7 +90,6 @@ private:
     set_jpeg_quantisation(info_, frame.coding, setup.options);
     set_jpeg_scans(info_, frame.coding, setup.options);
     set_jpeg_headers(info_, frame);
-    info_.raw_data_in = as_planes;
     jpeg_start_compress(&info_, TRUE);
     write_jpeg_metadata(info_, frame);
   }

@@ -39,6 +39,7 @@ using RowWriter = std::function<void(View rows)>;
 /// An image that stays on the device that it was uploaded to.
 class DeviceImage {
   friend class Engine;
+  friend class JpegDecoder;
   struct State;
   explicit DeviceImage(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
@@ -110,6 +111,7 @@ public:
   Difference difference(View first, View second, Image* map = nullptr) const;
 
 private:
+  friend class JpegDecoder;
   struct State;
   std::unique_ptr<State> state_;
 };

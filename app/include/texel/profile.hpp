@@ -43,6 +43,8 @@ struct Command {
 struct Profile {
   std::vector<Command> commands;
   double build_ms = 0; ///< Host time spent building programs.
+  /// When a program was ready that the run had waited for, whichever thread built it.
+  std::vector<std::chrono::steady_clock::time_point> builds_awaited;
 
   double milliseconds(Stage stage) const {
     double sum = 0;

@@ -1,12 +1,14 @@
 // Filters with weights from a table. Four neighbouring pixels share one stretch of `taps` source
 // pixels, padded with zeros, so each source pixel is loaded once for the four.
-// Needs: AHEAD, get_colour, patch, patch_of_*, prefetch_*, span_of_*.
+// Needs: AHEAD, HAS_WHOLE_WEIGHTS, get_colour, lower_pairs, patch, patch_of_*, prefetch_*,
+//   span_of_*, upper_pairs.
 // Provides: AXES, WITH_AXES, TAPS_PER_SUM, columns_for, filter_down, filter_across.
 
 #define AXES                                                                                       \
   __global const int *first_x, __global const float *weights_x, __global const int *first_y,       \
-      __global const float *weights_y, int2 taps
-#define WITH_AXES first_x, weights_x, first_y, weights_y, taps
+      __global const float *weights_y, int2 taps, __global const int *whole_weights_y,             \
+      float whole_unit
+#define WITH_AXES first_x, weights_x, first_y, weights_y, taps, whole_weights_y, whole_unit
 
 // Thousands of taps added one by one would drift by several 16-bit levels.
 #define TAPS_PER_SUM 256
@@ -50,6 +52,41 @@ INLINE colour read_ahead(patch from, int row) {
   return span_of_source(from, 0, row);
 }
 
+// With AVX2, 8-bit rows are weighed two at a time by 16-bit weights, which is twice as fast.
+// `whole_unit` is what 1 is worth in those, or 0 if they would be too coarse.
+#if defined(HAS_WHOLE_WEIGHTS) && FEW_REGISTERS && defined(DOT_PAIRS)
+#define WEIGHS_PAIRS (whole_unit > 0.0f)
+
+INLINE void filter_pairs(patch from, __global const int* weights, int taps, float unit,
+                         __global lanes* out) {
+#pragma unroll
+  for (int c = 0; c < CHANNELS; ++c) {
+    int8 lower[4] = {0, 0, 0, 0}, upper[4] = {0, 0, 0, 0};
+#pragma nounroll
+    for (long k = 0; k < taps; k += 2) {
+      if (c == 0) {
+        prefetch_source(from, AHEAD, k);
+        prefetch_source(from, AHEAD, k + 1);
+      }
+      __global const uchar* row = from.start + k * from.pitch + 16 * c;
+      const short16 a = CONVERT(short, 16, LOAD(uchar, 16, row));
+      const short16 b = CONVERT(short, 16, LOAD(uchar, 16, row + from.pitch));
+#pragma unroll
+      for (int j = 0; j < 4; ++j) {
+        const int8 pair = weights[2 * k + j];
+        lower[j] += DOT_PAIRS(lower_pairs(a, b), pair);
+        upper[j] += DOT_PAIRS(upper_pairs(a, b), pair);
+      }
+    }
+#pragma unroll
+    for (int j = 0; j < 4; ++j) {
+      out[j * CHANNELS + c] =
+          to_lanes(((int16)(lower[j].lo, upper[j].lo, lower[j].hi, upper[j].hi))) * unit;
+    }
+  }
+}
+#endif
+
 INLINE void filter_down(SOURCE, AXES, int x, int y, int rows, __global uchar* spare,
                         __global lanes* work, __global lanes* out) {
   const int top = first_y[y / 4];
@@ -60,6 +97,13 @@ INLINE void filter_down(SOURCE, AXES, int x, int y, int rows, __global uchar* sp
     const int group = (y + row) / 4;
     patch below = from;
     below.start += (first_y[group] - top) * from.pitch;
+#ifdef WEIGHS_PAIRS
+    if (WEIGHS_PAIRS) {
+      filter_pairs(below, whole_weights_y + 2 * (long)group * taps.y, taps.y, whole_unit,
+                   out + row * CHANNELS);
+      continue;
+    }
+#endif
     FILTER_FOUR(read_ahead(below, k), weights_y + 4 * (long)group * taps.y, taps.y,
                 out + row * CHANNELS)
   }
