@@ -11,7 +11,7 @@ namespace {
 using argument::value;
 
 /// A wrong guess seldom outlasts this.
-constexpr std::uint32_t run_up_bits = 8 * 512;
+constexpr std::uint32_t run_up_bits = 8 * 768;
 /// The pixels that `colour` makes at once.
 constexpr int colour_span = 32;
 
@@ -176,7 +176,7 @@ Submission plan_decoding(const JpegScan& scan, const ScanInputs& inputs, int mcu
   const Size luma = scan.components.front().blocks;
   const Size chroma = scan.components.back().blocks;
   const int blocks = scan.mcu_blocks();
-  constexpr std::size_t block_bytes = 128;
+  constexpr std::size_t block_bytes = 256;
 
   Submission made;
   std::vector<Argument> arguments = add_scan(made, inputs);

@@ -47,6 +47,11 @@ constexpr int place_of(int row, int column) {
   return order.at(row) / 2 * 16 + order.at(column) * 2 + order.at(row) % 2;
 }
 
+/// Packing to 16 bits swaps the middle quarters of each 16 numbers.
+constexpr int before_packing(int place) {
+  return (place & ~12) | (place & 4) * 2 | (place & 8) / 2;
+}
+
 constexpr std::array<int, block_size> places_in_zigzag = [] {
   std::array<int, block_size> places{};
   for (int diagonal = 0, next = 0; diagonal < 15; ++diagonal) {
@@ -209,7 +214,7 @@ struct BlockCoding {
 void set_states(ScanTables& tables, std::span<const BlockCoding> blocks, std::size_t block,
                 bool is_after_error) {
   constexpr std::int64_t second_half = state_count / 2;
-  constexpr std::int64_t one_block = std::int64_t{2 * block_size} << 32;
+  constexpr std::int64_t one_block = std::int64_t{4 * block_size} << 32;
   const std::size_t next = (block + 1) % blocks.size();
   for (int sum = 0; sum < states_per_block; ++sum) {
     const std::int64_t index = (is_after_error ? second_half : 0) + block * states_per_block + sum;
@@ -229,7 +234,7 @@ void set_states(ScanTables& tables, std::span<const BlockCoding> blocks, std::si
     tables.decoding_table[index] = has_room ? lookups.pair : lookups.single;
     tables.dc_weight[index] = is_at_dc ? std::int64_t{1} << coding.component * dc_bits : 0;
     // The end of a block stores its 0 in the last coefficient.
-    tables.place[index] = 2 * places_in_zigzag[std::clamp(sum, 1, block_size) - 1];
+    tables.place[index] = 4 * before_packing(places_in_zigzag[std::clamp(sum, 1, block_size) - 1]);
   }
 }
 

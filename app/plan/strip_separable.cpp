@@ -62,6 +62,7 @@ bool suits_whole_weights(const Dispatch& dispatch) {
 /// Groups of four as 16-bit numbers, with each two taps side by side.
 struct WholeWeights {
   std::vector<std::int16_t> pairs = {0, 0};
+  std::vector<std::array<int, 2>> shared = {{}};
   float unit = 0;
 };
 
@@ -76,8 +77,10 @@ WholeWeights whole_weights(const Dispatch& dispatch, const GroupedTaps& y) {
   const double largest = std::ranges::max(
       all.weights | std::views::transform([](float weight) { return std::abs(weight); }));
   const double scale = std::exp2(std::floor(std::log2((INT16_MAX - 1) / largest)));
-  WholeWeights whole{std::vector<std::int16_t>(y.weights.size()), static_cast<float>(1 / scale)};
+  WholeWeights whole{
+      std::vector<std::int16_t>(y.weights.size()), {}, static_cast<float>(1 / scale)};
   for (std::size_t first = 0; first < y.weights.size(); first += std::size_t{group} * y.taps) {
+    auto& [shared_first, shared_end] = whole.shared.emplace_back(std::array{y.taps, 0});
     for (int j = 0; j < group; ++j) {
       // Rounding the running sum keeps the total exact, so a flat area keeps its level.
       double sum = 0;
@@ -86,8 +89,13 @@ WholeWeights whole_weights(const Dispatch& dispatch, const GroupedTaps& y) {
         const int before = std::exchange(rounded, static_cast<int>(std::rint(sum)));
         whole.pairs[first + (k / 2 * group + j) * 2 + k % 2] =
             static_cast<std::int16_t>(rounded - before);
+        if (rounded != before) {
+          shared_first = j < 2 ? shared_first : std::min(shared_first, k / 2 * 2);
+          shared_end = j < 2 ? std::max(shared_end, k / 2 * 2 + 2) : shared_end;
+        }
       }
     }
+    shared_end = std::max(shared_first, shared_end);
   }
   return whole;
 }
@@ -100,6 +108,7 @@ void append_axes(Launch& launch, const GroupedTaps& x, const GroupedTaps& y,
                   {"weights_y", argument::constants(y.weights)},
                   {"taps", argument::value(x.taps, y.taps)},
                   {"whole_weights_y", argument::constants(whole.pairs)},
+                  {"shared_taps", argument::constants(whole.shared)},
                   {"whole_unit", argument::value(whole.unit)}});
 }
 

@@ -20,27 +20,35 @@ typedef struct {
   uint dc[3];
 } progress;
 
-// Stores up to two values in a stream's blocks.
+// Stores up to two values in a stream's blocks. They are ints, since a CPU is slower to store less.
 INLINE ulong decode_step(__global const scan_tables* tables, reader* at, __global uchar* blocks,
                          ulong window) {
   const ulong entry = entry_at(tables->decoding_table[(uint)at->state], window);
   const ulong state = settled(tables, at->state);
   __global uchar* block = blocks + (state >> 32);
-  __global const char* earlier = (__global const char*)(tables->earlier + entry);
-  *(__global short*)(block + tables->place[(uint)state + (uchar)earlier[0]]) = earlier[1];
   const reading found = read_code(tables, entry, window);
   window = move_on(at, state, found, window);
-  *(__global short*)(block + tables->place[(uint)at->state]) = found.value;
+  // Every load comes first, or it would wait for the stores.
+  __global const char* earlier = (__global const char*)(tables->earlier + entry);
+  const uint earlier_place = tables->place[(uint)state + (uchar)earlier[0]];
+  const uint place = tables->place[(uint)at->state];
+  const int earlier_value = earlier[1];
+  *(__global int*)(block + earlier_place) = earlier_value;
+  *(__global int*)(block + place) = found.value;
   return window;
 }
 
-INLINE void clear_blocks(__global uchar* first, __global uchar* end) {
-#pragma nounroll
-  for (__global int4* next = (__global int4*)first; next < (__global int4*)end; next += 8) {
+INLINE void clear_block(__global uchar* block) {
 #pragma unroll
-    for (int i = 0; i < 8; ++i) {
-      next[i] = 0;
-    }
+  for (int i = 0; i < 8; ++i) {
+    ((__global int8*)block)[i] = 0;
+  }
+}
+
+INLINE void clear_blocks(__global uchar* first, __global const uchar* end) {
+#pragma nounroll
+  for (; first < end; first += BLOCK_BYTES) {
+    clear_block(first);
   }
 }
 
@@ -53,16 +61,18 @@ INLINE __global uchar* transform_blocks(__global uchar* block, __global const uc
   for (; block < end && mcu < made->end_mcu; block += BLOCK_BYTES) {
     __global const int* place = (__global const int*)(tables->blocks + in_mcu);
     const int component = place[0];
-    __global short16* coefficients = (__global short16*)block;
+    __global const int8* coefficients = (__global const int8*)block;
     const ushort predicted = made->dc[component];
-    made->dc[component] += *(__global short*)block;
+    made->dc[component] += *(__global int*)block;
     if (mcu >= first_wanted) {
       __global const short16* quantisers = (__global const short16*)tables->quantisers[component];
       short16 dequantised[4];
 #pragma unroll
       for (int i = 0; i < 4; ++i) {
         const int8 offset = (int8)(i == 0 ? predicted : 0, 0, 0, 0, 0, 0, 0, 0);
-        dequantised[i] = (coefficients[i] + as_short16(offset)) * quantisers[i];
+        dequantised[i] = (as_short16(packed_shorts(coefficients[2 * i], coefficients[2 * i + 1])) +
+                          as_short16(offset)) *
+                         quantisers[i];
       }
       const bool is_luma = component == 0;
       const long pitch = is_luma ? luma_pitch : blue_pitch;
@@ -73,10 +83,7 @@ INLINE __global uchar* transform_blocks(__global uchar* block, __global const uc
       PREFETCH(to + (uint)x / 8 % 8 * pitch + 128);
       inverse_dct(dequantised, to, pitch);
     }
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      coefficients[i] = 0;
-    }
+    clear_block(block);
     if (++in_mcu == mcus.z) {
       in_mcu = 0, ++mcu;
       if (++column == mcus.x) {
@@ -161,10 +168,10 @@ JPEG_KERNEL decode(SCAN, __global const stretch* stretches, long stretches_pitch
         made[s].is_busy = false;
       } else if (open != first) {
 #pragma unroll
-        for (int i = 0; i < 4; ++i) {
-          ((__global short16*)first)[i] = ((__global short16*)open)[i];
-          ((__global short16*)open)[i] = 0;
+        for (int i = 0; i < 8; ++i) {
+          ((__global int8*)first)[i] = ((__global int8*)open)[i];
         }
+        clear_block(open);
       }
     }
   }

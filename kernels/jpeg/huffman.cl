@@ -46,7 +46,7 @@ typedef struct {
 // Workers draw from `total` stretches.
 #define WORKERS_DRAW int total, __global uchar *scratch, long room_bytes
 
-#define BLOCK_BYTES 128
+#define BLOCK_BYTES 256
 #define MOST_STEP_BITS 27
 #define FOR_EACH_STREAM(s) _Pragma("unroll") for (int s = 0; s < STREAMS; ++s)
 

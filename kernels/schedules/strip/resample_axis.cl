@@ -7,8 +7,9 @@
 #define AXES                                                                                       \
   __global const int *first_x, __global const float *weights_x, __global const int *first_y,       \
       __global const float *weights_y, int2 taps, __global const int *whole_weights_y,             \
-      float whole_unit
-#define WITH_AXES first_x, weights_x, first_y, weights_y, taps, whole_weights_y, whole_unit
+      __global const int2 *shared_taps, float whole_unit
+#define WITH_AXES                                                                                  \
+  first_x, weights_x, first_y, weights_y, taps, whole_weights_y, shared_taps, whole_unit
 
 // Thousands of taps added one by one would drift by several 16-bit levels.
 #define TAPS_PER_SUM 256
@@ -52,32 +53,43 @@ INLINE colour read_ahead(patch from, int row) {
   return span_of_source(from, 0, row);
 }
 
-// With AVX2, 8-bit rows are weighed two at a time by 16-bit weights, which is twice as fast.
+// With AVX2, 8-bit rows are weighed two at a time by 16-bit weights. Of four pixels, only
+// the first two read taps before their `shared_taps`, and only the last two those after.
 // `whole_unit` is what 1 is worth in those, or 0 if they would be too coarse.
 #if defined(HAS_WHOLE_WEIGHTS) && FEW_REGISTERS && defined(DOT_PAIRS)
 #define WEIGHS_PAIRS (whole_unit > 0.0f)
 
-INLINE void filter_pairs(patch from, __global const int* weights, int taps, float unit,
+// Adds the taps from `first` to before `end` to the sums from `j` to before `end_j`.
+INLINE void add_pairs(patch from, int c, __global const int* weights, long first, long end, int j,
+                      int end_j, int8* lower, int8* upper) {
+#pragma nounroll
+  for (long k = first; k < end; k += 2) {
+    if (c == 0) {
+      prefetch_source(from, AHEAD, k);
+      prefetch_source(from, AHEAD, k + 1);
+    }
+    __global const uchar* row = from.start + k * from.pitch + 16 * c;
+    const short16 a = CONVERT(short, 16, LOAD(uchar, 16, row));
+    const short16 b = CONVERT(short, 16, LOAD(uchar, 16, row + from.pitch));
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      if (i >= j && i < end_j) {
+        const int8 pair = weights[2 * k + i];
+        lower[i] += DOT_PAIRS(lower_pairs(a, b), pair);
+        upper[i] += DOT_PAIRS(upper_pairs(a, b), pair);
+      }
+    }
+  }
+}
+
+INLINE void filter_pairs(patch from, __global const int* weights, int taps, int2 shared, float unit,
                          __global lanes* out) {
 #pragma unroll
   for (int c = 0; c < CHANNELS; ++c) {
     int8 lower[4] = {0, 0, 0, 0}, upper[4] = {0, 0, 0, 0};
-#pragma nounroll
-    for (long k = 0; k < taps; k += 2) {
-      if (c == 0) {
-        prefetch_source(from, AHEAD, k);
-        prefetch_source(from, AHEAD, k + 1);
-      }
-      __global const uchar* row = from.start + k * from.pitch + 16 * c;
-      const short16 a = CONVERT(short, 16, LOAD(uchar, 16, row));
-      const short16 b = CONVERT(short, 16, LOAD(uchar, 16, row + from.pitch));
-#pragma unroll
-      for (int j = 0; j < 4; ++j) {
-        const int8 pair = weights[2 * k + j];
-        lower[j] += DOT_PAIRS(lower_pairs(a, b), pair);
-        upper[j] += DOT_PAIRS(upper_pairs(a, b), pair);
-      }
-    }
+    add_pairs(from, c, weights, 0, shared.x, 0, 2, lower, upper);
+    add_pairs(from, c, weights, shared.x, shared.y, 0, 4, lower, upper);
+    add_pairs(from, c, weights, shared.y, taps, 2, 4, lower, upper);
 #pragma unroll
     for (int j = 0; j < 4; ++j) {
       out[j * CHANNELS + c] =
@@ -99,8 +111,8 @@ INLINE void filter_down(SOURCE, AXES, int x, int y, int rows, __global uchar* sp
     below.start += (first_y[group] - top) * from.pitch;
 #ifdef WEIGHS_PAIRS
     if (WEIGHS_PAIRS) {
-      filter_pairs(below, whole_weights_y + 2 * (long)group * taps.y, taps.y, whole_unit,
-                   out + row * CHANNELS);
+      filter_pairs(below, whole_weights_y + 2 * (long)group * taps.y, taps.y, shared_taps[group],
+                   whole_unit, out + row * CHANNELS);
       continue;
     }
 #endif
