@@ -1,5 +1,7 @@
 #include "batch/pixel_reader.hpp"
 
+#include "plan/choice.hpp"
+
 namespace texel::batch {
 namespace {
 
@@ -26,8 +28,14 @@ std::optional<JpegScan> scan_for_kernels(const Decoder& decoder, const Context& 
 PixelReader::PixelReader(Decoder& decoder, const Context& context, Decoding* record)
     : decoder_(decoder), context_(context), record_(record),
       scan_(scan_for_kernels(decoder, context)) {
-  if (record_ != nullptr && decoder.format() == FileFormat::jpeg) {
-    record_->jpeg = scan_ ? Decoding::Jpeg::kernels : Decoding::Jpeg::libjpeg;
+  if (decoder.format() == FileFormat::jpeg) {
+    note(scan_ ? Decoding::Jpeg::kernels : Decoding::Jpeg::libjpeg);
+  }
+}
+
+void PixelReader::note(Decoding::Jpeg decoder) {
+  if (record_ != nullptr) {
+    record_->jpeg = decoder;
   }
 }
 
@@ -38,6 +46,13 @@ std::size_t PixelReader::memory_bytes(const Decoder& decoder, const Context& con
 }
 
 JpegDecoder* PixelReader::kernels() {
+  // A CPU that cannot run strips would take a GPU's schedule, and be many times slower than
+  // libjpeg.
+  if (scan_ && !context_.engine.get().device().is_gpu &&
+      !runs_strips(context_.engine.get().device())) {
+    scan_.reset();
+    note(Decoding::Jpeg::libjpeg);
+  }
   if (scan_) {
     kernels_.emplace(context_.engine.get(), *std::exchange(scan_, {}),
                      record_ != nullptr && context_.records_tasks ? &record_->profile : nullptr,
@@ -49,9 +64,7 @@ JpegDecoder* PixelReader::kernels() {
 bool PixelReader::keep_on(bool succeeded) {
   if (!succeeded) {
     kernels_.reset();
-    if (record_ != nullptr) {
-      record_->jpeg = Decoding::Jpeg::irregular;
-    }
+    note(Decoding::Jpeg::irregular);
   }
   return succeeded;
 }

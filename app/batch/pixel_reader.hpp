@@ -26,6 +26,7 @@ public:
 
 private:
   JpegDecoder* kernels();
+  void note(Decoding::Jpeg decoder);
   bool keep_on(bool succeeded);
 
   Decoder& decoder_;

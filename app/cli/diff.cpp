@@ -71,6 +71,7 @@ Exit run_diff(const DiffArguments& arguments) {
   if (wants_map) {
     check_map_name(arguments);
   }
+  announce_compiling();
   const Engine engine(arguments.device);
   Image first = upright_pixels(engine, load_input(arguments.files[0], arguments.load));
   Image second = upright_pixels(engine, load_input(arguments.files[1], arguments.load));

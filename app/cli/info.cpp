@@ -182,6 +182,7 @@ std::string info_text(const std::string& path, const FileFacts& file) {
 }
 
 Exit run_info(const InfoArguments& arguments) {
+  announce_compiling();
   const Engine engine(arguments.device);
   Exit status = Exit::done;
   for (const std::string& path : arguments.files) {

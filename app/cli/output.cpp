@@ -1,5 +1,7 @@
 #include "cli/output.hpp"
 
+#include "compute/programs.hpp"
+#include "platform/process.hpp"
 #include "platform/text.hpp"
 
 #include <texel/error.hpp>
@@ -40,6 +42,12 @@ void print_file_error(std::string_view file, std::string_view message) {
 
 void print_compiling(const std::string& label) {
   print_error(fmt::format("compiling {} for this device; later runs will not wait for it", label));
+}
+
+void announce_compiling() {
+  if (terminal_columns(stderr) > 0) {
+    on_slow_compile(print_compiling);
+  }
 }
 
 } // namespace texel::cli

@@ -26,4 +26,7 @@ void print_file_error(std::string_view file, std::string_view message);
 /// Explains a wait for the driver's compiler, on stderr.
 void print_compiling(const std::string& label);
 
+/// Has that happen from now on, if stderr is a terminal.
+void announce_compiling();
+
 } // namespace texel::cli

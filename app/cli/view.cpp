@@ -45,6 +45,7 @@ Exit run_view(const ViewArguments& arguments) {
   LoadedImage loaded = load_input(file, arguments.load);
   const view::Display* display = arguments.benchmark ? nullptr : &view::load_display();
 
+  announce_compiling();
   const Engine engine(arguments.device);
   view::Renderer renderer(engine, upright_pixels(engine, std::move(loaded)), operations);
   view::Look look{.variant = arguments.variant};

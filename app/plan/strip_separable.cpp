@@ -69,14 +69,17 @@ struct WholeWeights {
 WholeWeights whole_weights(const Dispatch& dispatch, const GroupedTaps& y) {
   constexpr int group = 4;
   const Taps& all = dispatch.pass.taps(1);
-  // With more, the sums could overflow. Every section of an image must decide alike.
+  // With more taps the rounding could show, and with a larger scale the sums could overflow. Every
+  // section of an image must decide alike.
   constexpr std::size_t most_taps = 1024;
+  constexpr double largest_scale = 0x1p22;
   if (all.stride > most_taps) {
     return {};
   }
   const double largest = std::ranges::max(
       all.weights | std::views::transform([](float weight) { return std::abs(weight); }));
-  const double scale = std::exp2(std::floor(std::log2((INT16_MAX - 1) / largest)));
+  const double scale =
+      std::min(std::exp2(std::floor(std::log2((INT16_MAX - 1) / largest))), largest_scale);
   WholeWeights whole{
       std::vector<std::int16_t>(y.weights.size()), {}, static_cast<float>(1 / scale)};
   for (std::size_t first = 0; first < y.weights.size(); first += std::size_t{group} * y.taps) {

@@ -24,7 +24,8 @@ Image random_image(Shape shape) {
 }
 
 /// The bytes of each output.
-std::map<std::string, std::string> convert_with(int workers, const std::string& output) {
+std::map<std::string, std::string> convert_with(int workers, const std::string& output,
+                                                const Device& device = find_device()) {
   batch::Request request{.inputs = {"in"},
                          .destination = {output, "", batch::NameTemplate("{stem}-{width}.{ext}")}};
   request.recipe.pipelines.clear();
@@ -32,7 +33,7 @@ std::map<std::string, std::string> convert_with(int workers, const std::string& 
     request.recipe.pipelines.push_back(request.recipe.layers->parse(std::vector<std::string>{
         "--trim", "0", "--resize", width, "--overlay", "logo.png", "--overlay-width", "9"}));
   }
-  batch::SharedEngine engine([] { return find_device(); });
+  batch::SharedEngine engine([&] { return device; });
   batch::MemoryBudget memory(90 << 20);
   const batch::Context context{request, memory, engine, true};
   const auto measure = [&](const batch::Job& job) {
@@ -66,6 +67,17 @@ TEST_F(Threads, SixWorkersWriteWhatOneDoes) {
   const auto alone = convert_with(1, "one");
   EXPECT_EQ(alone.size(), 26U);
   EXPECT_TRUE(convert_with(6, "six") == alone);
+}
+
+TEST_F(Threads, ADeviceWithItsOwnMemoryKeepsDecodedJpegsThere) {
+  std::filesystem::create_directory("in");
+  save_image("logo.png", random_image({{12, 8}, {2}}).view());
+  for (int i = 0; i < 6; ++i) {
+    save_image(fmt::format("in/{}.jpg", i), random_image({{90 + i, 70}, {}}).view());
+  }
+  Device apart = find_device();
+  apart.shares_host_memory = false;
+  EXPECT_TRUE(convert_with(3, "two", apart) == convert_with(1, "one"));
 }
 
 } // namespace

@@ -71,6 +71,18 @@ TEST_F(Estimating, AFewHeadersStandForAllTheFilesThatCanBeRead) {
   EXPECT_DOUBLE_EQ(work.bytes, 4000);
 }
 
+TEST_F(Estimating, AJpegCostsItsDecodingAndTravelsCompressed) {
+  Image flat({{400, 300}, {}});
+  std::fill_n(flat.view().data, flat.shape().bytes(), std::byte{9});
+  save_image("a.jpg", flat.view());
+  batch::Request request{.inputs = {"a.jpg"}, .destination = {"out"}};
+  const Workload by_kernels = estimate_workload(list_jobs(request).jobs, request.recipe);
+  request.recipe.exact = true;
+  const Workload by_libjpeg = estimate_workload(list_jobs(request).jobs, request.recipe);
+  EXPECT_GT(by_kernels.taps, by_libjpeg.taps + flat.shape().bytes());
+  EXPECT_LT(by_kernels.bytes, 0.6 * by_libjpeg.bytes);
+}
+
 TEST(SharedEngine, AllocatingDoesNotStartIt) {
   const batch::SharedEngine engine([]() -> Device { throw NoDeviceError("it was started"); });
   EXPECT_NO_THROW(engine.allocate({{1000, 1000}, {}}));

@@ -121,6 +121,17 @@ TEST_F(Batch, ADryRunWritesNothingAndNeedsNoDevice) {
   EXPECT_FALSE(std::filesystem::exists("out"));
 }
 
+TEST_F(Batch, ATerminalIsToldOfCompiling) {
+  save("a.png", scene({20, 20}));
+  const std::string command = "texel convert a.png --overwrite -o b.png --sobel --invert";
+  const std::string on_terminal =
+      "POCL_CACHE_DIR=$PWD/cache script -qec '" + command + "' /dev/null";
+  if (shell("texel devices").out.contains("Portable Computing Language")) {
+    EXPECT_THAT(shell(on_terminal).out, testing::HasSubstr("compiling sobel"));
+  }
+  EXPECT_THAT(shell(command).err, testing::Not(testing::HasSubstr("compiling")));
+}
+
 TEST_F(Batch, OnlyATerminalGetsAProgressBar) {
   save("in/a.png", scene({4, 4}));
   EXPECT_THAT(shell("texel convert in -o plain").err,

@@ -82,6 +82,23 @@ TEST(TaskGraph, PutsADevicesClockOnTheHostsAndLinksItsQueues) {
   EXPECT_THAT(graph[2].needs, ElementsAre(1));
 }
 
+TEST(TaskGraph, CountsAWaitThatThreadsShareOnce) {
+  std::vector<batch::FileResult> files(3, {.times = batch::PhaseTimes(true)});
+  const auto wait = [&](this const auto& self, std::size_t index) -> void {
+    if (index < files.size()) {
+      files[index].times.time(batch::Phase::device, [&] { self(index + 1); });
+    } else {
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+  };
+  wait(0);
+  double counted = 0;
+  for (const trace::Task& task : trace::graph_of(files)) {
+    counted += task.stage == "start-up" ? task.duration() : 0;
+  }
+  EXPECT_NEAR(counted, files[0].times.milliseconds(batch::Phase::device), 1e-3);
+}
+
 TEST(TaskGraph, KeepsNothingWhenOff) {
   batch::PhaseTimes times;
   times.time(batch::Phase::decode, [] {});

@@ -4,6 +4,8 @@
 #include "engine/support.hpp"
 #include "ops/catalogue.hpp"
 
+#include <fmt/core.h>
+
 #include <cstdlib>
 
 namespace texel::test {
@@ -60,6 +62,21 @@ TEST_P(EveryVariant, MatchesTheReferenceInEveryFamily) {
   }
 }
 INSTANTIATE_TEST_SUITE_P(, EveryVariant, ::testing::Range<std::size_t>(0, all_variants().size()));
+
+TEST(EveryStripKernel, ShrinksEightBitsExactlyByAnyRatio) {
+  const Variant strips{Layout::buffer, Sampling::manual, Schedule::strip};
+  for (const std::string_view filter : Names<Filter>::names) {
+    for (const int rows : {1, 2, 3, 7, 13, 90, 640, 1999}) {
+      expect_exact(fmt::format("--resize 9x{}! --filter {}", rows, filter), {}, strips,
+                   {{19, 2000}});
+    }
+  }
+  if (device_offers(strips)) {
+    EXPECT_THAT(
+        samples_of(run("--resize 9x2! --filter box", flat({19, 2000}, {}, {1, 1, 1, 1})).view()),
+        ::testing::Each(255));
+  }
+}
 
 TEST(EveryStripKernel, HasNoSeamBetweenItsTiles) {
   const Variant strips{Layout::buffer, Sampling::manual, Schedule::strip};
