@@ -1,8 +1,8 @@
 // Finds where the MCUs of each stretch lie, without waiting for the stretch before it. A decoder
 // that starts at any bit soon falls into step with the true one, so each takes a run-up. `link`
-// then checks those guesses, mends the wrong ones, and adds up the MCUs and DC differences.
+// then checks those guesses, mends the wrong ones, and adds up the blocks and DC differences.
 // Needs: BLOCK_BYTES, DC_BITS, FOR_EACH_STREAM, JPEG_KERNEL, MOST_STEP_BITS, SCAN, STATES, STREAMS,
-//   WORKERS_DRAW, count, draw_index, entry_at, link, move_on, read_code, settled, window_at.
+//   WORKERS_DRAW, draw_index, entry_at, move_on, read_code, settled, window_at.
 // Provides: count, link.
 
 typedef struct {

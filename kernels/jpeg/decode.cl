@@ -1,8 +1,8 @@
 // Decodes stretches whose entries are known, into planes. A worker follows STREAMS of them at once
 // for a round of steps, and then transforms the blocks that are whole while they are in the cache.
 // Needs: BLOCK_BYTES, FIRST_ROOM, FOR_EACH_STREAM, JPEG_KERNEL, OWN_ROOM, ROUND_STEPS, SCAN,
-//   STREAMS, WORKERS_DRAW, decode, draw_index, entry_at, inverse_dct, move_on, packed_shorts,
-//   read_code, settled, window_at.
+//   STREAMS, WORKERS_DRAW, draw_index, entry_at, inverse_dct, move_on, packed_shorts, read_code,
+//   settled, window_at.
 // Provides: JPEG_PLANES, decode.
 
 // A plane is a ring: a row lies at its number modulo the plane's height.

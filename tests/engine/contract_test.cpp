@@ -98,7 +98,7 @@ NameSet matches(const std::string& text, const char* pattern) {
 }
 
 constexpr const char* declaration =
-    R"(^#define (\w+)|^(?:NO)?INLINE [^(]*?([\w*]+)\(|^(?:typedef|__constant|\}) [^;={(]*?([\w*]+)(?:;| =))";
+    R"(^#define (\w+)|^(?:(?:NO)?INLINE [^(]*?|JPEG_KERNEL )([\w*]+)\(|^(?:typedef|__constant|\}) [^;={(]*?([\w*]+)(?:;| =))";
 
 /// Without comments, and with `*` for an input's name.
 std::string code_of(std::string_view fragment) {
