@@ -43,9 +43,12 @@ Triple region_of(View view, bool is_image_object) {
 
 Execution::Execution(Runner& runner, const Loaded& loaded, const RunData& data)
     : runner_(runner), loaded_(loaded), submission_(loaded.submission), data_(data),
-      result_(std::get_if<MutableView>(&data.output)) {}
+      result_(std::get_if<MutableView>(&data.output)) {
+  ++runner_.executions_;
+}
 
 Execution::~Execution() {
+  --runner_.executions_;
   for (std::size_t i = finished_events_; i < events_.size(); ++i) {
     clWaitForEvents(1, &events_[i]());
   }
@@ -84,13 +87,15 @@ void Execution::run(MemoryPool::Company company, bool& is_repeatable) {
   report();
 }
 
-/// Waking a sleeping thread takes longer than filtering a small image.
+/// Waking a sleeping thread takes longer than filtering a small image. But where other threads have
+/// work for the device, they have better use for the core.
 void Execution::poll() const {
   last_queue_->flush();
   if (submission_.surfaces.front().bytes() + submission_.surfaces.back().bytes() <=
       most_polled_bytes) {
     const auto deadline = std::chrono::steady_clock::now() + longest_poll;
-    while (events_.back().getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE &&
+    while (runner_.executions_ == 1 &&
+           events_.back().getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE &&
            std::chrono::steady_clock::now() < deadline) {
       std::this_thread::yield();
     }

@@ -87,7 +87,8 @@ private:
   Copier copier_;
   bool writes_in_place_;
 
-  std::mutex enqueueing_; ///< Guards kernel arguments and the order of submissions.
+  std::atomic<int> executions_ = 0; ///< That are under way.
+  std::mutex enqueueing_;           ///< Guards kernel arguments and the order of submissions.
   std::mutex growing_scratch_;
   std::shared_ptr<const Block> scratch_;
 };

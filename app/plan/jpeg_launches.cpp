@@ -44,7 +44,7 @@ struct Sharing {
   int most_items;
 };
 
-std::string program_for(const Sharing& sharing) {
+std::string joined_program(const Sharing& sharing) {
   ProgramText program;
   program.define("FIRST_BITS", first_bits).define("SECOND_BITS", second_bits);
   program.define("STATES", state_count).define("FIRST_ENTRIES", first_level_entries);
@@ -57,6 +57,16 @@ std::string program_for(const Sharing& sharing) {
     program.add(fmt::format("jpeg/{}.cl", name));
   }
   return program.text();
+}
+
+/// Every file needs it several times, and it has only two forms.
+const std::string& program_for(const Sharing& sharing) {
+  if (sharing.is_for_cpu) {
+    static const std::string for_cpu = joined_program(sharing);
+    return for_cpu;
+  }
+  static const std::string for_gpu = joined_program(sharing);
+  return for_gpu;
 }
 
 Surface bytes_surface(Size size) { return {{.channels = 1}, size}; }
@@ -205,7 +215,7 @@ Submission plan_colouring(const JpegScan& scan, int mcu_rows, Range rows, const 
       arguments.end(),
       {add_output(made, "target", target),
        {"top", value(rows.first)},
-       {"step", channels == 1 ? value(0, 0) : value(step.width, step.height)},
+       {"chroma_step", channels == 1 ? value(0, 0) : value(step.width, step.height)},
        {"last", value((scan.size.width - 1) / step.width, (scan.size.height - 1) / step.height)}});
   const Size group = sharing.is_for_cpu ? Size{1, 1} : plain_work_group(device);
   const int across = sharing.is_for_cpu ? 1 : divide_up(scan.size.width, colour_span);

@@ -108,10 +108,10 @@ INLINE void colour_row(__global const uchar* luma, __global const uchar* blue,
   }
 }
 
-// The target starts at the image's row `top`. `step` is the pixels that share a chroma sample, or
-// 0 for grey, and `last` the last column and row of chroma.
+// The target starts at the image's row `top`. `chroma_step` is the pixels that share a chroma
+// sample, or 0 for grey, and `last` the last column and row of chroma.
 JPEG_KERNEL colour(JPEG_PLANES, __global uchar* target, long target_pitch, int2 target_size,
-                   int top, int2 step, int2 last) {
+                   int top, int2 chroma_step, int2 last) {
   if (get_global_id(1) >= target_size.y) {
     return;
   }
@@ -119,28 +119,28 @@ JPEG_KERNEL colour(JPEG_PLANES, __global uchar* target, long target_pitch, int2 
   const int first = SPAN * get_global_id(0), stride = SPAN * get_global_size(0);
   __global const uchar* own = luma + y % luma_size.y * luma_pitch;
   __global uchar* to = target + get_global_id(1) * target_pitch;
-  if (step.x == 0) {
+  if (chroma_step.x == 0) {
     for (int x = first; x < target_size.x; x += stride) {
       store_bytes(*(__global const int8*)(own + x), to + x, to + target_size.x);
     }
     return;
   }
 
-  const int row = step.y == 2 ? y / 2 : y;
-  const int other = step.y == 2 ? LESSER(GREATER(row + y % 2 * 2 - 1, 0), last.y) : row;
+  const int row = chroma_step.y == 2 ? y / 2 : y;
+  const int other = chroma_step.y == 2 ? LESSER(GREATER(row + y % 2 * 2 - 1, 0), last.y) : row;
   const long near = row % blue_size.y * blue_pitch, far = other % blue_size.y * blue_pitch;
   // Ties go up and down in turn, so that colours do not drift.
-  const short2 bias = (step.x == 1   ? (short2)(4 + 4 * (y % 2))
-                       : step.y == 2 ? (short2)(8, 7)
-                                     : (short2)(4, 8)) -
+  const short2 bias = (chroma_step.x == 1   ? (short2)(4 + 4 * (y % 2))
+                       : chroma_step.y == 2 ? (short2)(8, 7)
+                                            : (short2)(4, 8)) -
                       (short)(128 * 16);
   // Constants here give each subsampling a loop without branches.
 #define COLOUR_ROW(is_halved_across, far)                                                          \
   colour_row(own, blue + near, red + near, far, to, first, stride, target_size.x, last.x,          \
              is_halved_across, bias)
-  if (step.y == 2) {
-    COLOUR_ROW(step.x == 2, far - near);
-  } else if (step.x == 2) {
+  if (chroma_step.y == 2) {
+    COLOUR_ROW(chroma_step.x == 2, far - near);
+  } else if (chroma_step.x == 2) {
     COLOUR_ROW(true, 0);
   } else {
     COLOUR_ROW(false, 0);
