@@ -10,7 +10,8 @@ set(test_environment
   # The user's own tuning would change what `auto` runs. Programs also compile sooner with no cache.
   TEXEL_CACHE_DIR=/dev/null
   # LLVM swaps the signal stack, which ASan then fails to free. Status 1 would pass for texel's own.
-  ASAN_OPTIONS=use_sigaltstack=0:exitcode=99
+  # With ASan's usual quarantine, the driver's compiler spends its time on fresh pages.
+  ASAN_OPTIONS=use_sigaltstack=0:exitcode=99:quarantine_size_mb=16
   UBSAN_OPTIONS=exitcode=99
   TSAN_OPTIONS=exitcode=99
   LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)

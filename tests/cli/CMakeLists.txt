@@ -22,6 +22,9 @@ texel_add_tests(cli
     surroundings_test.cpp
     ${PROJECT_SOURCE_DIR}/app/codec/boxes.cpp
   LIBRARIES texel_codec nlohmann_json::nlohmann_json PkgConfig::cli_test_libraries)
+# These start the program hundreds of times, so they go first, and keep its programs as binaries.
+set_tests_properties(cli PROPERTIES COST 200
+  ENVIRONMENT_MODIFICATION TEXEL_CACHE_DIR=set:${CMAKE_CURRENT_BINARY_DIR}/cache)
 add_dependencies(test_cli texel_cli)
 target_compile_definitions(test_cli PRIVATE TEXEL_PROGRAM_FOLDER="$<TARGET_FILE_DIR:texel_cli>")
 target_compile_definitions(test_cli PRIVATE
