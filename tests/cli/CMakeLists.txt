@@ -22,9 +22,13 @@ texel_add_tests(cli
     surroundings_test.cpp
     ${PROJECT_SOURCE_DIR}/app/codec/boxes.cpp
   LIBRARIES texel_codec nlohmann_json::nlohmann_json PkgConfig::cli_test_libraries)
-# These start the program hundreds of times, so they go first, and keep its programs as binaries.
-set_tests_properties(cli PROPERTIES COST 200
-  ENVIRONMENT_MODIFICATION TEXEL_CACHE_DIR=set:${CMAKE_CURRENT_BINARY_DIR}/cache)
+# These start the program hundreds of times, so they go first, in two halves, and keep its programs
+# as binaries.
+texel_add_run(cli_second_half COMMAND test_cli)
+set(common TEXEL_CACHE_DIR=set:${CMAKE_CURRENT_BINARY_DIR}/cache GTEST_TOTAL_SHARDS=set:2)
+set_property(TEST cli PROPERTY ENVIRONMENT_MODIFICATION ${common} GTEST_SHARD_INDEX=set:0)
+set_property(TEST cli_second_half PROPERTY ENVIRONMENT_MODIFICATION ${common} GTEST_SHARD_INDEX=set:1)
+set_tests_properties(cli cli_second_half PROPERTIES COST 90)
 add_dependencies(test_cli texel_cli)
 target_compile_definitions(test_cli PRIVATE TEXEL_PROGRAM_FOLDER="$<TARGET_FILE_DIR:texel_cli>")
 target_compile_definitions(test_cli PRIVATE
