@@ -19,6 +19,8 @@ void prepare_common_jobs(const Engine& engine) {
     prepare({channels, Depth::u8}, 1, FileFormat::png);
     prepare({channels, Depth::u16}, 1, FileFormat::png);
   }
+  prepare({3, Depth::f32}, 1, FileFormat::tiff);
+  prepare({4, Depth::f32}, 1, FileFormat::tiff);
   prepare({4}, 1, FileFormat::jpeg);
   prepare({1}, 1, FileFormat::webp);
   for (int orientation = 2; orientation <= 8; ++orientation) {
