@@ -125,7 +125,7 @@ TEST_F(Batch, ATerminalIsToldOfCompiling) {
   save("a.png", scene({20, 20}));
   const std::string command = "texel convert a.png --overwrite -o b.png --sobel --invert";
   const std::string on_terminal =
-      "POCL_CACHE_DIR=$PWD/cache script -qec '" + command + "' /dev/null";
+      "TEXEL_CACHE_DIR=/dev/null POCL_CACHE_DIR=$PWD/cache script -qec '" + command + "' /dev/null";
   if (shell("texel devices").out.contains("Portable Computing Language")) {
     EXPECT_THAT(shell(on_terminal).out, testing::HasSubstr("compiling sobel"));
   }
