@@ -6,8 +6,10 @@
 #include "cli/commands.hpp"
 #include "cli/convert_options.hpp"
 #include "cli/output.hpp"
+#include "compute/binary_cache.hpp"
 #include "compute/programs.hpp"
 #include "ops/operation.hpp"
+#include "platform/modules.hpp"
 #include "platform/process.hpp"
 
 #include <cstdlib>
@@ -106,6 +108,7 @@ Exit run_convert(const ConvertArguments& arguments) {
   const auto team = arguments.mpi ? batch::join_mpi() : batch::work_alone();
   limit_driver_threads(batch::share_of_cores(usable_cores(), team->seat()));
   leave_driver_threads_free(); // The codecs leave no core idle, and then pinning costs 2%.
+  use_prepared_programs(module_folder() / "programs");
   if (!arguments.quiet && terminal_columns(stderr) > 0) {
     on_slow_compile([report](const std::string& label) { report->note_compiling(label); });
   }

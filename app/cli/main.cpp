@@ -2,8 +2,6 @@
 #include "cli/output.hpp"
 #include "cli/parser.hpp"
 #include "cli/spelling.hpp"
-#include "compute/binary_cache.hpp"
-#include "platform/modules.hpp"
 #include "platform/process.hpp"
 
 #include <texel/error.hpp>
@@ -41,7 +39,6 @@ Exit run_command(const Subcommand& command, std::span<const std::string> words) 
     return Exit::done;
   }
   give_driver_a_cache();
-  use_prepared_programs(module_folder() / "programs");
   return action();
 }
 
