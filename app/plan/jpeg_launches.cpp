@@ -28,7 +28,7 @@ struct Sharing {
   int round_steps() const { return is_for_cpu ? 256 : 8; }
   int group(int wanted) const { return std::min(wanted, most_items); }
 
-  /// Each of a CPU's streams gets a few, so that they all end at about the same time.
+  /// Each of a CPU's streams gets dozens, so that they all end at about the same time.
   std::size_t stretch_bytes(std::size_t bytes) const {
     return is_for_cpu ? std::clamp<std::size_t>(bytes / units / streams() / 32, 4 << 10, 16 << 10)
                       : 256;
@@ -49,6 +49,7 @@ std::string joined_program(const Sharing& sharing) {
   program.define("FIRST_BITS", first_bits).define("SECOND_BITS", second_bits);
   program.define("STATES", state_count).define("FIRST_ENTRIES", first_level_entries);
   program.define("DC_BITS", dc_bits).define("FIRST_ROOM", scratch_header_bytes);
+  program.define("BLOCK_BYTES", block_bytes);
   program.define("STREAMS", sharing.streams()).define("ROUND_STEPS", sharing.round_steps());
   program.define(sharing.is_for_cpu ? "ON_CPU" : "STANDARD_C", "");
   program.add("common/macros.cl").add("common/builtins.cl").add("schedules/scratch.cl");
@@ -186,7 +187,6 @@ Submission plan_decoding(const JpegScan& scan, const ScanInputs& inputs, int mcu
   const Size luma = scan.components.front().blocks;
   const Size chroma = scan.components.back().blocks;
   const int blocks = scan.mcu_blocks();
-  constexpr std::size_t block_bytes = 256;
 
   Submission made;
   std::vector<Argument> arguments = add_scan(made, inputs);

@@ -214,7 +214,7 @@ struct BlockCoding {
 void set_states(ScanTables& tables, std::span<const BlockCoding> blocks, std::size_t block,
                 bool is_after_error) {
   constexpr std::int64_t second_half = state_count / 2;
-  constexpr std::int64_t one_block = std::int64_t{4 * block_size} << 32;
+  constexpr std::int64_t one_block = std::int64_t{block_bytes} << 32;
   const std::size_t next = (block + 1) % blocks.size();
   for (int sum = 0; sum < states_per_block; ++sum) {
     const std::int64_t index = (is_after_error ? second_half : 0) + block * states_per_block + sum;

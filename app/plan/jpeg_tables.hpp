@@ -16,6 +16,8 @@ constexpr int first_level_entries = 3 * 4 << first_bits;
 /// Of each component's field in a sum of DC differences.
 constexpr int dc_bits = 21;
 
+/// Of a block that is being decoded, whose 64 coefficients are ints.
+constexpr std::size_t block_bytes = 256;
 constexpr int most_blocks_in_mcu = 10;
 /// A block's states: a place from 0 to 63, plus any code's advance.
 constexpr int states_per_block = 208;

@@ -4,7 +4,7 @@
 // `advance` to the state, and tables indexed by that sum say all the rest. A step thus has no
 // branch but a rare one, and the steps of several streams overlap in a CPU's pipeline.
 // Needs: FIRST_BITS, FIRST_ENTRIES, ON_CPU, SECOND_BITS, STATES, STREAMS.
-// Provides: code, scan_tables, stretch, reader, SCAN, WORKERS_DRAW, BLOCK_BYTES, MOST_STEP_BITS,
+// Provides: code, scan_tables, stretch, reader, SCAN, WORKERS_DRAW, MOST_STEP_BITS,
 //   FOR_EACH_STREAM, JPEG_KERNEL, window_at, entry_at, reading, read_code, settled, move_on.
 
 // One code, or several in a row. `length` counts the values' bits too. Where it is 0, `addend`
@@ -46,7 +46,6 @@ typedef struct {
 // Workers draw from `total` stretches.
 #define WORKERS_DRAW int total, __global uchar *scratch, long room_bytes
 
-#define BLOCK_BYTES 256
 #define MOST_STEP_BITS 27
 #define FOR_EACH_STREAM(s) _Pragma("unroll") for (int s = 0; s < STREAMS; ++s)
 
