@@ -39,12 +39,15 @@ add_library(texel
   ops/blending.cpp
   ops/catalogue.cpp
   ops/colour.cpp
+  ops/colour_table.cpp
   ops/command_line.cpp
   ops/effect.cpp
   ops/filtering.cpp
   ops/framing.cpp
   ops/geometry.cpp
+  ops/lookup.cpp
   ops/lowering.cpp
+  ops/perspective.cpp
   ops/pipeline.cpp
   ops/pointwise.cpp
   ops/settings.cpp
@@ -54,6 +57,7 @@ add_library(texel
   plan/jpeg_launches.cpp
   plan/jpeg_tables.cpp
   plan/launches.cpp
+  plan/lookup.cpp
   plan/measuring_launches.cpp
   plan/median.cpp
   plan/memory.cpp
@@ -67,6 +71,7 @@ add_library(texel
   plan/tile_launches.cpp
   plan/tile_separable.cpp
   plan/tuning.cpp
+  plan/warp.cpp
   platform/affinity.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 # So that editing a kernel recompiles nothing else.

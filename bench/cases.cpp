@@ -95,6 +95,23 @@ std::vector<Case> all_cases() {
     }
   }
   cases.push_back({"layers and trim", "RGBA --overlay 100%", "--overlay 100%", {4321, 2879}, {4}});
+  for (const Size size : {Size{1240, 1754}, {4960, 7016}}) { // A4 at 150 and 600 dots an inch.
+    const auto add = [&](const char* pipeline, int channels) {
+      cases.push_back(
+          {"scans",
+           fmt::format("{} {} {}", to_string(size), channels == 1 ? "grey" : "RGB", pipeline),
+           pipeline,
+           size,
+           {channels}});
+    };
+    for (const char* pipeline : {"--threshold otsu", "--adaptive-threshold 15,10",
+                                 "--adaptive-threshold 50,10", "--clahe 2", "--auto-levels 1"}) {
+      add(pipeline, 1);
+    }
+    for (const int channels : {1, 3}) {
+      add("--perspective 14%,9%,88%,12%,93%,90%,8%,86%", channels);
+    }
+  }
   std::stable_sort(cases.begin() + std::ssize(headline_cases()), cases.end(),
                    [](const Case& a, const Case& b) { return a.group > b.group; });
   return cases;

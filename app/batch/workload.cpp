@@ -45,6 +45,9 @@ double taps_per_sample(const family::Stencil& stencil, const Step& step) {
 double taps_per_sample(const family::Warp& warp, const Step& /*step*/) {
   return vector_lanes * taps_per_pixel(warp);
 }
+double taps_per_sample(const family::Lookup& /*lookup*/, const Step& /*step*/) {
+  return 2 * vector_lanes;
+}
 double taps_per_sample(const auto& /*other*/, const Step& /*step*/) { return 1; }
 
 bool allows_strips(Variant variant) {

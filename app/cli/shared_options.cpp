@@ -1,6 +1,7 @@
 #include "cli/shared_options.hpp"
 
 #include "batch/quantity.hpp"
+#include "core/text.hpp"
 #include "ops/catalogue.hpp"
 #include "platform/process.hpp"
 
@@ -8,6 +9,8 @@
 #include <texel/pipeline.hpp>
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace texel::cli {
 
@@ -17,7 +20,15 @@ void add_pipeline_options(Options& options, std::vector<std::string>& words) {
                                        "for those before it too)"
                                      : "Operations, applied in the order typed");
     const std::string name = "--" + entry.name;
-    options.add(entry.alias.empty() ? name : name + ",--" + entry.alias, entry.syntax, entry.help,
+    if (std::ranges::any_of(options.list(), [&](const Option& own) {
+          return std::ranges::contains(split(own.names, ','), name);
+        })) {
+      continue; // The command has given the name a meaning of its own.
+    }
+    const std::string names = entry.alias.empty()       ? name
+                              : entry.alias.size() == 1 ? "-" + entry.alias + "," + name
+                                                        : name + ",--" + entry.alias;
+    options.add(names, entry.syntax, entry.help,
                 [&words, name, is_flag = entry.syntax.empty()](const std::string& value) {
                   words.push_back(name);
                   if (!is_flag) {

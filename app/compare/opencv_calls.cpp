@@ -56,7 +56,7 @@ Call call_for(const op::Affine& /*affine*/, const Step& step) {
   if (std::max(step.source.size.width, step.source.size.height) >= SHRT_MAX) {
     return {};
   }
-  const auto [a, b, c, d, e, f] = warp.inverse;
+  const auto [a, b, c, d, e, f] = std::get<Affine>(warp.inverse);
   // OpenCV puts a pixel's centre at its index.
   const cv::Matx23d inverse(a, b, c + (a + b - 1) / 2, d, e, f + (d + e - 1) / 2);
   const auto [red, green, blue, alpha] = warp.background;
@@ -69,6 +69,28 @@ Call call_for(const op::Affine& /*affine*/, const Step& step) {
             cv::warpAffine(in, out, inverse, {size.width, size.height},
                            (is_cubic ? cv::INTER_CUBIC : cv::INTER_LINEAR) | cv::WARP_INVERSE_MAP,
                            cv::BORDER_CONSTANT, background);
+          }};
+}
+
+Call call_for(const op::Perspective& /*perspective*/, const Step& step) {
+  const auto& warp = step.as<family::Warp>();
+  const Size size = step.source.size;
+  if (std::max(size.width, size.height) >= SHRT_MAX || warp.filter != Filter::bilinear) {
+    return {};
+  }
+  const auto& map = std::get<Projection>(warp.inverse);
+  const auto [a, b, c] = map.numerators[0];
+  const auto [d, e, f] = map.numerators[1];
+  const auto [g, h, k] = map.divisor;
+  const auto shift = [](double by) { return cv::Matx33d(1, 0, by, 0, 1, by, 0, 0, 1); };
+  const cv::Matx33d inverse = shift(-0.5) * cv::Matx33d(a, b, c, d, e, f, g, h, k) * shift(0.5);
+  const auto [red, green, blue, alpha] = warp.background;
+  const cv::Scalar background = cv::Scalar(red, green, blue, alpha) * white_of(step);
+  const bool widens = warp.axes()[0].widening > 1 || warp.axes()[1].widening > 1;
+  return {"warpPerspective INTER_LINEAR", same_if(!widens), [=](In in, Out out) {
+            cv::warpPerspective(in, out, inverse, {size.width, size.height},
+                                cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_CONSTANT,
+                                background);
           }};
 }
 
@@ -174,7 +196,35 @@ Call call_for(const op::Invert& /*invert*/, const Step& step) {
                     [](In in, Out out) { cv::bitwise_not(in, out); }};
 }
 
+/// For the functions that take only 8-bit grey.
+Call on_grey(const Step& step, Call call) {
+  return step.source.format == Format{1} ? std::move(call) : Call{};
+}
+
+Call call_for(const op::AdaptiveThreshold& threshold, const Step& step) {
+  // It rounds the mean to a whole level.
+  return on_grey(step, {"adaptiveThreshold", Likeness::same_work, [=](In in, Out out) {
+                          cv::adaptiveThreshold(in, out, 255, cv::ADAPTIVE_THRESH_MEAN_C,
+                                                cv::THRESH_BINARY, 2 * threshold.radius + 1,
+                                                threshold.offset);
+                        }});
+}
+
+Call call_for(const op::Clahe& clahe, const Step& step) {
+  const Format format = step.source.format;
+  return format.channels != 1 || format.depth == Depth::f32
+             ? Call{}
+             : Call{"CLAHE", Likeness::same_maths,
+                    [equaliser = cv::createCLAHE(clahe.clip, {clahe.tiles, clahe.tiles})](
+                        In in, Out out) { equaliser->apply(in, out); }};
+}
+
 Call call_for(const op::Threshold& threshold, const Step& step) {
+  if (threshold.by_otsu) {
+    return on_grey(step, {"threshold THRESH_OTSU", Likeness::same_maths, [](In in, Out out) {
+                            cv::threshold(in, out, 0, 255, cv::THRESH_BINARY | cv::THRESH_OTSU);
+                          }});
+  }
   return {"threshold", same_if(!step.source.format.has_alpha()),
           [=, white = white_of(step)](In in, Out out) {
             cv::threshold(in, out, threshold.level * white / 255, white, cv::THRESH_BINARY);
@@ -191,9 +241,8 @@ Call call_for(const op::Normalize& /*normalize*/, const Step& step) {
 }
 
 Call call_for(const op::Equalize& /*equalize*/, const Step& step) {
-  return step.source.format != Format{1} ? Call{}
-                                         : Call{"equalizeHist", Likeness::same_maths,
-                                                [](In in, Out out) { cv::equalizeHist(in, out); }};
+  return on_grey(step, {"equalizeHist", Likeness::same_maths,
+                        [](In in, Out out) { cv::equalizeHist(in, out); }});
 }
 
 Call call_for(const op::Saturation& saturation, const Step& step) {

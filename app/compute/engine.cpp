@@ -27,9 +27,9 @@ void check_result(View result, Shape expected) {
 void keep_small_layer(const Call& call, Pass& pass) {
   constexpr std::size_t most_kept_bytes = std::size_t{8} << 20;
   if (!pass.layer_passes.empty() && pass.layer_passes.back().result.bytes() <= most_kept_bytes) {
-    auto& blend = std::get<family::Blend>(pass.step.family);
-    blend.image = std::make_shared<Image>(run_in_sections(
-        call, pass.layer_passes, blend.image->view(), whole_of(blend.place.size())));
+    PlacedLayer& layer = *pass.step.layer;
+    layer.image = std::make_shared<Image>(run_in_sections(
+        call, pass.layer_passes, layer.image->view(), whole_of(layer.place.size())));
     pass.layer_passes.clear();
   }
 }
@@ -75,8 +75,7 @@ std::shared_ptr<const Prepared> Engine::State::prepare(const Pipeline& pipeline,
   auto made = std::make_shared<Prepared>(
       Prepared{pipeline, source, options.variant, source_on_device, plan_passes(pipeline, source)});
   for (Pass& pass : made->passes) {
-    const auto* blend = pass.step.get_if<family::Blend>();
-    made->layer_bytes += blend != nullptr ? blend->image->shape().bytes() : 0;
+    made->layer_bytes += pass.step.layer ? pass.step.layer->image->shape().bytes() : 0;
     keep_small_layer(call(options), pass);
   }
   made->chain = call(options).load(
@@ -103,7 +102,7 @@ bool Engine::State::run_whole(const Prepared& prepared, RunInput source, Mutable
   RunData data{{std::move(source)}, result, options.profile};
   std::list<Image> layers;
   for (const Pass& pass : prepared.passes) {
-    if (pass.step.is<family::Blend>()) {
+    if (pass.step.layer) {
       data.inputs.emplace_back(
           layer_for(call(options), pass, whole_of(pass.result.size), layers.emplace_back()));
     }

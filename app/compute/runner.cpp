@@ -82,9 +82,13 @@ std::optional<Loaded> Runner::load(const Planner& plan, Profile* profile) {
     for (Argument& given : launch.arguments) {
       if (auto* constants = std::get_if<argument::Constants>(&given.value)) {
         std::vector<std::byte> bytes = std::move(constants->bytes);
-        loaded.constants.push_back(insisting([&] {
-          return cl::Buffer(context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(),
-                            bytes.data());
+        loaded.constants.push_back(insisting([&, side = constants->cube_side]() -> cl::Memory {
+          constexpr cl_mem_flags flags = CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR;
+          if (side > 0) {
+            return cl::Image3D(context_, flags, {CL_RGBA, CL_FLOAT}, side, side, side, 0, 0,
+                               bytes.data());
+          }
+          return cl::Buffer(context_, flags, bytes.size(), bytes.data());
         }));
       } else if (const auto* surface = std::get_if<SurfaceId>(&given.value)) {
         loaded.usages[surface->index].only_in_strips &= launch.variant.schedule == Schedule::strip;

@@ -15,7 +15,7 @@ namespace texel {
 struct Loaded {
   Submission submission;
   std::vector<cl::Kernel> kernels;   ///< One for each launch.
-  std::vector<cl::Buffer> constants; ///< In the order that the launches take them.
+  std::vector<cl::Memory> constants; ///< In the order that the launches take them.
   std::vector<Usage> usages;         ///< One for each surface.
   std::size_t scratch_bytes = 0;
 };

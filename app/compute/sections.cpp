@@ -61,8 +61,9 @@ std::optional<Loaded> Call::load(const std::function<Submission(const Constraint
 }
 
 const cl::Buffer& SectionRunner::measure(View source) {
-  divide_until(whole_of(source.shape.size), [&](Rect area) {
-    const auto loaded = call_.load(std::bind_front(plan_measuring, std::cref(pass_), area.size()));
+  divide_until(whole_of(source.shape.size), [&](Rect piece) {
+    const Rect area = measured_area(pass_, piece);
+    const auto loaded = call_.load(std::bind_front(plan_measuring, std::cref(pass_), area));
     if (loaded && measurements_() == nullptr) {
       measurements_ = call_.runner.cleared_buffer(loaded->submission.measurements_bytes);
     }
@@ -93,7 +94,7 @@ void SectionRunner::run(Held source, Rect area, MutableView result) {
                  call_.options.profile,
                  &measurements_};
     Image layer;
-    if (pass_.step.is<family::Blend>()) {
+    if (pass_.step.layer) {
       data.inputs.emplace_back(layer_for(call_, pass_, piece, layer));
     }
     return call_.runner.run(*loaded, data);
@@ -122,11 +123,11 @@ Image run_in_sections(const Call& call, std::span<const Pass> passes, View sourc
 }
 
 View layer_for(const Call& call, const Pass& pass, Rect area, Image& made) {
-  const auto& blend = pass.step.as<family::Blend>();
+  const View image = pass.step.layer->image->view();
   if (pass.layer_passes.empty()) {
-    return blend.image->view().region(blend.layer_area(area));
+    return image.region(pass.step.layer_area(area));
   }
-  made = run_in_sections(call, pass.layer_passes, blend.image->view(), blend.layer_area(area));
+  made = run_in_sections(call, pass.layer_passes, image, pass.step.layer_area(area));
   return made.view();
 }
 

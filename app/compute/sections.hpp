@@ -45,7 +45,7 @@ private:
 Image run_in_sections(const Call& call, std::span<const Pass> passes, View source, Rect area,
                       std::optional<MutableView> result = {});
 
-/// What an area of a blend's result reads of its layer. `made` holds it if it had to be prepared.
+/// What an area of a pass's result reads of its layer. `made` holds it if it had to be prepared.
 View layer_for(const Call& call, const Pass& pass, Rect area, Image& made);
 
 /// Calls `attempt` on the area, and on both halves of any area for which it returns false.

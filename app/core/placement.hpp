@@ -9,10 +9,11 @@ namespace texel {
 /// How far a result has departed from its source. Each step may include those before it.
 enum class Change : std::uint8_t {
   none,
-  scaled,  ///< The whole scene, the same way up, perhaps sharpened.
-  turned,  ///< Flipped, or turned by quarters.
-  cropped, ///< A part of the scene.
-  altered, ///< Recoloured, filtered, padded or warped.
+  scaled,   ///< The whole scene, the same way up, perhaps sharpened.
+  turned,   ///< Flipped, or turned by quarters.
+  cropped,  ///< A part of the scene.
+  filtered, ///< Recoloured, filtered, padded or warped, but an affine map leads to the source.
+  altered,  ///< Anything else.
 };
 
 /// x' = m[0] x + m[1] y + m[2] and y' = m[3] x + m[4] y + m[5].

@@ -2,6 +2,7 @@
 
 #include "core/placement.hpp"
 #include "core/text.hpp"
+#include "ops/perspective.hpp"
 
 #include <texel/error.hpp>
 
@@ -18,10 +19,10 @@ namespace texel {
 namespace {
 
 constexpr std::size_t largest_convolution_side = 63;
-constexpr int largest_user_radius = 100;
-constexpr double largest_affine_shrink = 100;
 constexpr std::size_t largest_kernel_bytes = 1 << 20;
+constexpr std::size_t largest_cube_bytes = 128 << 20;
 
+constexpr Limits user_radius{"a kernel's RADIUS", 0, 100, false, true};
 constexpr Limits zoom_factor{"F", 1e-4, 1e4};
 constexpr Limits coordinate{"each of X and Y", -largest_side, largest_side};
 constexpr Limits convolution_weight{"each weight", -1e9, 1e9};
@@ -107,25 +108,32 @@ std::optional<int> declared_radius(std::string_view source) {
     if (words >> mark >> directive >> name && mark == '#' && directive == "define" &&
         name == "RADIUS") {
       std::getline(words, value);
-      return static_cast<int>(
-          Limits{"its RADIUS", 0, largest_user_radius, false, true}.read(value));
+      return static_cast<int>(user_radius.read(value));
     }
   }
   return std::nullopt;
 }
 
-op::Kernel read_kernel(std::string_view path) {
+std::string read_text(std::string_view path, std::size_t most_bytes) {
   std::ifstream file(std::string(path), std::ios::binary);
-  std::string text(largest_kernel_bytes + 1, '\0');
-  file.read(text.data(), static_cast<std::streamsize>(text.size()));
-  text.resize(file.gcount());
+  std::string text;
+  for (std::array<char, 1 << 14> piece{}; file && text.size() <= most_bytes;) {
+    file.read(piece.data(), piece.size());
+    text.append(piece.data(), file.gcount());
+  }
   if (text.empty()) {
     throw UsageError("the file is missing, unreadable or empty");
   }
-  if (text.size() > largest_kernel_bytes || text.contains('\0')) {
-    throw UsageError("the file must be UTF-8 text of at most 1 MiB");
+  if (text.size() > most_bytes || text.contains('\0')) {
+    throw UsageError(fmt::format("the file must be UTF-8 text (not UTF-16) of at most {} MiB",
+                                 most_bytes >> 20));
   }
-  const std::string source(without_byte_order_mark(text));
+  return text.erase(0, text.size() - without_byte_order_mark(text).size());
+}
+
+op::Kernel read_kernel(std::string_view path) {
+  const std::string source = read_text(path, largest_kernel_bytes);
+  std::string text = source;
   std::erase_if(text, [](char letter) { return std::isspace(static_cast<unsigned char>(letter)); });
   if (!text.contains("pixel(PIXEL")) {
     throw UsageError("the file must define the function float4 pixel(PIXEL)");
@@ -298,12 +306,40 @@ Syntax affine_syntax() {
   syntax.check = [check_each = syntax.check](const Action& action) {
     check_each(action);
     const auto [a, b, c, d, e, f] = inverse_of(std::get<op::Affine>(action).matrix);
-    if (!(std::hypot(a, b) <= largest_affine_shrink && std::hypot(d, e) <= largest_affine_shrink)) {
+    if (!(std::hypot(a, b) <= largest_warp_shrink && std::hypot(d, e) <= largest_warp_shrink)) {
       throw UsageError(fmt::format("it flattens the image, or shrinks it more than {} times",
-                                   largest_affine_shrink));
+                                   largest_warp_shrink));
     }
   };
   return syntax;
+}
+
+Syntax perspective_syntax() {
+  const auto read = [](std::string_view text) {
+    op::Perspective perspective;
+    const auto parts = split(text, ',');
+    if (parts.size() != perspective.corners.size()) {
+      throw UsageError("it needs X and Y of four corners (the decimal mark is a point)");
+    }
+    std::ranges::transform(parts, perspective.corners.begin(),
+                           std::bind_front(&Limits::read_length, coordinate));
+    return perspective;
+  };
+  const auto print = [](const op::Perspective& perspective) {
+    const auto text_of = [](Length length) { return to_string(length); };
+    return fmt::format("{}", fmt::join(perspective.corners | std::views::transform(text_of), ","));
+  };
+  return syntax_of<op::Perspective>(
+      "X1,Y1,...,X4,Y4", read, print, [](const op::Perspective& perspective) {
+        for (const Length length : perspective.corners) {
+          coordinate.checked(length.value);
+        }
+        // Where pixels and percentages are mixed, the shape depends on the image.
+        const auto in_percent = std::ranges::count_if(perspective.corners, &Length::is_percent);
+        if (in_percent == 0 || in_percent == 8) {
+          quadrilateral_of(perspective.corners, {100, 100});
+        }
+      });
 }
 
 Syntax convolve_syntax() {
@@ -317,6 +353,12 @@ Syntax kernel_syntax() {
   return syntax;
 }
 
+std::optional<int> radius_of(const op::Kernel& kernel, const Settings& settings) {
+  const auto macro = settings.macros.find("RADIUS");
+  return macro == settings.macros.end() ? kernel.radius
+                                        : static_cast<int>(user_radius.read(macro->second));
+}
+
 template <typename Op> Syntax level_syntax(double Op::* member, std::string_view name) {
   Syntax syntax = one_number(member, {name, 0, 255});
   syntax.read = [member, name](std::string_view text, const LayerLoader&, Action& action) {
@@ -326,24 +368,64 @@ template <typename Op> Syntax level_syntax(double Op::* member, std::string_view
   };
   return syntax;
 }
-template Syntax level_syntax(double op::Threshold::*, std::string_view);
 template Syntax level_syntax(double op::Trim::*, std::string_view);
+
+Syntax threshold_syntax() {
+  const Syntax level = level_syntax(&op::Threshold::level, "T");
+  Syntax syntax = level;
+  syntax.read = [level](std::string_view text, const LayerLoader& load, Action& action) {
+    if (lower_case(text) == "otsu") {
+      action = op::Threshold{.by_otsu = true};
+    } else {
+      level.read(text, load, action);
+    }
+  };
+  syntax.print = [level](const Action& action) {
+    return std::get<op::Threshold>(action).by_otsu ? "otsu" : level.print(action);
+  };
+  return syntax;
+}
+
+Syntax auto_levels_syntax() {
+  static constexpr Limits percent{"PERCENT", 0, 49};
+  Syntax syntax = one_number(&op::AutoLevels::percent, percent);
+  syntax.read = [](std::string_view text, const LayerLoader&, Action& action) {
+    action = op::AutoLevels{percent.read_length(text).value};
+  };
+  return syntax;
+}
+
+Syntax lut_syntax() {
+  const auto read = [](std::string_view path) {
+    return op::Lut{std::string(path),
+                   std::make_shared<ColourTable>(parse_cube(read_text(path, largest_cube_bytes)))};
+  };
+  Syntax syntax =
+      syntax_of<op::Lut>("FILE.cube", read, std::mem_fn(&op::Lut::path), [](const op::Lut&) {});
+  syntax.names_file = true;
+  return syntax;
+}
+
+Layer load_layer(std::string_view name, const LayerLoader& load) {
+  if (!load || name.empty()) {
+    throw UsageError(load ? "it needs an image file"
+                          : "the library reads no files, so Pipeline::parse needs a loader");
+  }
+  return load(std::string(name));
+}
+
+void check_layer(const Layer& layer) {
+  if (!layer.pixels || layer.pixels->view().data == nullptr) {
+    throw UsageError("it has no pixels");
+  }
+  Limits{"its orientation", 1, 8}.checked(layer.orientation);
+}
 
 template <typename Op> Syntax layer_syntax() {
   const auto read = [](std::string_view name, const LayerLoader& load, Action& action) {
-    if (!load || name.empty()) {
-      throw UsageError(load ? "it needs an image file"
-                            : "the library reads no files, so Pipeline::parse needs a loader");
-    }
-    action = Op{std::string(name), load(std::string(name))};
+    action = Op{std::string(name), load_layer(name, load)};
   };
-  const auto check = [](const Action& action) {
-    const Layer& layer = std::get<Op>(action).layer;
-    if (!layer.pixels || layer.pixels->view().data == nullptr) {
-      throw UsageError("it has no pixels");
-    }
-    Limits{"its orientation", 1, 8}.checked(layer.orientation);
-  };
+  const auto check = [](const Action& action) { check_layer(std::get<Op>(action).layer); };
   return {Op{},  "FILE", read, [](const Action& action) { return std::get<Op>(action).name; },
           check, true};
 }

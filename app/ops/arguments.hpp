@@ -62,11 +62,20 @@ Syntax resample_syntax();
 Syntax crop_syntax();
 Syntax flip_syntax();
 Syntax affine_syntax();
+Syntax perspective_syntax();
+Syntax threshold_syntax();
+Syntax auto_levels_syntax();
+Syntax lut_syntax();
 Syntax convolve_syntax();
 Syntax kernel_syntax();
 /// An 8-bit level, or a percentage.
 template <typename Op> Syntax level_syntax(double Op::* member, std::string_view name);
 template <typename Op> Syntax layer_syntax();
+
+Layer load_layer(std::string_view name, const LayerLoader& load);
+void check_layer(const Layer& layer);
+/// A kernel's RADIUS, which a macro may give in place of its file.
+std::optional<int> radius_of(const op::Kernel& kernel, const Settings& settings);
 
 std::string to_string(Length length);
 

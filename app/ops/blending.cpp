@@ -10,10 +10,13 @@ Shape upright_shape(const Layer& layer) {
   return Pipeline().orient(layer.orientation).result_shape(layer.pixels->shape());
 }
 
-/// The layer upright, and scaled to its place.
-family::Blend placed_layer(const Layer& layer, Rect place, Depth image_depth, Settings scaling) {
+} // namespace
+
+PlacedLayer placed_layer(const Layer& layer, Rect place, Depth image_depth,
+                         const Settings& scaling) {
   const Shape own = upright_shape(layer);
   Pipeline steps(scaling);
+  steps.no_enlarge(false);
   if (layer.orientation != 1) {
     steps.orient(layer.orientation);
   }
@@ -24,8 +27,6 @@ family::Blend placed_layer(const Layer& layer, Rect place, Depth image_depth, Se
   }
   return {layer.pixels, steps, steps.result_shape(layer.pixels->shape()).format, place};
 }
-
-} // namespace
 
 Steps lower(const op::Overlay& overlay, const Lowering& in) {
   const Settings& settings = in.settings;
@@ -38,17 +39,17 @@ Steps lower(const op::Overlay& overlay, const Lowering& in) {
       std::clamp<double>(settings.margin.of(size.width), -largest_side, largest_side);
   const Rect place = placed_in(size, own, settings.gravity.value_or(Gravity::centre),
                                static_cast<int>(std::lround(margin)));
-  family::Blend blend = placed_layer(overlay.layer, place, format.depth, settings);
-  blend.linear = in.curve_to_undo();
-  Step step = in.step(blend, {"overlay", {static_cast<float>(settings.opacity)}, true});
-  step.result.format.channels += std::max(0, blend.format.colours() - format.colours());
+  Step step = in.step(family::Blend{in.curve_to_undo()},
+                      {"overlay", {static_cast<float>(settings.opacity)}, true});
+  step.layer = placed_layer(overlay.layer, place, format.depth, settings);
+  step.result.format.channels += std::max(0, step.layer->format.colours() - format.colours());
   return {step};
 }
 
 Steps lower(const op::Mask& mask, const Lowering& in) {
   const auto [size, format] = in.source;
-  Step step = in.step(placed_layer(mask.layer, whole_of(size), format.depth, {in.settings.filter}),
-                      {.kernel = "mask", .mixes_channels = true});
+  Step step = in.step(family::Blend{}, {.kernel = "mask", .mixes_channels = true});
+  step.layer = placed_layer(mask.layer, whole_of(size), format.depth, {in.settings.filter});
   step.result.format.channels = format.colours() + 1;
   return {step};
 }

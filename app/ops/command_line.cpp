@@ -80,7 +80,7 @@ Pipeline& Pipeline::add(std::string_view name, std::string_view argument, const 
   if (entry == nullptr && setting == nullptr) {
     throw UsageError(fmt::format("unknown operation --{}", name));
   }
-  const bool is_exact_name = entry != nullptr && entry->syntax.names_file;
+  const bool is_exact_name = entry != nullptr ? entry->syntax.names_file : setting->names_file;
   const std::string_view text = is_exact_name ? argument : stripped(argument);
   if (!takes_value(name) && !text.empty()) {
     throw UsageError(fmt::format("--{} takes no value", name));
@@ -88,7 +88,7 @@ Pipeline& Pipeline::add(std::string_view name, std::string_view argument, const 
   Action action;
   try {
     if (setting != nullptr) {
-      setting->read(*this, text);
+      setting->read(*this, {text, load});
       return *this;
     }
     action = entry->syntax.blank;
@@ -167,8 +167,8 @@ std::vector<OptionHelp> pipeline_options() {
   }
   for (const SettingEntry& setting : setting_entries()) {
     if (!setting.help.empty()) {
-      options.push_back({string(setting.name), "", string(setting.form), string(setting.example),
-                         setting.help, true});
+      options.push_back({string(setting.name), string(setting.alias), string(setting.form),
+                         string(setting.example), setting.help, true, setting.names_file});
     }
   }
   return options;

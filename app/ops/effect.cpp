@@ -17,6 +17,7 @@ struct Deed {
   std::optional<Colour> padding{};    ///< The background, if it shows.
   bool recolours = false;
   bool alters = true;
+  bool displaces = false; ///< The map does not hold.
 };
 
 Affine map_of(Window window, Size size, bool transposes) {
@@ -26,6 +27,9 @@ Affine map_of(Window window, Size size, bool transposes) {
 }
 
 Deed deed_of(const family::Remap& remap, const Step& step) {
+  if (step.measure() == Measure::detail) {
+    return {.displaces = true};
+  }
   const Affine map = map_of(remap.window, step.result.size, remap.transposes);
   const Window shown = Placement{.to_source = map}.window(step.result.size);
   const Size source = step.source.size;
@@ -37,13 +41,21 @@ Deed deed_of(const family::Resample& resample, const Step& step) {
   return {.map = map_of(resample.window, step.result.size, false), .alters = false};
 }
 Deed deed_of(const family::Warp& warp, const Step& /*step*/) {
-  return {warp.inverse, warp.filter == Filter::nearest, warp.background, true};
+  const auto* affine = std::get_if<Affine>(&warp.inverse);
+  return {affine != nullptr ? *affine : Deed{}.map,
+          warp.filter == Filter::nearest,
+          warp.background,
+          true,
+          true,
+          affine == nullptr};
 }
 // Sharpening neither hides nor recolours anything.
 Deed deed_of(const family::Symmetric& /*symmetric*/, const Step& step) {
   return {.alters = step.maths.parameters.empty()};
 }
-Deed deed_of(const family::Slide& /*slide*/, const Step& /*step*/) { return {}; }
+Deed deed_of(const family::Slide& /*slide*/, const Step& step) {
+  return {.recolours = !step.maths.parameters.empty()};
+}
 Deed deed_of(const auto& /*other*/, const Step& step) { return {.recolours = !step.maths.ranks}; }
 
 bool is_black_or_white(Colour colour) {
@@ -68,6 +80,7 @@ Effect effect_of(const Pipeline& pipeline, Shape source) {
   Effect effect{{.source = source.size}};
   Shape shape = source;
   bool alters = false;
+  bool displaces = false;
   for (const Step& step : lower(pipeline, source)) {
     const Deed deed =
         std::visit([&](const auto& kind) { return deed_of(kind, step); }, step.family);
@@ -78,16 +91,20 @@ Effect effect_of(const Pipeline& pipeline, Shape source) {
     const auto is_whole_step = [](double factor) { return factor == 0 || std::abs(factor) == 1; };
     effect.only_turns &= effect.only_moves && step.result.size.pixels() == shape.size.pixels() &&
                          std::ranges::all_of(std::array{a, b, d, e}, is_whole_step);
-    effect.per_pixel &= point != nullptr && point->measure == Measure::nothing;
+    effect.per_pixel &=
+        (point != nullptr || step.is<family::Lookup>()) && step.measure() == Measure::nothing;
     effect.keeps_levels &= (deed.copies && is_black_or_white(deed.padding.value_or(Colour{}))) ||
                            step.maths.ranks || (point != nullptr && point->keeps_levels);
     effect.recolours |= deed.recolours;
-    effect.measures |= step.measure() != Measure::nothing;
+    effect.measures |= step.measure() != Measure::nothing && step.measure() != Measure::detail;
     alters |= deed.alters;
+    displaces |= deed.displaces;
     shape = step.result;
   }
-  effect.placement.change =
-      alters ? Change::altered : change_of_frame(effect.placement, shape.size, effect.only_turns);
+  effect.placement.change = displaces ? Change::altered
+                            : alters
+                                ? Change::filtered
+                                : change_of_frame(effect.placement, shape.size, effect.only_turns);
   return effect;
 }
 

@@ -1,3 +1,4 @@
+#include "ops/arguments.hpp"
 #include "ops/lowering.hpp"
 
 #include <cmath>
@@ -44,7 +45,17 @@ Steps lower(const op::Sharpen& sharpen, const Lowering& in) {
 
 Steps lower(const op::Box& box, const Lowering& in) {
   const family::Slide mean{box.radius, 1.0 / (2 * box.radius + 1)};
-  return box.radius == 0 ? Steps{} : Steps{mixing(in, mean, {"sum"})};
+  return box.radius == 0 ? Steps{} : Steps{mixing(in, mean, {})};
+}
+
+Steps lower(const op::AdaptiveThreshold& threshold, const Lowering& in) {
+  // Rounding errors must not decide where a sample equals the limit, as all do in a flat area.
+  constexpr double margin = 2e-6;
+  const double limit = (margin - threshold.offset / 255) * white_level(in.source.format.depth);
+  Step step = in.step(family::Slide{threshold.radius, 1.0 / (2 * threshold.radius + 1)},
+                      {"adaptive_threshold", {static_cast<float>(limit)}});
+  step.edge = in.settings.edge;
+  return {step};
 }
 
 Steps lower(const op::Erode& erode, const Lowering& in) {
@@ -91,9 +102,16 @@ Steps lower(const op::Convolve& convolve, const Lowering& in) {
 }
 
 Steps lower(const op::Kernel& kernel, const Lowering& in) {
-  const int radius = kernel.radius.value_or(family::Stencil::unbounded);
-  return {mixing(in, family::Stencil{{radius, radius}, kernel},
-                 {.kernel = "user", .mixes_channels = true}, false)};
+  op::Kernel users = kernel;
+  users.radius = radius_of(kernel, in.settings);
+  const int radius = users.radius.value_or(family::Stencil::unbounded);
+  Step step = mixing(in, family::Stencil{{radius, radius}, users, in.settings.macros},
+                     {.kernel = "user", .mixes_channels = true}, false);
+  if (const auto& input = in.settings.kernel_input) {
+    step.layer = placed_layer(input->second, whole_of(in.source.size), in.source.format.depth,
+                              {in.settings.filter});
+  }
+  return {step};
 }
 
 } // namespace texel

@@ -43,6 +43,11 @@ Steps scaled(const Lowering& in, Size size) {
   return scaled(in, window_of(whole_of(in.source.size)), size);
 }
 
+Size scaled_size(const Lowering& in, const Geometry& geometry) {
+  const Size size = geometry.apply(in.source.size);
+  return in.settings.enlarges ? size : at_most(size, in.source.size);
+}
+
 /// Appends a step that shows the background, first widening the format if the colour needs it.
 template <typename Kind>
 Steps on_background(Steps steps, Lowering in, Kind kind, Size size, Filter filter) {
@@ -63,6 +68,27 @@ Steps on_canvas(const Lowering& in, Rect place, Size canvas) {
                        family::Remap{window}, canvas, Filter::nearest);
 }
 
+/// A step for each axis that has too many pixels.
+Steps cropped_to_detail(Steps steps, Lowering in, Size size) {
+  for (const Size kept : {Size{size.width, in.source.size.height}, size}) {
+    const Size slack{in.source.size.width - kept.width, in.source.size.height - kept.height};
+    if (slack != Size{}) {
+      steps.push_back(
+          reframed(in, family::Remap{.window = window_of(whole_of(kept)), .slack = slack}, kept));
+      steps.back().maths.measure = Measure::detail;
+      in.source.size = kept;
+    }
+  }
+  return steps;
+}
+
+Steps interpolated(const Lowering& in, family::Warp warp, Size size) {
+  warp.filter = in.settings.filter.value_or(Filter::bilinear);
+  Steps steps = on_background({}, in, warp, size, warp.filter);
+  steps.back().edge = Edge::zero; // What a sampler reads outside, before the background is added.
+  return steps;
+}
+
 Steps warped(const Lowering& in, const Affine& inverse, Size size) {
   for (const std::size_t row : {0, 3}) {
     if (std::abs(inverse[row]) * size.width + std::abs(inverse[row + 1]) * size.height +
@@ -71,31 +97,33 @@ Steps warped(const Lowering& in, const Affine& inverse, Size size) {
       throw Error(fmt::format("--{} reaches more than 2^30 pixels away", in.label));
     }
   }
-  const Filter filter = in.settings.filter.value_or(Filter::bilinear);
-  Steps steps = on_background({}, in, family::Warp{inverse, filter}, size, filter);
-  steps.back().edge = Edge::zero; // What a sampler reads outside, before the background is added.
-  return steps;
+  return interpolated(in, {inverse}, size);
 }
 
 } // namespace
 
 Steps lower(const op::Resize& resize, const Lowering& in) {
-  return scaled(in, resize.geometry.apply(in.source.size));
+  return scaled(in, scaled_size(in, resize.geometry));
 }
 
 Steps lower(const op::Cover& cover, const Lowering& in) {
-  const Size filled = Geometry::of(cover.size, Geometry::Fit::cover).apply(in.source.size);
+  const Size filled = scaled_size(in, Geometry::of(cover.size, Geometry::Fit::cover));
+  const Size size = at_most(cover.size, filled);
+  if (in.settings.gravity == Gravity::automatic) {
+    return cropped_to_detail(scaled(in, filled),
+                             {in.label, in.settings, {filled, in.source.format}}, size);
+  }
   const Window kept =
-      window_of(placed_in(filled, cover.size, in.settings.gravity.value_or(Gravity::centre)));
+      window_of(placed_in(filled, size, in.settings.gravity.value_or(Gravity::centre)));
   const auto [width, height] = in.source.size;
   return scaled(in,
                 {kept.x * width / filled.width, kept.y * height / filled.height,
                  kept.width * width / filled.width, kept.height * height / filled.height},
-                cover.size);
+                size);
 }
 
 Steps lower(const op::Pad& pad, const Lowering& in) {
-  const Size inner = Geometry::of(pad.size, Geometry::Fit::inside).apply(in.source.size);
+  const Size inner = scaled_size(in, Geometry::of(pad.size, Geometry::Fit::inside));
   return on_canvas(in, placed_in(pad.size, inner, in.settings.gravity.value_or(Gravity::centre)),
                    pad.size);
 }
@@ -142,6 +170,9 @@ Steps lower(const op::Resample& resample, const Lowering& in) {
 
 Steps lower(const op::Crop& crop, const Lowering& in) {
   const Size source = in.source.size;
+  if (!crop.corner && in.settings.gravity == Gravity::automatic) {
+    return cropped_to_detail({}, in, at_most(crop.size, source));
+  }
   const Rect placed =
       placed_in(source, crop.size, in.settings.gravity.value_or(Gravity::north_west));
   const auto [x, y] = crop.corner.value_or(std::array{placed.x, placed.y});
@@ -197,6 +228,20 @@ Steps lower(const op::Affine& affine, const Lowering& in) {
   return affine.matrix == Affine{1, 0, 0, 0, 1, 0}
              ? Steps{}
              : warped(in, inverse_of(affine.matrix), in.source.size);
+}
+
+Steps lower(const op::Perspective& perspective, const Lowering& in) {
+  const Size size = in.source.size;
+  const Projection map(size, quadrilateral_of(perspective.corners, size));
+  for (const int axis : {0, 1}) {
+    if (!(map.steepness.at(axis).any_way <= largest_warp_shrink &&
+          std::abs(map.coordinate_at(axis, 0, 0)) <= largest_side)) {
+      throw Error(fmt::format(
+          "--perspective lies too far from the image, or shrinks a part of it more than {} times",
+          largest_warp_shrink));
+    }
+  }
+  return interpolated(in, {map}, size);
 }
 
 } // namespace texel

@@ -75,7 +75,7 @@ Size Geometry::apply(Size source) const {
     size = {rounded_side(source.width * scale), rounded_side(source.height * scale)};
   }
   if (only == Only::shrink) {
-    return {std::min(size.width, source.width), std::min(size.height, source.height)};
+    return at_most(size, source);
   }
   if (only == Only::enlarge) {
     return {std::max(size.width, source.width), std::max(size.height, source.height)};
@@ -92,8 +92,8 @@ Rect united(std::optional<Rect> first, Rect second) {
 }
 
 Rect placed_in(Size frame, Size size, Gravity gravity, int margin) {
-  constexpr std::array eastwards = {0, 0, 1, 1, 1, 0, -1, -1, -1};
-  constexpr std::array southwards = {0, -1, -1, 0, 1, 1, 1, 0, -1};
+  constexpr std::array eastwards = {0, 0, 1, 1, 1, 0, -1, -1, -1, 0};
+  constexpr std::array southwards = {0, -1, -1, 0, 1, 1, 1, 0, -1, 0};
   const auto start = [margin](int room, int pull) { return room * (pull + 1) / 2 - pull * margin; };
   return {start(frame.width - size.width, eastwards.at(std::to_underlying(gravity))),
           start(frame.height - size.height, southwards.at(std::to_underlying(gravity))), size.width,

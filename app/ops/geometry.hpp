@@ -2,10 +2,14 @@
 
 #include <texel/pipeline.hpp>
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 
 namespace texel {
+
+/// A warp reads the square of this many pixels for each that it makes.
+constexpr double largest_warp_shrink = 100;
 
 /// A size in one of ImageMagick's forms, to be applied to an image.
 struct Geometry {
@@ -39,6 +43,10 @@ Rect placed_in(Size frame, Size size, Gravity gravity, int margin = 0);
 Rect united(std::optional<Rect> first, Rect second);
 
 constexpr Rect whole_of(Size size) { return {0, 0, size.width, size.height}; }
+
+constexpr Size at_most(Size size, Size limit) {
+  return {std::min(size.width, limit.width), std::min(size.height, limit.height)};
+}
 
 /// Rounds half up, to at least 1. Throws an Error past `largest_side`.
 int rounded_side(double side);

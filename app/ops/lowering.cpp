@@ -72,9 +72,8 @@ Shape largest_result(const Pipeline& pipeline, Shape source) {
 std::int64_t most_pixels(const Pipeline& pipeline, Shape source) {
   std::int64_t most = source.size.pixels();
   for (const Step& step : lower(pipeline, source)) {
-    const auto* blend = step.get_if<family::Blend>();
     most = std::max(
-        {most, step.result.size.pixels(), blend != nullptr ? blend->place.size().pixels() : 0});
+        {most, step.result.size.pixels(), step.layer ? step.layer->place.size().pixels() : 0});
   }
   return most;
 }
@@ -102,8 +101,10 @@ std::optional<LeadingScale> leading_scale(const Pipeline& pipeline, Size source)
   }
   const Operation first = Operation::all_of(pipeline).front();
   const Steps steps = lower(first, {source, {}});
-  // Padding an image that already fits scales nothing, so --pad can stay in the rest.
-  bool keeps = first.get_if<op::Pad>() != nullptr;
+  // Padding an image that already fits scales nothing, so --pad can stay in the rest. So can a
+  // --cover that looks for detail.
+  bool keeps = first.get_if<op::Pad>() != nullptr ||
+               (first.get_if<op::Cover>() != nullptr && steps.size() > 1);
   if (steps.empty() || !steps.front().is<family::Resample>() || (steps.size() > 1 && !keeps)) {
     return std::nullopt;
   }

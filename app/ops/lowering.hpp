@@ -71,6 +71,7 @@ Steps lower(const op::Rotate&, const Lowering& in);
 Steps lower(const op::Flip&, const Lowering& in);
 Steps lower(const op::Orient&, const Lowering& in);
 Steps lower(const op::Affine&, const Lowering& in);
+Steps lower(const op::Perspective&, const Lowering& in);
 // In filtering.cpp.
 Steps lower(const op::Blur&, const Lowering& in);
 Steps lower(const op::Sharpen&, const Lowering& in);
@@ -81,6 +82,7 @@ Steps lower(const op::Dilate&, const Lowering& in);
 Steps lower(const op::Bilateral&, const Lowering& in);
 Steps lower(const op::Sobel&, const Lowering& in);
 Steps lower(const op::Convolve&, const Lowering& in);
+Steps lower(const op::AdaptiveThreshold&, const Lowering& in);
 Steps lower(const op::Kernel&, const Lowering& in);
 // In pointwise.cpp.
 Steps lower(const op::Gray&, const Lowering& in);
@@ -92,15 +94,22 @@ Steps lower(const op::Saturation&, const Lowering& in);
 Steps lower(const op::Threshold&, const Lowering& in);
 Steps lower(const op::Equalize&, const Lowering& in);
 Steps lower(const op::Normalize&, const Lowering& in);
+Steps lower(const op::AutoLevels&, const Lowering& in);
 Steps lower(const op::Flatten&, const Lowering& in);
 Steps lower(const op::Linearise&, const Lowering& in);
 Steps lower(const op::Delinearise&, const Lowering& in);
 Steps lower(const op::ToDepth&, const Lowering& in);
 Steps lower(const op::ToChannels&, const Lowering& in);
+// In lookup.cpp.
+Steps lower(const op::Clahe&, const Lowering& in);
+Steps lower(const op::Lut&, const Lowering& in);
 // In blending.cpp.
 Steps lower(const op::Overlay&, const Lowering& in);
 Steps lower(const op::Mask&, const Lowering& in);
 
+/// The layer upright, and scaled to its place.
+PlacedLayer placed_layer(const Layer& layer, Rect place, Depth image_depth,
+                         const Settings& scaling);
 /// A step that only stores the pixels in another format; none if the format is the same.
 Steps reformat(Shape source, Format format);
 /// The narrowest format that holds both the image and the colour.

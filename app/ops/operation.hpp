@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ops/colour_table.hpp"
 #include "ops/geometry.hpp"
 
 #include <texel/pipeline.hpp>
@@ -59,6 +60,10 @@ struct Affine {
   std::array<double, 6> matrix{};
   bool operator==(const Affine&) const = default;
 };
+struct Perspective {
+  std::array<Length, 8> corners{}; ///< X and Y, clockwise from the top left.
+  bool operator==(const Perspective&) const = default;
+};
 
 struct Blur {
   double sigma = 0;
@@ -97,6 +102,11 @@ struct Convolve {
   std::vector<std::vector<double>> rows;
   bool operator==(const Convolve&) const = default;
 };
+struct AdaptiveThreshold {
+  int radius = 1;
+  double offset = 0; ///< In 8-bit levels.
+  bool operator==(const AdaptiveThreshold&) const = default;
+};
 struct Kernel {
   std::string path;
   std::string source;
@@ -128,6 +138,7 @@ struct Saturation {
 };
 struct Threshold {
   double level = 0; ///< Of 255.
+  bool by_otsu = false;
   bool operator==(const Threshold&) const = default;
 };
 struct Equalize {
@@ -135,6 +146,22 @@ struct Equalize {
 };
 struct Normalize {
   bool operator==(const Normalize&) const = default;
+};
+struct AutoLevels {
+  double percent = 0;
+  bool operator==(const AutoLevels&) const = default;
+};
+struct Clahe {
+  double clip = 0;
+  int tiles = 8; ///< Along each side.
+  bool operator==(const Clahe&) const = default;
+};
+struct Lut {
+  std::string path;
+  std::shared_ptr<const ColourTable> table;
+  bool operator==(const Lut& other) const {
+    return path == other.path && (table == other.table || *table == *other.table);
+  }
 };
 struct Flatten {
   bool operator==(const Flatten&) const = default;
@@ -167,13 +194,14 @@ struct Mask {
 
 } // namespace op
 
-using Action = std::variant<op::Resize, op::Cover, op::Pad, op::Zoom, op::Resample, op::Crop,
-                            op::Trim, op::Rotate, op::Flip, op::Orient, op::Affine, op::Blur,
-                            op::Sharpen, op::Box, op::Median, op::Erode, op::Dilate, op::Bilateral,
-                            op::Sobel, op::Convolve, op::Kernel, op::Gray, op::Invert, op::Gamma,
-                            op::Brightness, op::Contrast, op::Saturation, op::Threshold,
-                            op::Equalize, op::Normalize, op::Flatten, op::Linearise,
-                            op::Delinearise, op::ToDepth, op::ToChannels, op::Overlay, op::Mask>;
+using Action =
+    std::variant<op::Resize, op::Cover, op::Pad, op::Zoom, op::Resample, op::Crop, op::Trim,
+                 op::Rotate, op::Flip, op::Orient, op::Affine, op::Perspective, op::Blur,
+                 op::Sharpen, op::Box, op::Median, op::Erode, op::Dilate, op::Bilateral, op::Sobel,
+                 op::Convolve, op::AdaptiveThreshold, op::Kernel, op::Gray, op::Invert, op::Gamma,
+                 op::Brightness, op::Contrast, op::Saturation, op::Threshold, op::Equalize,
+                 op::Normalize, op::AutoLevels, op::Clahe, op::Lut, op::Flatten, op::Linearise,
+                 op::Delinearise, op::ToDepth, op::ToChannels, op::Overlay, op::Mask>;
 
 struct Operation {
   Action action;
@@ -200,7 +228,7 @@ inline Pipeline pipeline_of(Action action, const Settings& settings = {}) {
 }
 
 bool has_users_kernel(const Pipeline& pipeline);
-/// The names of its kernels and layers.
+/// The names of its kernels, colour tables and layers.
 std::vector<std::string> files_read_by(const Pipeline& pipeline);
 
 } // namespace texel

@@ -15,6 +15,8 @@ Pipeline& with(Pipeline* pipeline, Action action) {
   return Operation::append(*pipeline, std::move(action));
 }
 
+constexpr int macros_slot = 11;
+
 Layer layer_of(View pixels) {
   check_view(pixels, "layer");
   return {std::make_shared<Image>(Image::copy_of(pixels))};
@@ -60,6 +62,27 @@ Pipeline& Pipeline::overlay_width(std::nullopt_t unset) {
   return set(8, &Settings::overlay_width, unset);
 }
 Pipeline& Pipeline::overlay_width(Length value) { return set(8, &Settings::overlay_width, value); }
+Pipeline& Pipeline::no_enlarge(bool value) { return set(9, &Settings::enlarges, !value); }
+Pipeline& Pipeline::kernel_input(View image) { return kernel_input({{"image", layer_of(image)}}); }
+Pipeline& Pipeline::kernel_input(std::optional<std::pair<std::string, Layer>> named) {
+  return set(10, &Settings::kernel_input, std::move(named));
+}
+Pipeline& Pipeline::define(std::nullopt_t /*unset*/) {
+  return set(macros_slot, &Settings::macros, {});
+}
+
+Pipeline& Pipeline::define(const std::string& name, const std::string& value) {
+  check_macro(name, value);
+  settings_.macros[name] = value;
+  if ((settings_used_ >> macros_slot & 1) == 0) {
+    for (auto& earlier : std::span(operations_).subspan(first_own_)) {
+      auto reached = std::make_shared<Operation>(*earlier);
+      reached->settings.macros.try_emplace(name, value);
+      earlier = std::move(reached);
+    }
+  }
+  return *this;
+}
 
 Pipeline& Pipeline::then(const Pipeline& next) {
   operations_.append_range(auto(next.operations_)); // `next` may be this pipeline.
@@ -95,6 +118,12 @@ Pipeline& Pipeline::orient(int exif_orientation) {
 Pipeline& Pipeline::affine(const std::array<double, 6>& matrix) {
   return with(this, op::Affine{matrix});
 }
+Pipeline& Pipeline::perspective(const std::array<double, 8>& corners) {
+  op::Perspective perspective;
+  std::ranges::transform(corners, perspective.corners.begin(),
+                         [](double pixels) { return Length{pixels}; });
+  return with(this, perspective);
+}
 
 Pipeline& Pipeline::blur(double sigma) { return with(this, op::Blur{sigma}); }
 Pipeline& Pipeline::sharpen(double sigma, double amount) {
@@ -122,6 +151,13 @@ Pipeline& Pipeline::saturation(double factor) { return with(this, op::Saturation
 Pipeline& Pipeline::threshold(double level) { return with(this, op::Threshold{level}); }
 Pipeline& Pipeline::equalize() { return with(this, op::Equalize{}); }
 Pipeline& Pipeline::normalize() { return with(this, op::Normalize{}); }
+Pipeline& Pipeline::threshold_otsu() { return with(this, op::Threshold{.by_otsu = true}); }
+Pipeline& Pipeline::adaptive_threshold(int radius, double offset) {
+  return with(this, op::AdaptiveThreshold{radius, offset});
+}
+Pipeline& Pipeline::clahe(double clip, int tiles) { return with(this, op::Clahe{clip, tiles}); }
+Pipeline& Pipeline::auto_levels(double percent) { return with(this, op::AutoLevels{percent}); }
+Pipeline& Pipeline::lut(std::string_view path) { return add("lut", path); }
 Pipeline& Pipeline::overlay(View layer) {
   return with(this, op::Overlay{"image", layer_of(layer)});
 }
@@ -177,6 +213,9 @@ std::vector<std::string> files_read_by(const Pipeline& pipeline) {
   for (const Operation& operation : Operation::all_of(pipeline)) {
     if (const Syntax& syntax = entry_of(operation.action).syntax; syntax.names_file) {
       names.push_back(syntax.print(operation.action));
+    }
+    if (operation.settings.kernel_input) {
+      names.push_back(operation.settings.kernel_input->first);
     }
   }
   return names;

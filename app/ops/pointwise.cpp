@@ -26,6 +26,11 @@ Steps per_pixel(const Lowering& in, const std::vector<double>& parameters, Point
   return steps;
 }
 
+Steps after_measuring(Measure measure, Steps steps) {
+  steps.front().maths.measure = measure;
+  return steps;
+}
+
 } // namespace
 
 Format holding(Format format, Colour colour) {
@@ -56,10 +61,16 @@ Steps lower(const op::Delinearise& /*delinearise*/, const Lowering& in) {
   return per_sample(in, {}, {.uses_curves = true});
 }
 Steps lower(const op::Normalize& /*normalize*/, const Lowering& in) {
-  return per_sample(in, {}, {.measure = Measure::range});
+  return after_measuring(Measure::range, per_sample(in, {}));
+}
+Steps lower(const op::AutoLevels& levels, const Lowering& in) {
+  const Maths maths{.kernel = "normalize",
+                    .parameters = {static_cast<float>(levels.percent)},
+                    .measure = levels.percent > 0 ? Measure::percentiles : Measure::range};
+  return {in.step(Point{}, maths)};
 }
 Steps lower(const op::Equalize& /*equalize*/, const Lowering& in) {
-  return per_pixel(in, {}, {.measure = Measure::histogram}, in.source.format);
+  return after_measuring(Measure::histogram, per_pixel(in, {}, {}, in.source.format));
 }
 Steps lower(const op::Saturation& saturation, const Lowering& in) {
   return per_pixel(in, {saturation.factor}, {.any_scale = true}, in.source.format);
@@ -73,6 +84,10 @@ Steps lower(const op::Gray& /*gray*/, const Lowering& in) {
 }
 
 Steps lower(const op::Threshold& threshold, const Lowering& in) {
+  if (threshold.by_otsu) {
+    return {
+        in.step(Point{.keeps_levels = true}, {.kernel = "otsu", .measure = Measure::otsu_level})};
+  }
   // Halfway between two levels, so that rounding errors decide nothing and a fused threshold
   // agrees with one that runs on the rounded image.
   const Depth depth = in.source.format.depth;

@@ -15,6 +15,7 @@ constexpr double warp_tie_break = 1e-5;
 
 // A rotation typed with a few digits shrinks very slightly, and must not pay for twice the taps.
 constexpr double least_widening = 1.001;
+constexpr double least_projected_widening = 1 + 1e-7;
 
 Footprint around(Rect area, int across, int down) {
   return {
@@ -60,8 +61,8 @@ Footprint Remap::footprint(const Step& step, Rect area) const {
     const auto [least, most] = std::minmax({pick(step, axis, first), pick(step, axis, end - 1)});
     return Interval{least, most};
   };
-  const Interval x = picked(0, area.x, area.right());
-  const Interval y = picked(1, area.y, area.bottom());
+  const Interval x = picked(0, area.x, area.right() + slack.width);
+  const Interval y = picked(1, area.y, area.bottom() + slack.height);
   return transposes ? Footprint{y, x} : Footprint{x, y};
 }
 
@@ -108,43 +109,63 @@ Footprint Stencil::footprint(const Step& /*step*/, Rect area) const {
 }
 
 std::array<Warp::Axis, 2> Warp::axes() const {
-  const auto axis = [this](double per_column, double per_row, double origin) {
+  const auto axis = [this](double per_column, double per_row, double origin, double widening) {
     Axis made;
-    const double scale = std::hypot(per_column, per_row);
-    made.widening = filter != Filter::nearest && scale > least_widening ? scale : 1;
+    made.widening = filter != Filter::nearest ? widening : 1;
     const double reach = support_of(filter) * made.widening;
     made.taps = reach == 0.5 ? 1 : 2 * static_cast<int>(std::ceil(reach));
-    origin += (per_column + per_row) / 2 - (made.taps > 1 ? 0.5 : 0);
+    origin -= made.taps > 1 ? 0.5 : 0;
     origin += support_of(filter) < 1 ? warp_tie_break : 0;
     made.per_column = std::llround(std::ldexp(per_column, 32));
     made.per_row = std::llround(std::ldexp(per_row, 32));
     made.origin = std::llround(std::ldexp(origin, 32));
     return made;
   };
-  const auto [a, b, c, d, e, f] = inverse;
-  return {axis(a, b, c), axis(d, e, f)};
+  if (const auto* projection = std::get_if<Projection>(&inverse)) {
+    const auto of_steepest = [&axis](Projection::Steepness most) {
+      return axis(most.per_column, most.per_row, 0,
+                  most.any_way > least_projected_widening ? most.any_way : 1);
+    };
+    return {of_steepest(projection->steepness[0]), of_steepest(projection->steepness[1])};
+  }
+  const auto of_row = [&axis](double per_column, double per_row, double origin) {
+    const double scale = std::hypot(per_column, per_row);
+    return axis(per_column, per_row, origin + (per_column + per_row) / 2,
+                scale > least_widening ? scale : 1);
+  };
+  const auto [a, b, c, d, e, f] = std::get<Affine>(inverse);
+  return {of_row(a, b, c), of_row(d, e, f)};
 }
 
 Footprint Warp::footprint(const Step& /*step*/, Rect area) const {
-  const auto read = [area](const Axis& axis) {
-    const auto first_tap = [&axis](int x, int y) {
-      return ((axis.per_column * x + axis.per_row * y + axis.origin) >> 32) - (axis.taps - 1) / 2;
+  const auto* projection = std::get_if<Projection>(&inverse);
+  // A kernel finds a projected position in floats, so it may be on the other side of a whole
+  // number.
+  const int doubt = projection != nullptr ? 1 : 0;
+  const auto read = [&, both = axes()](int index) {
+    const Axis& axis = both.at(index);
+    const auto whole = [&](int x, int y) {
+      return projection != nullptr
+                 ? std::llround(std::floor(projection->coordinate_at(index, x + 0.5, y + 0.5) +
+                                           std::ldexp(axis.origin, -32)))
+                 : (axis.per_column * x + axis.per_row * y + axis.origin) >> 32;
     };
-    const auto [least, most] = std::minmax(
-        {first_tap(area.x, area.y), first_tap(area.right() - 1, area.y),
-         first_tap(area.x, area.bottom() - 1), first_tap(area.right() - 1, area.bottom() - 1)});
-    return Interval{least, most + axis.taps - 1};
+    const auto [least, most] =
+        std::minmax({whole(area.x, area.y), whole(area.right() - 1, area.y),
+                     whole(area.x, area.bottom() - 1), whole(area.right() - 1, area.bottom() - 1)});
+    return Interval{least - (axis.taps - 1) / 2 - doubt, most + axis.taps / 2 + doubt};
   };
-  const auto [x, y] = axes();
-  return {read(x), read(y)};
+  return {read(0), read(1)};
 }
+
+const ColourTable* Lookup::colour_table() const {
+  const auto* table = std::get_if<std::shared_ptr<const ColourTable>>(&tables);
+  return table != nullptr ? table->get() : nullptr;
+}
+
+Footprint Lookup::footprint(const Step& /*step*/, Rect area) { return around(area, 0, 0); }
 
 Footprint Blend::footprint(const Step& /*step*/, Rect area) { return around(area, 0, 0); }
-
-Rect Blend::layer_area(Rect area) const {
-  return kept_inside(around({area.x - place.x, area.y - place.y, area.width, area.height}, 0, 0),
-                     place.size(), false);
-}
 
 } // namespace family
 
@@ -153,13 +174,19 @@ const op::Kernel* Step::users_kernel() const {
   return stencil != nullptr && stencil->users ? &*stencil->users : nullptr;
 }
 
-Measure Step::measure() const {
-  return is<family::Point>() ? as<family::Point>().measure : Measure::nothing;
-}
-
 Rect Step::source_area(Rect area) const {
   const auto footprint = [&](const auto& kind) { return kind.footprint(*this, area); };
   return kept_inside(std::visit(footprint, family), source.size, edge == Edge::repeat);
+}
+
+Rect Step::layer_area(Rect area) const {
+  const Rect place = layer->place;
+  if (edge == Edge::repeat) {
+    return whole_of(place.size());
+  }
+  const Rect read = source_area(area);
+  return kept_inside(around({read.x - place.x, read.y - place.y, read.width, read.height}, 0, 0),
+                     place.size(), false);
 }
 
 } // namespace texel

@@ -2,13 +2,22 @@
 
 #include "core/placement.hpp"
 #include "ops/operation.hpp"
+#include "ops/perspective.hpp"
 
 namespace texel {
 
 struct Step;
 
-/// What a point step needs to know of its whole source before it can start.
-enum class Measure : std::uint8_t { nothing, histogram, range };
+/// What a step needs to know of its whole source before it can start.
+enum class Measure : std::uint8_t {
+  nothing,
+  histogram,       ///< Of each colour, as the table that equalises it.
+  range,           ///< Of all colours together.
+  percentiles,     ///< The range without the share at each end that the first parameter gives.
+  otsu_level,      ///< The grey that best parts dark from light.
+  cell_histograms, ///< Of the grey in each cell of a grid, as tables that equalise it.
+  detail,          ///< Where along an axis a crop keeps the most.
+};
 
 /// The first pixel along an axis and the last, which may lie outside the image.
 struct Interval {
@@ -30,7 +39,6 @@ struct Point {
   bool any_scale = false;    ///< The maths is the same whatever value stands for white.
   bool keeps_levels = false; ///< Every result is a level that the source could hold.
   bool uses_curves = false;  ///< The maths calls kernels/common/light.cl.
-  Measure measure = Measure::nothing;
 
   static Footprint footprint(const Step& step, Rect area);
 };
@@ -41,6 +49,7 @@ struct Remap {
   Window window;           ///< What the result shows of the source. A negative side mirrors it.
   bool transposes = false; ///< The result's rows are the window's columns.
   Colour background{};
+  Size slack{}; ///< How far the window may move, along one axis, to follow the detail.
 
   /// The source's column or row for a pixel along one of the result's axes.
   int pick(const Step& step, int axis, int pixel) const;
@@ -94,18 +103,20 @@ struct Stencil {
   static constexpr int unbounded = -1; ///< The radius of a kernel that may read anywhere.
   Size radius;
   std::optional<op::Kernel> users{};
+  std::map<std::string, std::string> users_macros{};
 
   Footprint footprint(const Step& step, Rect area) const;
 };
 
-/// An affine map with interpolation.
+/// An affine or projective map with interpolation.
 struct Warp {
   static constexpr std::string_view name = "warp";
-  Affine inverse{}; ///< From result to source.
+  std::variant<Affine, Projection> inverse; ///< From result to source.
   Filter filter = Filter::bilinear;
   Colour background{};
 
-  /// One source coordinate, with 32 fractional bits so that every section finds the same.
+  /// One source coordinate, with 32 fractional bits so that every section finds the same. Of a
+  /// projection, the steps and the widening are the largest, and the origin is only an offset.
   struct Axis {
     std::int64_t per_column = 0;
     std::int64_t per_row = 0;
@@ -117,24 +128,35 @@ struct Warp {
   Footprint footprint(const Step& step, Rect area) const;
 };
 
+/// A function of one pixel and its position, which reads tables.
+struct Lookup {
+  static constexpr std::string_view name = "lookup";
+  /// A grid over the image, with a table that is measured for each cell.
+  struct Cells {
+    int count = 1; ///< Along each side.
+    Size size;
+    double clip = 0;
+  };
+  std::variant<Cells, std::shared_ptr<const ColourTable>> tables;
+
+  /// Null if it has cells.
+  const ColourTable* colour_table() const;
+  static Footprint footprint(const Step& step, Rect area);
+};
+
 /// A function of a pixel and of the one over it in a second input, the layer.
 struct Blend {
   static constexpr std::string_view name = "blend";
-  std::shared_ptr<const Image> image;
-  Pipeline preparation;                  ///< Makes the layer of that image.
-  Format format;                         ///< The layer's.
-  Rect place;                            ///< The layer's, in the result.
   std::optional<TransferCurve> linear{}; ///< Where they mix, both are taken to linear light.
 
   static Footprint footprint(const Step& step, Rect area);
-  /// What an area of the result reads of the layer: at least one pixel.
-  Rect layer_area(Rect area) const;
 };
 
 } // namespace family
 
-using Family = std::variant<family::Point, family::Remap, family::Resample, family::Symmetric,
-                            family::Slide, family::Stencil, family::Warp, family::Blend>;
+using Family =
+    std::variant<family::Point, family::Remap, family::Resample, family::Symmetric, family::Slide,
+                 family::Stencil, family::Warp, family::Lookup, family::Blend>;
 
 /// The function in kernels/ops that a step applies.
 struct Maths {
@@ -142,6 +164,15 @@ struct Maths {
   std::vector<float> parameters{};
   bool mixes_channels = false; ///< It tells red from green.
   bool ranks = false;          ///< It only compares samples, so any type will do.
+  Measure measure = Measure::nothing;
+};
+
+/// The second input of a blend or of a user's kernel.
+struct PlacedLayer {
+  std::shared_ptr<const Image> image;
+  Pipeline preparation; ///< Makes the layer of that image.
+  Format format;        ///< The layer's.
+  Rect place;           ///< The layer's, in the result.
 };
 
 /// What an operation comes down to on an image of a known shape, on any device.
@@ -151,6 +182,7 @@ struct Step {
   Shape source;
   Shape result;
   Maths maths{};
+  std::optional<PlacedLayer> layer{};
 
   // How the source is read.
   Edge edge = Edge::clamp;
@@ -163,13 +195,15 @@ struct Step {
 
   /// Null unless it runs a user's kernel.
   const op::Kernel* users_kernel() const;
-  Measure measure() const;
+  Measure measure() const { return maths.measure; }
 
   /// The rectangle of the source that an area of the result needs.
   ///
   /// A kernel takes it for the whole image and applies the edge mode at its sides, which gives
   /// the same pixels. Only with `Edge::repeat` can it leave the image; it then wraps round.
   Rect source_area(Rect area) const;
+  /// The same of the layer. It lies inside that, and has at least one pixel.
+  Rect layer_area(Rect area) const;
 };
 
 using Steps = std::vector<Step>;

@@ -1,5 +1,6 @@
 #include "plan/choice.hpp"
 
+#include "core/text.hpp"
 #include "plan/tiles.hpp"
 
 #include <texel/error.hpp>
@@ -159,10 +160,19 @@ Variant choose_variant(const Pass& pass, const Constraints& request) {
                         request.device);
 }
 
-// Hardware interpolates between four pixels and no more.
+// Hardware interpolates between a pixel and the next, and no further.
 bool sampler_interpolates(const Step& step, const Variant& variant) {
-  if (variant.sampling != Sampling::sampler || variant.schedule == Schedule::tile) {
+  if (variant.sampling != Sampling::sampler) {
     return false;
+  }
+  if (const auto* lookup = step.get_if<family::Lookup>()) {
+    return lookup->colour_table() != nullptr && lookup->colour_table()->cube.side > 0;
+  }
+  if (variant.schedule == Schedule::tile) {
+    return false;
+  }
+  if (const op::Kernel* users = step.users_kernel()) {
+    return replaced(users->source, " ", "").contains("sample(");
   }
   if (const auto* warp = step.get_if<family::Warp>()) {
     return warp->filter == Filter::bilinear && warp->axes()[0].taps == 2 &&

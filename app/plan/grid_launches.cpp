@@ -25,7 +25,9 @@ ProgramText grid_program(const Dispatch& dispatch, bool source_is_working = fals
 
 void add_grid(const Dispatch& dispatch, const family::Remap& remap) {
   ProgramText program = grid_program(dispatch);
-  program.flag("TRANSPOSES", remap.transposes).add("schedules/pixel/remap.cl");
+  add_remap_maths(program, dispatch.step())
+      .flag("TRANSPOSES", remap.transposes)
+      .add("schedules/pixel/remap.cl");
   append(begin_launch(dispatch, program),
          {{"of_column", constants(first_taps(dispatch, 0))},
           {"of_row", constants(first_taps(dispatch, 1))},
@@ -54,7 +56,7 @@ void append_line(Launch& launch, const Dispatch& dispatch, int axis) {
 
 /// `original` is the pass's source, which only the second launch is given.
 void add_line(const Dispatch& dispatch, int axis, std::optional<SurfaceId> original) {
-  const bool reads_original = original && sharpens(dispatch.step());
+  const bool reads_original = original && uses_original(dispatch.step());
   ProgramText program = grid_program(dispatch, original.has_value(), !original);
   if (reads_original) {
     program.reads({dispatch.submission[*original].storage}, "original");
@@ -132,19 +134,27 @@ void add_grid(const Dispatch& dispatch, const family::Symmetric& /*symmetric*/) 
 }
 void add_grid(const Dispatch& dispatch, const family::Slide& /*slide*/) { add_two_lines(dispatch); }
 
-void add_grid(const Dispatch& dispatch, const family::Stencil& stencil) {
+void add_grid(Dispatch dispatch, const family::Stencil& stencil) {
   const Step& step = dispatch.step();
-  ProgramText program = grid_program(dispatch);
+  const bool is_sampled = sampler_interpolates(step, dispatch.variant);
+  ProgramText program = is_sampled ? sampled_program(dispatch) : grid_program(dispatch);
+  if (step.layer) {
+    add_layer_reader(program, dispatch);
+  }
+  program.flag("SAMPLER_INTERPOLATES", is_sampled).add("schedules/pixel/second_input.cl");
   add_stencil_maths(program.add(schedule_file(dispatch, "stencil_access")), step);
   program.add(schedule_file(dispatch, "stencil"));
   if (stencil.users) {
-    program.add_users(stencil.users->path, stencil.users->source);
+    program.add_users(stencil.users->path, stencil.users->source, stencil.users_macros);
   }
   Launch& launch = begin_launch(dispatch, program);
   const Rect result = dispatch.section.result;
   append(launch, {shift_of(dispatch.section),
                   {"whole", argument::value(result.x, result.y, step.result.size.width,
                                             step.result.size.height)}});
+  if (step.layer) {
+    append_layer(launch, dispatch);
+  }
   if (is_tiled(dispatch)) {
     append(launch, {{"tile", argument::LocalMemory{tiles::pixel_bytes(
                                  tiles::with_halo(dispatch.variant.work_group, stencil))}}});
@@ -156,7 +166,7 @@ void add_grid(Dispatch dispatch, const family::Warp& warp) {
   const bool is_sampled = sampler_interpolates(dispatch.step(), dispatch.variant);
   ProgramText program = is_sampled ? sampled_program(dispatch) : grid_program(dispatch);
   if (is_sampled) {
-    program.add("sampling/positions.cl").add("schedules/pixel/warp_sampled.cl");
+    add_positions(program, warp).add("schedules/pixel/warp_sampled.cl");
   } else {
     add_warp_maths(program, warp, "schedules/pixel/warp_access.cl");
     program.add("schedules/pixel/warp.cl");
@@ -166,9 +176,16 @@ void add_grid(Dispatch dispatch, const family::Warp& warp) {
   bound_duration(launch, dispatch.device, taps_per_pixel(warp));
 }
 
+void add_grid(const Dispatch& dispatch, const family::Lookup& /*lookup*/) {
+  ProgramText program = grid_program(dispatch);
+  append_lookup(
+      begin_launch(dispatch, add_lookup_maths(program, dispatch).add("schedules/pixel/lookup.cl")),
+      dispatch);
+}
+
 void add_grid(const Dispatch& dispatch, const family::Blend& /*blend*/) {
   ProgramText program = grid_program(dispatch);
-  append_blend(
+  append_layer(
       begin_launch(dispatch, add_blend_maths(program, dispatch).add("schedules/pixel/blend.cl")),
       dispatch);
 }

@@ -129,15 +129,19 @@ argument::Value levels_of(Colour colour, Format format) {
                level(alpha));
 }
 
-bool sharpens(const Step& step) {
-  return step.is<family::Symmetric>() && !step.maths.kernel.empty();
-}
+bool uses_original(const Step& step) { return !step.maths.ranks && !step.maths.kernel.empty(); }
 
 void add_line_maths(ProgramText& program, const Step& step, bool is_last_axis) {
-  program.add(step.is<family::Slide>() ? "ops/" + step.maths.kernel + ".cl" : "ops/sum.cl");
-  if (is_last_axis && sharpens(step)) {
-    program.define("SHARPENS", "").add("ops/sharpen.cl");
+  const std::string own = "ops/" + step.maths.kernel + ".cl";
+  program.add(step.maths.ranks ? own : "ops/sum.cl");
+  if (is_last_axis && uses_original(step)) {
+    program.define("USES_ORIGINAL", "").add(own);
   }
+}
+
+ProgramText& add_remap_maths(ProgramText& program, const Step& step) {
+  return program.flag("FOLLOWS_DETAIL", step.measure() == Measure::detail)
+      .add("schedules/window.cl");
 }
 
 void add_stencil_maths(ProgramText& program, const Step& step) {
@@ -150,49 +154,27 @@ void add_stencil_maths(ProgramText& program, const Step& step) {
   program.add("ops/" + step.maths.kernel + ".cl");
 }
 
-void add_warp_maths(ProgramText& program, const family::Warp& warp, std::string_view access) {
-  const auto [x, y] = warp.axes();
-  program.define("TAPS_X", x.taps).define("TAPS_Y", y.taps).choose("FILTER", warp.filter);
-  program.add("sampling/positions.cl").add(access).add("sampling/interpolate.cl");
-}
-
-void append_warp(Launch& launch, const Dispatch& dispatch) {
-  const Section& section = dispatch.section;
-  const auto map = [&section](const family::Warp::Axis& axis, std::int64_t source_start) {
-    return value(axis.per_column, axis.per_row,
-                 axis.origin + axis.per_column * section.result.x +
-                     axis.per_row * section.result.y - (source_start << 32),
-                 std::int64_t{0});
-  };
-  const auto& warp = dispatch.step().as<family::Warp>();
-  const auto [x, y] = warp.axes();
-  append(launch, {{"across", map(x, section.source.x)},
-                  {"down", map(y, section.source.y)},
-                  {"stored_background", levels_of(warp.background, dispatch.pass.source().format)},
-                  {"inverse_width",
-                   value(static_cast<float>(1 / x.widening), static_cast<float>(1 / y.widening))}});
+ProgramText& add_layer_reader(ProgramText& program, const Dispatch& dispatch) {
+  const Format format = dispatch.step().layer->format;
+  program.fetches({dispatch.submission[dispatch.other].storage, false, format.depth},
+                  Sampling::manual, "layer");
+  return program.flag("LAYER_BLUE_FIRST", format.bgr).add("storage/layer.cl");
 }
 
 ProgramText& add_blend_maths(ProgramText& program, const Dispatch& dispatch) {
-  const auto& blend = dispatch.step().as<family::Blend>();
-  program.fetches({dispatch.submission[dispatch.other].storage, false, blend.format.depth},
-                  Sampling::manual, "layer");
-  program.flag("LAYER_BLUE_FIRST", blend.format.bgr)
-      .flag("BLENDS_IN_LIGHT", blend.linear.has_value());
+  add_layer_reader(program, dispatch)
+      .flag("BLENDS_IN_LIGHT", dispatch.step().as<family::Blend>().linear.has_value());
   return program.add("ops/" + dispatch.step().maths.kernel + ".cl").add("schedules/blending.cl");
 }
 
-void append_blend(Launch& launch, const Dispatch& dispatch) {
-  const auto& blend = dispatch.step().as<family::Blend>();
-  Rect held = blend.layer_area(dispatch.section.result);
-  held.x += blend.place.x;
-  held.y += blend.place.y;
-  append(launch, {{"layer", dispatch.other}, shift_of({held, dispatch.section.result})});
+void append_layer(Launch& launch, const Dispatch& dispatch) {
+  const Rect held = dispatch.step().layer_area(dispatch.section.result);
+  const Rect place = dispatch.step().layer->place;
+  const Rect result = dispatch.section.result;
+  append(launch,
+         {{"layer", dispatch.other},
+          {"layer_shift", value(result.x - held.x - place.x, result.y - held.y - place.y)}});
   launch.bytes += dispatch.submission[dispatch.other].bytes();
-}
-
-double taps_per_pixel(const family::Warp& warp) {
-  return 1.0 * warp.axes()[0].taps * warp.axes()[1].taps;
 }
 
 double taps_per_pixel(const family::Stencil& stencil, const Step& step) {

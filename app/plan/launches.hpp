@@ -65,15 +65,21 @@ Argument shift_of(const Section& section);
 /// In the image's own levels and order.
 argument::Value levels_of(Colour colour, Format format);
 
-bool sharpens(const Step& step);
-/// The fold of a separable filter, and what sharpens its result if anything does.
+/// Whether a separable filter sets its result against the pixel that was there, as sharpening does.
+bool uses_original(const Step& step);
+/// The fold of a separable filter, and on the last axis what it does with the original.
 void add_line_maths(ProgramText& program, const Step& step, bool is_last_axis);
 void add_stencil_maths(ProgramText& program, const Step& step);
+ProgramText& add_positions(ProgramText& program, const family::Warp& warp);
 void add_warp_maths(ProgramText& program, const family::Warp& warp, std::string_view access);
 void append_warp(Launch& launch, const Dispatch& dispatch);
+ProgramText& add_remap_maths(ProgramText& program, const Step& step);
+ProgramText& add_lookup_maths(ProgramText& program, const Dispatch& dispatch);
+void append_lookup(Launch& launch, const Dispatch& dispatch);
+ProgramText& add_layer_reader(ProgramText& program, const Dispatch& dispatch);
+void append_layer(Launch& launch, const Dispatch& dispatch);
 /// With the reader of the layer.
 ProgramText& add_blend_maths(ProgramText& program, const Dispatch& dispatch);
-void append_blend(Launch& launch, const Dispatch& dispatch);
 
 /// How many source pixels it reads for one of the result.
 double taps_per_pixel(const family::Warp& warp);

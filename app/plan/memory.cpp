@@ -32,9 +32,9 @@ std::size_t layer_bytes(const Pass& pass, int rows) {
   if (pass.layer_passes.empty()) {
     return 0;
   }
-  const auto& blend = pass.step.as<family::Blend>();
-  const Rect seen = blend.layer_area(whole_of(pass.result.size));
-  return Shape{{seen.width, std::min(seen.height, rows)}, blend.format}.bytes();
+  const Rect seen = pass.step.layer_area(whole_of(pass.result.size));
+  const int height = pass.step.is<family::Blend>() ? std::min(seen.height, rows) : seen.height;
+  return Shape{{seen.width, height}, pass.step.layer->format}.bytes();
 }
 
 } // namespace

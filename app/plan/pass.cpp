@@ -7,9 +7,8 @@ namespace texel {
 Pass::Pass(Step first)
     : step(std::move(first)), result(step.result),
       taps_(std::async(std::launch::deferred, taps_of, step)) {
-  if (const auto* blend = step.get_if<family::Blend>();
-      blend != nullptr && !blend->preparation.empty()) {
-    layer_passes = plan_passes(blend->preparation, blend->image->shape());
+  if (step.layer && !step.layer->preparation.empty()) {
+    layer_passes = plan_passes(step.layer->preparation, step.layer->image->shape());
   }
 }
 
@@ -52,6 +51,12 @@ std::vector<Pass> plan_passes(const Pipeline& pipeline, Shape source) {
 
 Section section_for(const Pass& pass, Rect result) {
   return {pass.step.source_area(result), result};
+}
+
+Rect measured_area(const Pass& pass, Rect area) {
+  // Detail is the difference from the pixels above and to the left.
+  const Rect before{std::max(area.x - 1, 0), std::max(area.y - 1, 0), 1, 1};
+  return pass.measure() == Measure::detail ? united(before, area) : area;
 }
 
 Section whole_section(const Pass& pass) {

@@ -14,12 +14,16 @@ struct Pass {
   Step step; ///< Never a point step: those that come first ride on a plain copy.
   Steps finish;
   Shape result;
-  std::vector<Pass> layer_passes; ///< Of a blend whose layer needs preparing.
+  std::vector<Pass> layer_passes; ///< If its layer needs preparing.
 
   Shape source() const { return step.source; }
-  /// Along the result's x or y; none for a stencil, warp or blend.
+  /// Along the result's x or y; none for a stencil, warp, lookup or blend.
   const Taps& taps(int axis) const { return taps_.get().at(axis); }
-  Measure measure() const { return finish.empty() ? Measure::nothing : finish.front().measure(); }
+  /// The one step that may need the source measured.
+  const Step& measuring_step() const {
+    return finish.empty() || step.measure() != Measure::nothing ? step : finish.front();
+  }
+  Measure measure() const { return measuring_step().measure(); }
   bool mixes_channels() const;
   std::string label() const;
 
@@ -52,6 +56,8 @@ struct Section {
 };
 
 Section section_for(const Pass& pass, Rect result);
+/// What must be read to measure an area of the source.
+Rect measured_area(const Pass& pass, Rect area);
 Section whole_section(const Pass& pass);
 
 } // namespace texel

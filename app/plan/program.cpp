@@ -114,15 +114,22 @@ ProgramText& ProgramText::add(std::string_view path) {
   return add_text(fmt::format("kernels/{}", path), text);
 }
 
-ProgramText& ProgramText::add_users(std::string_view file, std::string_view text) {
+ProgramText& ProgramText::add_users(std::string_view file, std::string_view text,
+                                    const std::map<std::string, std::string>& macros) {
+  constexpr std::array offered = {"PIXEL", "pixel", "at", "sample", "other"};
+  std::string definitions;
+  for (const auto& [name, value] : macros) {
+    definitions += fmt::format("#define {} {}\n", name, value);
+  }
   for (const std::string& name : std::set(names_.begin(), names_.end())) {
-    if (text.contains(name) && !name.starts_with("texel_") && name != "PIXEL" && name != "at" &&
-        name != "pixel") {
+    if ((text.contains(name) || definitions.contains(name)) && !name.starts_with("texel_") &&
+        !std::ranges::contains(offered, name)) {
       // A macro can be forgotten. A function cannot, so the user's takes another name.
       files_ += fmt::format("#undef {}\n", name);
       files_ += name == upper_case(name) ? "" : fmt::format("#define {0} users_{0}\n", name);
     }
   }
+  files_ += definitions;
   return add_text(file, text);
 }
 

@@ -47,7 +47,8 @@ public:
   }
   ProgramText& add(std::string_view path);
   /// It must come last. It may use any of our names for its own, and compile errors point into it.
-  ProgramText& add_users(std::string_view file, std::string_view text);
+  ProgramText& add_users(std::string_view file, std::string_view text,
+                         const std::map<std::string, std::string>& macros = {});
 
   /// Adds the readers of an input, which the kernel then takes as NAME.
   ProgramText& reads(Side input, std::string_view name = "source");

@@ -37,7 +37,7 @@ bool goes_level_by_level(const Dispatch& dispatch) {
 
 void add_remap(const Dispatch& dispatch, const family::Remap& remap) {
   ProgramText program = begin_program(dispatch);
-  program.flag("LEVEL_BY_LEVEL", goes_level_by_level(dispatch));
+  add_remap_maths(program, dispatch.step()).flag("LEVEL_BY_LEVEL", goes_level_by_level(dispatch));
   Launch& launch = begin_launch(
       dispatch, program.add("schedules/strip/level_table.cl").add("schedules/strip/remap.cl"));
   const Size tile = even_tiles(dispatch, widest_streamed_row, span);
@@ -105,8 +105,17 @@ void add(const Dispatch& dispatch, const family::Warp& warp) {
   add_warp_maths(program.define("BLOCK", block), warp, "schedules/strip/warp_access.cl");
   Launch& launch = begin_launch(dispatch, program.add("schedules/strip/warp.cl"));
   add_workers(launch, dispatch.device, {32 * block, 32}, 0,
-              {{"places", 3 * vector_bytes * block / span}});
+              {{"places", 5 * vector_bytes * block / span}});
   append_warp(launch, dispatch);
+}
+
+void add(const Dispatch& dispatch, const family::Lookup& /*lookup*/) {
+  ProgramText program = begin_program(dispatch);
+  Launch& launch =
+      begin_launch(dispatch, add_lookup_maths(program, dispatch).add("schedules/strip/lookup.cl"));
+  add_workers(launch, dispatch.device, even_tiles(dispatch, widest_streamed_row, span),
+              4 * vector_bytes);
+  append_lookup(launch, dispatch);
 }
 
 void add(const Dispatch& dispatch, const family::Blend& /*blend*/) {
@@ -115,7 +124,7 @@ void add(const Dispatch& dispatch, const family::Blend& /*blend*/) {
       begin_launch(dispatch, add_blend_maths(program, dispatch).add("schedules/strip/blend.cl"));
   add_workers(launch, dispatch.device, even_tiles(dispatch, widest_streamed_row, span),
               4 * vector_bytes);
-  append_blend(launch, dispatch);
+  append_layer(launch, dispatch);
 }
 
 } // namespace

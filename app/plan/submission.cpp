@@ -45,8 +45,9 @@ public:
     shape_ = {section.result.size(), pass.result.format};
     Dispatch work =
         dispatch(pass, section, next({storage_of(layout_, shape_.format), shape_.size}, is_last));
-    if (const auto* blend = pass.step.get_if<family::Blend>()) {
-      work.other = add_input({blend->layer_area(section.result).size(), blend->format});
+    if (pass.step.layer) {
+      work.other =
+          add_input({pass.step.layer_area(section.result).size(), pass.step.layer->format});
     }
     add_launches(work);
     if (current_.index > 0) {
@@ -126,10 +127,10 @@ Submission plan_section(const Pass& pass, Section section, const Constraints& re
   return std::move(chain).with_output();
 }
 
-Submission plan_measuring(const Pass& pass, Size piece, const Constraints& request) {
-  Chain chain(request, {piece, pass.source().format});
+Submission plan_measuring(const Pass& pass, Rect piece, const Constraints& request) {
+  Chain chain(request, {piece.size(), pass.source().format});
   const bool for_statistics = pass.measure() == Measure::nothing;
-  add_measuring(chain.dispatch(pass, whole_section(pass)),
+  add_measuring(chain.dispatch(pass, {piece, piece}),
                 for_statistics ? Measure::range : pass.measure(), for_statistics);
   return std::move(chain).without_output();
 }

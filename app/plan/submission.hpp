@@ -25,6 +25,7 @@ struct Value {
 /// A read-only buffer.
 struct Constants {
   std::vector<std::byte> bytes;
+  int cube_side = 0; ///< If set, it is a 3D image object of four floats instead.
 };
 struct LocalMemory {
   std::size_t bytes = 0;
@@ -114,7 +115,7 @@ Submission plan_chain(std::span<const Pass> passes, Shape source, const Constrai
 Submission plan_section(const Pass& pass, Section section, const Constraints& request);
 /// Adds a piece of an image to the measurements. `Measure::range` leaves four minima, maxima and
 /// sums.
-Submission plan_measuring(const Pass& pass, Size piece, const Constraints& request);
+Submission plan_measuring(const Pass& pass, Rect piece, const Constraints& request);
 /// Measures how far the pixels that differ from a second input, of one pixel, reach to each side.
 Submission plan_bounds(Shape source, double tolerance, const Constraints& request);
 /// Two inputs. Without an output, the measurements are the range of each pixel's largest error,

@@ -1,4 +1,4 @@
-// Which tile kernel runs a pass, and those for remaps, stencils, warps and blends.
+// Which tile kernel runs a pass, and those for remaps, stencils, warps, lookups and blends.
 
 #include "plan/median.hpp"
 #include "plan/tiles.hpp"
@@ -14,13 +14,18 @@ using argument::value;
 
 /// From this radius on, four launches whose cost does not grow are faster than one.
 constexpr int least_wide_slide = 16;
+/// For kernels that keep nothing in local memory.
+constexpr Size plain_tile{128, 16};
 
 /// The source that a warp's tile reads, in whole quads wherever it starts.
 Size warp_box(const family::Warp& warp, Size tile) {
-  const auto side = [tile](const family::Warp::Axis& axis) {
+  // A projected position may be found on either side of a whole number, and so may its bound.
+  const int doubt = std::holds_alternative<Projection>(warp.inverse) ? 3 : 0;
+  const auto side = [tile, doubt](const family::Warp::Axis& axis) {
     const std::int64_t travel =
         std::abs(axis.per_column) * (tile.width - 1) + std::abs(axis.per_row) * (tile.height - 1);
-    return static_cast<int>(std::min<std::int64_t>(travel >> 32, largest_side)) + 1 + axis.taps;
+    return static_cast<int>(std::min<std::int64_t>(travel >> 32, largest_side)) + 1 + axis.taps +
+           doubt;
   };
   const auto axes = warp.axes();
   return {round_up(side(axes[0]) + quad - 1, quad), side(axes[1])};
@@ -72,9 +77,11 @@ argument::Constants in_quads(std::vector<int> positions) {
 }
 
 void add(const Dispatch& dispatch, const family::Remap& remap) {
-  const Size tile = remap.transposes ? Size{32, 64} : Size{128, 16};
+  const Size tile = remap.transposes ? Size{32, 64} : plain_tile;
   ProgramText program = program_for(dispatch, tile);
-  program.flag("TRANSPOSES", remap.transposes).flag("MIRRORS", remap.window.width < 0);
+  add_remap_maths(program, dispatch.step())
+      .flag("TRANSPOSES", remap.transposes)
+      .flag("MIRRORS", remap.window.width < 0);
   Launch& launch = begin_launch(dispatch, program.add("schedules/tile/remap.cl"));
   append(launch, {{"of_columns", in_quads(first_taps(dispatch, 0))},
                   {"of_rows", in_quads(first_taps(dispatch, 1))},
@@ -131,13 +138,20 @@ void add(const Dispatch& dispatch, const family::Warp& warp) {
   cover(launch, dispatch.device, dispatch.section.result.size(), tile, taps_per_pixel(warp));
 }
 
+void add(const Dispatch& dispatch, const family::Lookup& /*lookup*/) {
+  ProgramText program = program_for(dispatch, plain_tile);
+  Launch& launch =
+      begin_launch(dispatch, add_lookup_maths(program, dispatch).add("schedules/tile/lookup.cl"));
+  append_lookup(launch, dispatch);
+  cover(launch, dispatch.device, dispatch.section.result.size(), plain_tile, 8);
+}
+
 void add(const Dispatch& dispatch, const family::Blend& /*blend*/) {
-  constexpr Size tile{128, 16};
-  ProgramText program = program_for(dispatch, tile);
+  ProgramText program = program_for(dispatch, plain_tile);
   Launch& launch =
       begin_launch(dispatch, add_blend_maths(program, dispatch).add("schedules/tile/blend.cl"));
-  append_blend(launch, dispatch);
-  cover(launch, dispatch.device, dispatch.section.result.size(), tile, 2);
+  append_layer(launch, dispatch);
+  cover(launch, dispatch.device, dispatch.section.result.size(), plain_tile, 2);
 }
 
 } // namespace
@@ -158,7 +172,7 @@ std::size_t least_local_bytes(const Pass& pass, Size work_group) {
   if (step.is<family::Stencil>() || step.is<family::Warp>()) {
     return local_bytes(pass, tile_within(pass, work_group, 0));
   }
-  return step.is<family::Remap>() || step.is<family::Blend>()
+  return step.is<family::Remap>() || step.is<family::Lookup>() || step.is<family::Blend>()
              ? 0
              : pixel_bytes(line_chunk(work_group, 0));
 }

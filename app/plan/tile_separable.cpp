@@ -113,6 +113,11 @@ void add_slide_axis(const Dispatch& dispatch, int axis, bool in_floats) {
   dispatch.submission.launches.push_back(std::move(totalling));
 
   program.define("TILE_WIDTH", tile.width).define("TILE_HEIGHT", tile.height);
+  const bool reads_original = axis == 0 && uses_original(step);
+  if (reads_original) {
+    program.fetches({dispatch.submission[dispatch.other].storage}, Sampling::manual, "original");
+    program.define("USES_ORIGINAL", "").add("ops/" + step.maths.kernel + ".cl");
+  }
   program.writes({target.storage, in_floats && axis == 1}).add("schedules/tile/slide.cl");
   Launch& launch = begin_launch(dispatch, program);
   launch.label = label;
@@ -122,6 +127,10 @@ void add_slide_axis(const Dispatch& dispatch, int axis, bool in_floats) {
                   {"phase", argument::value(phase)},
                   {"taps", argument::value(taps)},
                   {"weight", argument::value(static_cast<float>(slide.weight))}});
+  if (reads_original) {
+    append(launch,
+           {{"original", dispatch.other}, {"original_shift", shift_of(dispatch.section).value}});
+  }
   cover(launch, dispatch.device, {target.size.width + phase, target.size.height}, tile, 12);
 }
 
@@ -182,6 +191,7 @@ void add_wide_slide(const Dispatch& dispatch) {
                  1, in_floats);
   Dispatch second = dispatch;
   second.source = between;
+  second.other = dispatch.source;
   add_slide_axis(second, 0, in_floats);
 }
 

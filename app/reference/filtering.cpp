@@ -104,6 +104,18 @@ Picture extreme(Given given, int radius, double share) {
 
 } // namespace
 
+Picture apply(const op::AdaptiveThreshold& threshold, Given given) {
+  const Picture means =
+      separably(given.source, threshold.radius, given.settings.edge, [](int) { return 1.0; });
+  return generate(given.source.shape, [&](int x, int y) {
+    Pixel pixel = given.source.at(x, y);
+    for (std::size_t lane = 0; lane < 3; ++lane) {
+      pixel[lane] = pixel[lane] - (means.at(x, y)[lane] - threshold.offset / 255) > 2e-6 ? 1 : 0;
+    }
+    return pixel;
+  });
+}
+
 Picture apply(const op::Box& box, Given given) {
   return Mixing(given.source.shape.format, given.settings)
       .around(given.source, [&](const Picture& mixable) {

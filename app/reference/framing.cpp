@@ -111,7 +111,9 @@ Picture on_canvas(const Picture& source, const Settings& settings, int left, int
 }
 
 Picture resized(Given given, const Geometry& geometry) {
-  return scale(given.source, given.settings, geometry.apply(given.source.shape.size));
+  const Size own = given.source.shape.size;
+  const Size asked = geometry.apply(own);
+  return scale(given.source, given.settings, given.settings.enlarges ? asked : at_most(asked, own));
 }
 
 Picture mirrored(const Picture& source) {
@@ -126,27 +128,29 @@ Picture turned(Picture picture, long clockwise_quarters) {
   return picture;
 }
 
-/// `m` is the map from source to result.
-Picture warp(const Picture& source, const Settings& settings, const std::array<double, 6>& m,
-             Size size) {
+/// Where a point of the result lies along an axis of the source, and how fast it moves there.
+struct Whereabouts {
+  double position = 0;
+  double scale = 1;
+};
+
+template <typename Locate>
+Picture interpolate(const Picture& source, const Settings& settings, Size size,
+                    const Locate& locate) {
   const Filter filter = settings.filter.value_or(Filter::bilinear);
   const Pixel background = backdrop(source, settings);
   const Format format = widened(source.shape.format, background);
   const Mixing mixing(format, settings);
   const Pixel outside = mixing.into(background);
-  const double determinant = m[0] * m[4] - m[1] * m[3];
-  const auto taps = [&](double position, double scale) {
-    scale = std::abs(scale / determinant);
-    return taps_at(position / determinant, scale > 1.001 ? scale : 1, filter, 1e-5, -(1 << 30),
-                   1 << 30);
+  const auto taps = [&](Whereabouts along) {
+    return taps_at(along.position, along.scale, filter, 1e-5, -(1 << 30), 1 << 30);
   };
   return mixing.around(source, [&](const Picture& mixable) {
     return generate({size, format}, [&](int x, int y) {
-      const double dx = x + 0.5 - m[2];
-      const double dy = y + 0.5 - m[5];
-      const auto columns = taps(m[4] * dx - m[1] * dy, std::hypot(m[4], m[1]));
+      const auto [across, down] = locate(x + 0.5, y + 0.5);
+      const auto columns = taps(across);
       Pixel sum{};
-      for (const Tap& row : taps(m[0] * dy - m[3] * dx, std::hypot(m[0], m[3]))) {
+      for (const Tap& row : taps(down)) {
         for (const Tap& column : columns) {
           add_scaled(sum, inside_or(mixable, column.index, row.index, outside),
                      row.weight * column.weight);
@@ -157,11 +161,93 @@ Picture warp(const Picture& source, const Settings& settings, const std::array<d
   });
 }
 
+/// `m` is the map from source to result.
+Picture warp(const Picture& source, const Settings& settings, const std::array<double, 6>& m,
+             Size size) {
+  const double determinant = m[0] * m[4] - m[1] * m[3];
+  const auto along = [&](double position, double scale) {
+    scale = std::abs(scale / determinant);
+    return Whereabouts{position / determinant, scale > 1.001 ? scale : 1};
+  };
+  return interpolate(source, settings, size, [&](double x, double y) {
+    const double dx = x - m[2];
+    const double dy = y - m[5];
+    return std::pair(along(m[4] * dx - m[1] * dy, std::hypot(m[4], m[1])),
+                     along(m[0] * dy - m[3] * dx, std::hypot(m[0], m[3])));
+  });
+}
+
+/// The columns whose detail, weighted towards their middle, is the most.
+Picture most_detailed_columns(const Picture& source, int count) {
+  const Format format = source.shape.format;
+  const auto level = [&](int x, int y, std::size_t lane) {
+    const Pixel& pixel = source.at(x, y);
+    return bin_of(pixel[lane] * (lane < 3 ? pixel[3] : 1), Depth::u8);
+  };
+  std::vector<long> detail(source.width());
+  for (int y = 1; y < source.height(); ++y) {
+    for (int x = 1; x < source.width(); ++x) {
+      for (std::size_t lane = format.colours() == 1 ? 2 : 0; lane < 4; ++lane) {
+        detail[x] += std::abs(level(x, y, lane) - level(x - 1, y, lane)) +
+                     std::abs(level(x, y, lane) - level(x, y - 1, lane));
+      }
+    }
+  }
+  const int slack = source.width() - count;
+  const int left = *std::ranges::max_element(std::views::iota(0, slack + 1), {}, [&](int first) {
+    long score = 0;
+    for (int i = 0; i < count; ++i) {
+      score += detail[first + i] * std::min(i + 1, count - i);
+    }
+    return std::pair(score, -std::abs(first - slack / 2));
+  });
+  return cut(source, {left, 0, count, source.height()});
+}
+
+Picture most_detailed(const Picture& source, Size size) {
+  const auto transposed = [](const Picture& picture) { return mirrored(turned(picture, 1)); };
+  return transposed(
+      most_detailed_columns(transposed(most_detailed_columns(source, size.width)), size.height));
+}
+
 } // namespace
 
+Picture apply(const op::Perspective& perspective, Given given) {
+  const Size size = given.source.shape.size;
+  std::array<std::array<double, 4>, 2> corners{};
+  for (std::size_t i = 0; i < 8; ++i) {
+    corners.at(i % 2).at(i / 2) =
+        perspective.corners.at(i).of(i % 2 == 0 ? size.width : size.height);
+  }
+  // Heckbert's map from the unit square, whose divisor is g u + h v + 1.
+  const auto& [xs, ys] = corners;
+  const double bulge_x = xs[0] - xs[1] + xs[2] - xs[3];
+  const double bulge_y = ys[0] - ys[1] + ys[2] - ys[3];
+  const double area = (xs[1] - xs[2]) * (ys[3] - ys[2]) - (xs[3] - xs[2]) * (ys[1] - ys[2]);
+  const double g = (bulge_x * (ys[3] - ys[2]) - (xs[3] - xs[2]) * bulge_y) / area;
+  const double h = ((xs[1] - xs[2]) * bulge_y - bulge_x * (ys[1] - ys[2])) / area;
+  return interpolate(given.source, given.settings, size, [&](double x, double y) {
+    const double u = x / size.width;
+    const double v = y / size.height;
+    const double divisor = g * u + h * v + 1;
+    const auto along = [&](const std::array<double, 4>& at) {
+      const double per_u = at[1] * (g + 1) - at[0];
+      const double per_v = at[3] * (h + 1) - at[0];
+      const double position = (per_u * u + per_v * v + at[0]) / divisor;
+      return Whereabouts{position, std::hypot((per_u - g * position) / size.width,
+                                              (per_v - h * position) / size.height) /
+                                       divisor};
+    };
+    return std::pair(along(xs), along(ys));
+  });
+}
+
 Picture apply(const op::Cover& cover, Given given) {
-  const auto [width, height] = cover.size;
   const Picture filled = resized(given, Geometry::of(cover.size, Geometry::Fit::cover));
+  const auto [width, height] = at_most(cover.size, filled.shape.size);
+  if (given.settings.gravity == Gravity::automatic) {
+    return most_detailed(filled, {width, height});
+  }
   const auto [x, y] = corner_for(given.settings.gravity.value_or(Gravity::centre),
                                  {filled.width() - width, filled.height() - height});
   return cut(filled, {x, y, width, height});
@@ -201,6 +287,9 @@ Picture apply(const op::Resample& resample, Given given) {
 
 Picture apply(const op::Crop& crop, Given given) {
   const auto [width, height] = given.source.shape.size;
+  if (!crop.corner && given.settings.gravity == Gravity::automatic) {
+    return most_detailed(given.source, at_most(crop.size, {width, height}));
+  }
   const auto [x, y] =
       crop.corner.value_or(corner_for(given.settings.gravity.value_or(Gravity::north_west),
                                       {width - crop.size.width, height - crop.size.height}));

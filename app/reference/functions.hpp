@@ -23,6 +23,7 @@ Picture apply(const op::Rotate&, Given given);
 Picture apply(const op::Flip&, Given given);
 Picture apply(const op::Orient&, Given given);
 Picture apply(const op::Affine&, Given given);
+Picture apply(const op::Perspective&, Given given);
 // In filtering.cpp.
 Picture apply(const op::Blur&, Given given);
 Picture apply(const op::Sharpen&, Given given);
@@ -33,6 +34,7 @@ Picture apply(const op::Dilate&, Given given);
 Picture apply(const op::Bilateral&, Given given);
 Picture apply(const op::Sobel&, Given given);
 Picture apply(const op::Convolve&, Given given);
+Picture apply(const op::AdaptiveThreshold&, Given given);
 // In pointwise.cpp.
 Picture apply(const op::Gray&, Given given);
 Picture apply(const op::Invert&, Given given);
@@ -43,11 +45,15 @@ Picture apply(const op::Saturation&, Given given);
 Picture apply(const op::Threshold&, Given given);
 Picture apply(const op::Equalize&, Given given);
 Picture apply(const op::Normalize&, Given given);
+Picture apply(const op::AutoLevels&, Given given);
 Picture apply(const op::Flatten&, Given given);
 Picture apply(const op::Linearise&, Given given);
 Picture apply(const op::Delinearise&, Given given);
 Picture apply(const op::ToDepth&, Given given);
 Picture apply(const op::ToChannels&, Given given);
+// In lookup.cpp.
+Picture apply(const op::Clahe&, Given given);
+Picture apply(const op::Lut&, Given given);
 // In blending.cpp.
 Picture apply(const op::Overlay&, Given given);
 Picture apply(const op::Mask&, Given given);
@@ -97,6 +103,14 @@ struct Mixing {
                      [this](Pixel pixel) { return out_of(pixel); });
   }
 };
+
+/// The nearest of 256 levels at 8 bits, and else of 65536.
+long bin_of(double value, Depth depth);
+/// The same of the pixel's grey, with halves rounded up.
+long grey_bin_of(const Pixel& pixel, Depth depth);
+inline double luma(const Pixel& pixel) {
+  return 0.299 * pixel[0] + 0.587 * pixel[1] + 0.114 * pixel[2];
+}
 
 /// With only the values that its format can hold.
 Picture clipped(Picture picture);

@@ -16,7 +16,7 @@ template <typename Change> Picture each_colour(const Picture& source, const Chan
 
 Picture saturated(const Picture& source, double factor) {
   return transform(source, [factor](Pixel pixel) {
-    const double grey = 0.299 * pixel[0] + 0.587 * pixel[1] + 0.114 * pixel[2];
+    const double grey = luma(pixel);
     for (std::size_t lane = 0; lane < 3; ++lane) {
       pixel[lane] = grey + (pixel[lane] - grey) * factor;
     }
@@ -33,7 +33,45 @@ Pixel over(const Pixel& top, const Pixel& opaque) {
   return mixed;
 }
 
+/// The 8-bit grey that leaves the most variance between the pixels up to it and those above it.
+double otsu_level(const Picture& source) {
+  const Depth depth = source.shape.format.depth;
+  std::array<double, 256> counts{};
+  for (const Pixel& pixel : source.pixels) {
+    ++counts.at((grey_bin_of(pixel, depth) + (depth == Depth::u8 ? 0 : 128)) /
+                (depth == Depth::u8 ? 1 : 257));
+  }
+  return *std::ranges::max_element(std::views::iota(0, 256), {}, [&](int level) {
+    std::array<double, 2> pixels{};
+    std::array<double, 2> sums{};
+    for (int grey = 0; grey < 256; ++grey) {
+      pixels.at(grey > level) += counts.at(grey);
+      sums.at(grey > level) += counts.at(grey) * grey;
+    }
+    return pixels[0] * pixels[1] == 0
+               ? 0
+               : pixels[0] * pixels[1] * std::pow(sums[0] / pixels[0] - sums[1] / pixels[1], 2);
+  });
+}
+
+Picture stretched(const Picture& source, double lowest, double highest) {
+  return each_colour(source, [&](double value) {
+    return highest > lowest ? (value - lowest) / (highest - lowest) : value;
+  });
+}
+
 } // namespace
+
+long bin_of(double value, Depth depth) {
+  return std::lrint(std::clamp(static_cast<float>(value), 0.0F, 1.0F) *
+                    (depth == Depth::u8 ? 255.0F : 65535.0F));
+}
+
+long grey_bin_of(const Pixel& pixel, Depth depth) {
+  return (299 * bin_of(pixel[0], depth) + 587 * bin_of(pixel[1], depth) +
+          114 * bin_of(pixel[2], depth) + 500) /
+         1000;
+}
 
 Picture apply(const op::Gray& /*gray*/, Given given) {
   Picture result = saturated(given.source, 0);
@@ -44,28 +82,27 @@ Picture apply(const op::Gray& /*gray*/, Given given) {
 Picture apply(const op::Threshold& threshold, Given given) {
   const Depth depth = given.source.shape.format.depth;
   const double white = white_level(depth);
+  const double limit = threshold.by_otsu ? otsu_level(given.source) + 0.5 : threshold.level;
   return each_colour(given.source, [&](double value) {
     const double level = depth == Depth::f32 ? value : std::round(value * white);
-    return level * 255 > threshold.level * white ? 1.0 : 0.0;
+    return level * 255 > limit * white ? 1.0 : 0.0;
   });
 }
 
 Picture apply(const op::Equalize& /*equalize*/, Given given) {
-  const float last_bin = given.source.shape.format.depth == Depth::u8 ? 255 : 65535;
-  const auto bin_of = [last_bin](double value) {
-    return std::lrint(std::clamp(static_cast<float>(value), 0.0F, 1.0F) * last_bin);
-  };
+  const Depth depth = given.source.shape.format.depth;
+  const double last_bin = depth == Depth::u8 ? 255 : 65535;
   Picture result = given.source;
   for (std::size_t lane = 0; lane < 3; ++lane) {
     std::vector<double> at_or_below(65536);
     for (const Pixel& pixel : given.source.pixels) {
-      ++at_or_below[bin_of(pixel[lane])];
+      ++at_or_below[bin_of(pixel[lane], depth)];
     }
     std::partial_sum(at_or_below.begin(), at_or_below.end(), at_or_below.begin());
     const double lowest = *std::ranges::upper_bound(at_or_below, 0.0);
     const double others = at_or_below.back() - lowest;
     for (Pixel& pixel : result.pixels) {
-      const auto bin = bin_of(pixel[lane]);
+      const auto bin = bin_of(pixel[lane], depth);
       pixel[lane] =
           others == 0 ? static_cast<double>(bin) / last_bin : (at_or_below[bin] - lowest) / others;
     }
@@ -80,9 +117,25 @@ Picture apply(const op::Normalize& /*normalize*/, Given given) {
     lowest = std::min({lowest, pixel[0], pixel[1], pixel[2]});
     highest = std::max({highest, pixel[0], pixel[1], pixel[2]});
   }
-  return each_colour(given.source, [&](double value) {
-    return highest > lowest ? (value - lowest) / (highest - lowest) : value;
-  });
+  return stretched(given.source, lowest, highest);
+}
+
+Picture apply(const op::AutoLevels& levels, Given given) {
+  if (levels.percent == 0) {
+    return apply(op::Normalize{}, given);
+  }
+  const Format format = given.source.shape.format;
+  std::vector<double> samples;
+  for (const Pixel& pixel : given.source.pixels) {
+    for (int lane = 0; lane < format.colours(); ++lane) {
+      samples.push_back(static_cast<double>(bin_of(pixel.at(lane), format.depth)) /
+                        static_cast<double>(bin_of(1, format.depth)));
+    }
+  }
+  std::ranges::sort(samples);
+  const auto ignored =
+      static_cast<std::size_t>(levels.percent * static_cast<double>(samples.size()) / 100 + 1e-9);
+  return stretched(given.source, samples[ignored], samples[samples.size() - 1 - ignored]);
 }
 
 Picture apply(const op::Flatten& /*flatten*/, Given given) {

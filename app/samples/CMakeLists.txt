@@ -1,4 +1,4 @@
-add_library(texel_samples STATIC paint.cpp patterns.cpp scene.cpp)
+add_library(texel_samples STATIC look.cpp paint.cpp patterns.cpp scene.cpp)
 target_include_directories(texel_samples SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(texel_samples PUBLIC texel_internal)
 

@@ -28,22 +28,28 @@ struct Tile {
 
 /// For the operations whose example in the help does not suit a picture this small.
 std::string gallery_argument(const OptionHelp& option) {
-  static const std::map<std::string, std::string> arguments = {{"cover", "150x150"},
-                                                               {"pad", "150x150"},
-                                                               {"crop", "140x100+50+30"},
-                                                               {"rotate", "15"},
-                                                               {"affine", "1,.4,-30,0,1,0"},
-                                                               {"sharpen", "2,2"},
-                                                               {"box", "4"},
-                                                               {"median", "4"},
-                                                               {"bilateral", "4,60"},
-                                                               {"convolve", "emboss"},
-                                                               {"brightness", "1.5"},
-                                                               {"contrast", "1.8"},
-                                                               {"saturation", "2.5"},
-                                                               {"kernel", "examples/vignette.cl"},
-                                                               {"overlay", "discs.png"},
-                                                               {"mask", "discs.png"}};
+  static const std::map<std::string, std::string> arguments = {
+      {"cover", "150x150"},
+      {"pad", "150x150"},
+      {"crop", "140x100+50+30"},
+      {"rotate", "15"},
+      {"affine", "1,.4,-30,0,1,0"},
+      {"sharpen", "2,2"},
+      {"box", "4"},
+      {"median", "4"},
+      {"bilateral", "4,60"},
+      {"convolve", "emboss"},
+      {"brightness", "1.5"},
+      {"contrast", "1.8"},
+      {"saturation", "2.5"},
+      {"kernel", "examples/vignette.cl"},
+      {"lut", "images/look.cube"},
+      {"perspective", "60,40,180,40,240,160,0,160"},
+      {"adaptive-threshold", "6,5"},
+      {"channels", "1"},
+      {"clahe", "4,4"},
+      {"overlay", "discs.png"},
+      {"mask", "discs.png"}};
   const auto found = arguments.find(option.name);
   return found != arguments.end() ? found->second : option.example;
 }
@@ -78,8 +84,10 @@ std::string write_operations(const Engine& engine) {
   const Image faded = engine.run(Pipeline().contrast(0.35), source.view());
   const auto discs = std::make_shared<const Image>(soft_alpha(tile_size));
   const Image bordered = engine.run(Pipeline().zoom(0.7), source.view());
-  const std::map<std::string, const Image*> inputs = {
-      {"normalize", &faded}, {"flatten", discs.get()}, {"trim", &bordered}};
+  const std::map<std::string, const Image*> inputs = {{"normalize", &faded},
+                                                      {"auto-levels", &faded},
+                                                      {"flatten", discs.get()},
+                                                      {"trim", &bordered}};
   const auto load = [&](const std::string& /*name*/) { return Layer{discs}; };
 
   std::vector<Tile> tiles;
@@ -131,9 +139,9 @@ void write_gallery() {
 
 ## Operations
 
-The source is 240x160. `--normalize` is shown on a faded copy of it, and `--trim` on a small copy
-with a white border. `--flatten`, `--overlay` and `--mask` take discs with soft alpha edges. The
-result of `--rotate` is shrunk to fit.
+The source is 240x160. `--normalize` and `--auto-levels` are shown on a faded copy of it, and
+`--trim` on a small copy with a white border. `--flatten`, `--overlay` and `--mask` take discs with
+soft alpha edges. The result of `--rotate` is shrunk to fit.
 
 ![Every operation, applied to a rendered scene](images/operations.jpg)
 
@@ -154,6 +162,7 @@ Each filter enlarges small text ten times. `--linear` and `--edge` are shown on 
 | [chart.png](../images/chart.png) | Saturated colours, ramps, lines one to four pixels wide, and text |
 | [zone-plate.png](../images/zone-plate.png) | Aliasing: any ring that is not centred on the middle was made by scaling |
 | [soft-alpha.png](../images/soft-alpha.png) | Transparent pixels hold pure green, so a filter that ignores alpha leaves a green fringe |
+| [look.cube](../images/look.cube) | A small colour table for `--lut`, which cools the shadows and warms the lights |
 )",
              table);
 }

@@ -4,7 +4,22 @@
 #include "samples/gallery.hpp"
 #include "samples/samples.hpp"
 
+#include <fmt/os.h>
+
 #include <cstdio>
+
+namespace {
+
+void write_look() {
+  const auto table = texel::samples::warm_look(9).table;
+  auto file = fmt::output_file("images/look.cube");
+  file.print("TITLE \"Cool shadows and warm lights\"\nLUT_3D_SIZE {}\n", table->cube.side);
+  for (const auto& [red, green, blue] : table->cube.entries) {
+    file.print("{:.4f} {:.4f} {:.4f}\n", red, green, blue);
+  }
+}
+
+} // namespace
 
 int main() try {
   using namespace texel;
@@ -13,6 +28,7 @@ int main() try {
   save_image("images/chart.png", samples::chart().view(), smallest);
   save_image("images/zone-plate.png", samples::zone_plate(384).view(), smallest);
   save_image("images/soft-alpha.png", samples::soft_alpha({320, 320}).view(), smallest);
+  write_look();
   samples::write_gallery();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -2,7 +2,7 @@
 
 // Generated 8-bit pictures, each made to show something about scaling or filtering.
 
-#include <texel/image.hpp>
+#include "ops/operation.hpp"
 
 namespace texel::samples {
 
@@ -19,5 +19,8 @@ Image soft_alpha(Size size);
 
 /// RGB: ray-traced spheres on a chequered floor.
 Image scene(Size size);
+
+/// A cube of colours that cools the shadows and warms the lights.
+op::Lut warm_look(int side);
 
 } // namespace texel::samples

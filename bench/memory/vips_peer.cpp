@@ -143,8 +143,21 @@ VipsCall vips_call(const op::Equalize& /*equalize*/, const Step& step) {
                                                 : [](const VImage& in) { return in.hist_equal(); };
 }
 
+VipsCall vips_call(const op::AutoLevels& levels, const Step& step) {
+  return step.source.format != Format{1} ? VipsCall() : [=](const VImage& in) {
+    // Its own `percent` would count the image once for each end.
+    const VImage below = in.hist_find().hist_cum().copy_memory();
+    const auto level_at = [&](double percent) {
+      return (below <= percent / 100 * in.width() * in.height()).avg() / 255 * below.width();
+    };
+    const double lowest = level_at(levels.percent);
+    const double gain = 255 / (level_at(100 - levels.percent) - lowest);
+    return in.linear(gain, -lowest * gain, VImage::option()->set("uchar", true));
+  };
+}
+
 VipsCall vips_call(const op::Overlay& /*overlay*/, const Step& step) {
-  return [blend = step.as<family::Blend>()](const VImage& in) {
+  return [blend = *step.layer](const VImage& in) {
     const auto in_srgb = [](const VImage& image) {
       return image.copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
     };

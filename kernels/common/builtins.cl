@@ -19,6 +19,7 @@ typedef ushort ushort64 __attribute__((ext_vector_type(64)));
 
 // These may start at any address.
 typedef float4 loose_float4 __attribute__((aligned(1)));
+typedef float8 loose_float8 __attribute__((aligned(1)));
 typedef uchar16 loose_uchar16 __attribute__((aligned(1)));
 typedef uchar64 loose_uchar64 __attribute__((aligned(1)));
 typedef ushort16 loose_ushort16 __attribute__((aligned(1)));

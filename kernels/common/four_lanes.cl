@@ -1,8 +1,8 @@
 // The types of the tile schedule: a work-item holds a quad, which is four neighbours in a row.
 // A quad of any pixel format is a whole number of 32-bit words.
 // Needs: AVOIDS_STRUCTS.
-// Provides: LANES, FLAT, lanes, int_lanes, LANE_INDEX, as_lanes, as_ints, to_lanes, colour,
-//   make_colour, look_up, FOUR, FOUR_TIMES, quad_of, pixel_of, transpose.
+// Provides: LANES, FLAT, lanes, int_lanes, LANE_INDEX, as_lanes, as_ints, to_lanes, to_ints,
+//   gather, colour, make_colour, look_up, FOUR, FOUR_TIMES, quad_of, pixel_of, transpose.
 
 #define LANES 4
 #define FLAT 0
@@ -15,6 +15,9 @@ typedef int4 int_lanes;
 #define as_ints as_int4
 
 INLINE lanes to_lanes(int_lanes value) { return (lanes)(value.x, value.y, value.z, value.w); }
+INLINE int_lanes to_ints(lanes value) {
+  return (int_lanes)((int)value.x, (int)value.y, (int)value.z, (int)value.w);
+}
 
 // Compilers find it easier to drop a struct's unused channels. But Mesa 25.0 loses a write to a
 // struct that is copied and then written again.
@@ -37,9 +40,10 @@ INLINE colour make_colour(lanes r, lanes g, lanes b, lanes a) {
 }
 #endif
 
-INLINE lanes look_up(__global const float* table, int_lanes index) {
+INLINE lanes gather(__global const float* table, int_lanes index) {
   return (lanes)(table[index.x], table[index.y], table[index.z], table[index.w]);
 }
+#define look_up gather
 
 // The vector of `of(0)` to `of(3)`.
 #define FOUR(type, of) ((type)(of(0), of(1), of(2), of(3)))

@@ -3,7 +3,7 @@
 // If FLAT is set, the pass treats red, green and blue alike, so those three are simply the span's
 // 48 samples in the order they are stored, and no shuffle sorts them.
 // Provides: NOINLINE, LANES, lanes, int_lanes, bits, colour, LANE_INDEX, as_lanes, as_ints,
-//   as_bits, to_lanes, make_colour, look_up.
+//   as_bits, to_lanes, to_ints, make_colour, gather, look_up.
 
 #define NOINLINE static __attribute__((noinline)) FULL_WIDTH
 #define LANES 16
@@ -20,6 +20,7 @@ typedef struct {
 #define as_ints as_int16
 #define as_bits as_uint16
 #define to_lanes(value) CONVERT(float, 16, value)
+#define to_ints(value) CONVERT(int, 16, value)
 
 // A vector of `of(lane)`, where `lane` is a component's name.
 #define EACH_LANE(type, of)                                                                        \
@@ -31,6 +32,13 @@ INLINE colour make_colour(lanes x, lanes y, lanes z, lanes w) {
   return made;
 }
 
+INLINE lanes gather(__global const float* table, int_lanes index) {
+  // Volatile, or the compiler would use a gather instruction, which is slower than 16 loads.
+#define ENTRY(lane) ((volatile __global const float*)table)[(uint)index.lane]
+  return EACH_LANE(lanes, ENTRY);
+}
+
+// The same from a table of BINS entries.
 INLINE lanes look_up(__global const float* table, int_lanes index) {
 #if defined(PICK_LANES) && BINS == 256
   lanes found[16];
@@ -47,8 +55,6 @@ INLINE lanes look_up(__global const float* table, int_lanes index) {
   }
   return found[0];
 #else
-  // Volatile, or the compiler would use a gather instruction, which is slower than 16 loads.
-#define ENTRY(lane) ((volatile __global const float*)table)[(uint)index.lane]
-  return EACH_LANE(lanes, ENTRY);
+  return gather(table, index);
 #endif
 }

@@ -1,26 +1,17 @@
 // Turns the bins into the table that equalises, with a work-group per colour. Each work-item adds
 // up a segment, the group scans those sums (Hillis and Steele), and each item scans its segment.
 // The lowest level present becomes 0 and the highest 1.
+// Needs: COUNTS, WITH_COUNTS, count_in.
 // Provides: run.
 
-uint count_in(__global const uint* bins, int set_size, int copies) {
-  uint count = 0;
-  for (int copy = 0; copy < copies; ++copy) {
-    count += bins[copy * set_size];
-  }
-  return count;
-}
-
-__kernel void run(__global uint* measured, int bin_count, int copies, __local uint* sums) {
+__kernel void run(COUNTS, __local uint* sums) {
   const int item = get_local_id(0), items = get_local_size(0);
-  const int set_size = get_num_groups(0) * bin_count;
   const int length = bin_count / items;
   __global float* table = (__global float*)measured + get_group_id(0) * bin_count + item * length;
-  __global const uint* bins = (__global const uint*)table + set_size;
 
   uint own = 0, own_lowest = 0;
   for (int i = 0; i < length; ++i) {
-    own += count_in(bins + i, set_size, copies);
+    own += count_in(WITH_COUNTS, get_group_id(0), item * length + i);
     own_lowest = own_lowest == 0 ? own : own_lowest;
   }
   sums[item] = own;
@@ -38,7 +29,7 @@ __kernel void run(__global uint* measured, int bin_count, int copies, __local ui
 
   const uint lowest = sums[items], others = sums[items - 1] - lowest;
   for (int i = 0; i < length; ++i) {
-    below += count_in(bins + i, set_size, copies);
+    below += count_in(WITH_COUNTS, get_group_id(0), item * length + i);
     table[i] = others == 0 ? (item * length + i) / (bin_count - 1.0f)
                            : (float)(max(below, lowest) - lowest) / others;
   }

@@ -1,6 +1,6 @@
 // Parameters: the amount.
-// Provides: unsharp.
+// Provides: combined.
 
-INLINE colour unsharp(colour original, colour blurred, PARAMETERS) {
+INLINE colour combined(colour original, colour blurred, PARAMETERS) {
   return plus_scaled(original, plus_scaled(original, blurred, -1.0f), parameters[0]);
 }

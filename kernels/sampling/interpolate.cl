@@ -42,20 +42,19 @@ INLINE lanes filter_weight(lanes distance) {
 #define ADD_UP(taps) ((taps) == 1)
 #endif
 
-INLINE lanes weight_of(int tap, int taps, lanes fraction, float inverse_width) {
+INLINE lanes weight_of(int tap, int taps, position at) {
   if (ADD_UP(taps)) {
-    return taps == 1 ? (lanes)1.0f : tap == 0 ? 1.0f - fraction : fraction;
+    return taps == 1 ? (lanes)1.0f : tap == 0 ? 1.0f - at.fraction : at.fraction;
   }
-  return filter_weight(((float)(tap - TAPS_BEFORE(taps)) - fraction) * inverse_width);
+  return filter_weight(((float)(tap - TAPS_BEFORE(taps)) - at.fraction) * at.inverse_width);
 }
 
-INLINE colour interpolate(TAP_SOURCE, position x, position y, float2 inverse_width) {
+INLINE colour interpolate(TAP_SOURCE, position x, position y) {
   lanes across[KEEPS_WEIGHTS ? TAPS_X : 1];
   lanes total_across = 0.0f, total_down = 0.0f;
 #pragma unroll TAP_UNROLL
   for (int i = 0; i < TAPS_X; ++i) {
-    total_across += across[KEEPS_WEIGHTS ? i : 0] =
-        weight_of(i, TAPS_X, x.fraction, inverse_width.x);
+    total_across += across[KEEPS_WEIGHTS ? i : 0] = weight_of(i, TAPS_X, x);
   }
   colour sum = uniform_colour(0.0f);
 #pragma unroll TAP_ROW_UNROLL
@@ -65,11 +64,9 @@ INLINE colour interpolate(TAP_SOURCE, position x, position y, float2 inverse_wid
     for (int i = 0; i < TAPS_X; ++i) {
       const colour value =
           tap(FROM_TAP_SOURCE, x.whole, y.whole, i - TAPS_BEFORE(TAPS_X), j - TAPS_BEFORE(TAPS_Y));
-      row = plus_scaled(row, value,
-                        KEEPS_WEIGHTS ? across[i]
-                                      : weight_of(i, TAPS_X, x.fraction, inverse_width.x));
+      row = plus_scaled(row, value, KEEPS_WEIGHTS ? across[i] : weight_of(i, TAPS_X, x));
     }
-    const lanes down = weight_of(j, TAPS_Y, y.fraction, inverse_width.y);
+    const lanes down = weight_of(j, TAPS_Y, y);
     sum = plus_scaled(sum, row, down);
     total_down += down;
   }

@@ -1,13 +1,16 @@
 // Where a warp's pixels lie in the source. Floats would be off by 1/4000 of a pixel across a
-// photograph, so positions have 32 whole and 32 fractional bits.
-// Needs: TAPS_X, TAPS_Y.
-// Provides: position, TAPS_BEFORE, KEEPS_WEIGHTS, TAP_UNROLL, TAP_ROW_UNROLL, position_at, WARP,
-//   WITH_WARP, background_of.
+// photograph, so a position has a whole part and a fraction.
+// Needs: TAPS_X, TAPS_Y, WIDENS_X, WIDENS_Y.
+// Provides: position, WIDENS, TAPS_BEFORE, KEEPS_WEIGHTS, TAP_UNROLL, TAP_ROW_UNROLL,
+//   background_of.
 
 typedef struct {
   int_lanes whole;
   lanes fraction;
+  lanes inverse_width; // Of the filter, which is wider than a pixel where the warp shrinks.
 } position;
+
+#define WIDENS(axis) ((axis) == 0 ? WIDENS_X : WIDENS_Y)
 
 // The first of `taps` pixels lies at `whole - TAPS_BEFORE(taps)`.
 #define TAPS_BEFORE(taps) (((taps) - 1) / 2)
@@ -20,21 +23,6 @@ typedef struct {
 #define TAP_UNROLL (TAPS_X <= 6 ? 6 : 1)
 #endif
 #define TAP_ROW_UNROLL (TAPS_Y <= 2 ? 2 : 1)
-
-// `map` holds the step per column, the step per row and the origin.
-INLINE position position_at(long4 map, int x, int y) {
-  const long first = map.x * x + map.y * y + map.z;
-  // The fraction is added up in halves of 16 bits, which leaves room for the carries.
-  const int_lanes low = (int)(first & 0xffff) + LANE_INDEX * (int)(map.x & 0xffff);
-  const int_lanes high =
-      (int)(first >> 16 & 0xffff) + LANE_INDEX * (int)(map.x >> 16 & 0xffff) + (low >> 16);
-  const position found = {(int)(first >> 32) + LANE_INDEX * (int)(map.x >> 32) + (high >> 16),
-                          to_lanes((high & 0xffff) << 8 | (low & 0xffff) >> 8) * 0x1p-24f};
-  return found;
-}
-
-#define WARP long4 across, long4 down, float4 stored_background, float2 inverse_width
-#define WITH_WARP across, down, stored_background, inverse_width
 
 INLINE colour background_of(float4 stored) {
   return to_working(make_colour(stored.x, stored.y, stored.z, stored.w));

@@ -26,5 +26,8 @@ INLINE float4 NAMED(edged)(INPUT, int2 at) {
 // The sampler also interpolates. It knows nothing of alpha or linear light, so a source that needs
 // them is first made an image of working values.
 INLINE float4 NAMED(between_pixels_of)(INPUT, float2 position) {
+#if defined(EDGE_MIRROR) || defined(EDGE_REPEAT)
+  position /= convert_float2(input_size);
+#endif
   return read_imagef(input, linear_sampler, position) * (WHITE / TRAIT(WHITE));
 }

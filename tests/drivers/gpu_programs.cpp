@@ -7,6 +7,7 @@
 
 #include "ops/catalogue.hpp"
 #include "plan/jpeg_launches.hpp"
+#include "samples/samples.hpp"
 
 #include <fmt/core.h>
 #include <fmt/os.h>
@@ -35,7 +36,7 @@ Device made_up_gpu() {
 std::vector<std::string> pipelines() {
   std::vector<std::string> texts;
   for (const Entry& entry : catalogue()) {
-    if (entry.name != "kernel") {
+    if (entry.name != "kernel" && entry.name != "lut") {
       texts.push_back(fmt::format("--{} {}", entry.name, entry.example));
     }
   }
@@ -59,6 +60,10 @@ std::vector<std::string> pipelines() {
                              "--resize 50% --filter nearest",
                              "--resize 50% --linear",
                              "--rotate 90",
+                             "--threshold otsu",
+                             "--adaptive-threshold 40,5",
+                             "--crop 99x99 --gravity auto",
+                             "--perspective 0,0,100%,-30%,100%,130%,0,100%",
                              "--rotate 30 --filter lanczos3",
                              "--affine 0.2,0.1,0,0,0.2,0",
                              "--blur 3 --edge mirror",
@@ -102,8 +107,10 @@ void write_programs(const std::string& folder, const std::regex& wanted) {
       write(fmt::format("{}.{}", file_name_of(text), format_name),
             plan_chain(plan_passes(Pipeline::parse(text, logo), shape), shape, {device}));
     }
+    write(fmt::format("lut.{}", format_name),
+          plan_chain(plan_passes(pipeline_of(samples::warm_look(2)), shape), shape, {device}));
     write(fmt::format("statistics.{}", format_name),
-          plan_measuring(copying_pass(shape), shape.size, {device}));
+          plan_measuring(copying_pass(shape), whole_of(shape.size), {device}));
     write(fmt::format("bounds.{}", format_name), plan_bounds(shape, 10, {device}));
     write(fmt::format("difference.{}", format_name), plan_difference(shape, false, device));
     write(fmt::format("difference_map.{}", format_name), plan_difference(shape, true, device));

@@ -3,8 +3,8 @@ find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
 find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
 
 texel_add_tests(engine
-  SOURCES contract_test.cpp device_limits_test.cpp driver_spy.cpp effect_test.cpp host_memory_test.cpp
-          known_values_test.cpp layers_test.cpp
+  SOURCES colour_table_test.cpp contract_test.cpp device_limits_test.cpp driver_spy.cpp effect_test.cpp host_memory_test.cpp
+          framing_test.cpp known_values_test.cpp layers_test.cpp scans_test.cpp users_kernel_test.cpp
           library_test.cpp median_test.cpp opencv_test.cpp pipeline_test.cpp
           simulated_test.cpp tile_test.cpp tiling_test.cpp variants_test.cpp
   LIBRARIES texel_reference ${OPENCV_CORE_LIBRARY} ${OPENCV_IMGPROC_LIBRARY}

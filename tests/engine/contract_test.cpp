@@ -37,10 +37,15 @@ const std::vector<Expected> kernels = [] {
                                {"--rotate 90", strip, "strip/turn"},
                                {"--rotate 9", strip, "strip/warp"},
                                {"--overlay a", strip, "strip/blend"},
+                               {"--clahe 2", strip, "strip/lookup"},
+                               {"--auto-levels 1", strip, "measure/percentiles"},
+                               {"--threshold otsu", strip, "measure/otsu_level"},
+                               {"--crop 9x70 --gravity auto", strip, "measure/best_window"},
                                {"--equalize", strip, "measure/cumulate"},
                                {"--normalize", strip, "measure/reduce"},
                                {"--box 15", tile, "tile/separable"},
-                               {"--box 16", tile, "tile/make_totals"},
+                               {"--clahe 2", tile, "tile/lookup"},
+                               {"--adaptive-threshold 16,1", tile, "tile/make_totals"},
                                {"--sharpen 50", tile, "tile/line"},
                                {"--median 3", tile, "tile/quad_stencil"},
                                {"--median 4", tile, "tile/median_ranks"},
@@ -51,6 +56,7 @@ const std::vector<Expected> kernels = [] {
                                {"--sobel", pixel, "pixel/stencil"},
                                {"--flip h", pixel, "pixel/remap"},
                                {"--rotate 9", pixel, "pixel/warp"},
+                               {"--perspective 0,0,9,1,9,8,0,9", pixel, "sampling/projection"},
                                {"--overlay a", pixel, "pixel/blend"}};
 }();
 
@@ -72,9 +78,11 @@ std::vector<Launch> every_launch() {
   launches.append_range(jpeg::plan_counting({}, 1, {}, device).launches);
   launches.append_range(jpeg::plan_decoding(scan, {}, 1, {}, {}, device).launches);
   launches.append_range(jpeg::plan_colouring(scan, 1, {}, device).launches);
-  launches.append_range(launches_for(users_pipeline("float4 pixel(PIXEL) { return at(1, 0); }"), {},
-                                     {.schedule = Schedule::tile}));
-  for (const char* text : {"--resize 200% --filter bilinear", "--rotate 9"}) {
+  launches.append_range(launches_for(users_pipeline("float4 pixel(PIXEL) { return at(1, 0); }")
+                                         .add("kernel-input", "a", test_layer),
+                                     {}, {.schedule = Schedule::tile}));
+  for (const std::string& text : std::vector<std::string>{
+           "--resize 200% --filter bilinear", "--rotate 9", "--lut " + test_cube(0, 2)}) {
     launches.append_range(
         launches_for(parse(text), {4}, {Layout::image, Sampling::sampler, Schedule::pixel}));
   }
@@ -194,7 +202,8 @@ TEST(Contract, EachFragmentSaysWhatItNeedsAndProvides) {
     }
     for (const std::string& name : matches(code, R"(\b([A-Z_]+)\b|\b([\w*]+)\()")) {
       const bool is_borrowed = provided.contains(name) && !basic.contains(name) &&
-                               !own.contains(name) && name != "run" && name != "pixel";
+                               !own.contains(name) && name != "run" && name != "pixel" &&
+                               name != "sample" && name != "other";
       EXPECT_TRUE(!is_borrowed || needs.contains(name)) << path << " also needs " << name;
     }
   }
@@ -215,7 +224,8 @@ TEST(Contract, AUsersKernelMayTakeEveryNameOfOurs) {
           std::regex_replace(program, std::regex(R"(NAMED\((\w+)\))"), "$1_source");
       for (const std::string& name :
            program.contains("my.cl") ? matches(named, declaration) : NameSet{}) {
-        if (!name.starts_with("texel_") && name != "PIXEL" && name != "at") {
+        if (!name.starts_with("texel_") && name != "PIXEL" && name != "at" && name != "sample" &&
+            name != "other") {
           greedy += fmt::format("char {}(void) {{ return 1; }}\n", name);
         }
       }

@@ -18,9 +18,9 @@ TEST(Effect, TellsHowFarTheResultDeparts) {
         {"--resize 20 --rotate 90", Change::turned},
         {"--cover 9x9", Change::cropped},
         {"--zoom 2", Change::cropped},
-        {"--pad 40x40", Change::altered},
-        {"--blur 1", Change::altered},
-        {"--rotate 3", Change::altered}}) {
+        {"--pad 40x40", Change::filtered},
+        {"--blur 1", Change::filtered},
+        {"--rotate 3", Change::filtered}}) {
     EXPECT_EQ(effect_on_grey(text).placement.change, change) << text;
   }
 }

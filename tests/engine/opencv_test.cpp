@@ -86,5 +86,20 @@ TEST(OpenCv, AnErrorLeavesTheResultAlone) {
   EXPECT_EQ(gap(result, random_mat(CV_8UC1)), 0);
 }
 
+TEST(OpenCv, AgreesOnOtsusLevelAndOnClahe) {
+  for (const cv::Size size : {cv::Size(83, 61), {64, 61}, {80, 48}, {5, 3}}) {
+    cv::Mat page(size, CV_8U);
+    cv::RNG(size.area()).fill(page, cv::RNG::NORMAL, 90, 25);
+    cv::Mat expected;
+    cv::threshold(page, expected, 0, 255, cv::THRESH_BINARY | cv::THRESH_OTSU);
+    EXPECT_EQ(gap(applied("--threshold otsu", page), expected), 0) << size;
+    for (const auto& [clip, tiles] : {std::pair{2.0, 8}, {0.0, 3}, {40.0, 1}}) {
+      cv::createCLAHE(clip, {tiles, tiles})->apply(page, expected);
+      EXPECT_LE(gap(applied(fmt::format("--clahe {},{}", clip, tiles), page), expected), 1)
+          << size << " " << clip;
+    }
+  }
+}
+
 } // namespace
 } // namespace texel::test

@@ -136,14 +136,19 @@ TEST(Parsing, AnyPipelineReadsBackFromItsText) {
     for (int count = random() % 5; count > 0; --count) {
       const Entry& entry = catalogue()[random() % catalogue().size()];
       entry.name == "kernel" ? piece.zoom(1 + share(), share(), 1e-7)
-                             : piece.add(entry.name, entry.example, test_layer);
-      const std::array<std::function<void()>, 9> settings = {
+                             : piece.add(entry.name, example_of(entry), test_layer);
+      const std::array<std::function<void()>, 12> settings = {
           [&] { piece.filter(Filter(random() % 6)); },
           [&] { piece.edge(Edge(random() % 4)); },
           [&] { piece.linear(random() % 2 == 0); },
           [&] { piece.background(Colour{share(), 1, 0.2, share()}); },
           [&] { piece.curve(TransferCurve::gamma(1 + share())); },
-          [&] { piece.gravity(Gravity(random() % 9)); },
+          [&] { piece.gravity(Gravity(random() % 10)); },
+          [&] { piece.no_enlarge(random() % 2 == 0); },
+          [&] {
+            piece.define(random() % 2 == 0 ? "A" : "b", fmt::format("'{}' + 1", random() % 2));
+          },
+          [&] { piece.add("kernel-input", "3x2/1", test_layer); },
           [&] { piece.opacity(share()); },
           [&] { piece.margin({share(), random() % 2 == 0}); },
           [&] { piece.overlay_width(Length{1 + share(), random() % 2 == 0}); }};

@@ -21,6 +21,13 @@ TEST_P(SmallCases, MatchTheReference) {
   expect_exact("--box 28", {1}, GetParam(), {{3, 2}});
   expect_exact("--dilate 40", {}, GetParam(), {{8, 6}});
   expect_exact("--equalize", {3}, GetParam(), {{19, 3}});
+  expect_exact("--clahe 2,2", {3}, GetParam(), {{1, 1}, {19, 3}});
+  expect_exact("--threshold otsu", {1}, GetParam(), {{19, 3}});
+  expect_exact("--auto-levels 5", {3}, GetParam(), {{19, 3}});
+  expect_exact("--adaptive-threshold 28,1", {1}, GetParam(), {{3, 2}});
+  expect_exact("--crop 9x2 --gravity auto", {2}, GetParam(), {{19, 3}});
+  expect_exact("--lut " + test_cube(2, 3), {3}, GetParam(), {{19, 3}});
+  expect_exact("--perspective 0,1,39,-1,30,9,4,7", {3}, GetParam(), {{40, 8}});
   expect_exact("--median 8", {1}, GetParam(), {{3, 2}});
   expect_exact("--affine 1.5,0.1,-9,0,1.5,-3", {3}, GetParam(), {{40, 8}});
 }

@@ -1,11 +1,14 @@
 #pragma once
 
 #include "core/text.hpp"
+#include "ops/catalogue.hpp"
 #include "plan/choice.hpp"
 #include "reference/reference.hpp"
+#include "scratch_folder.hpp"
 
 #include <texel/texel.hpp>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <random>
@@ -89,6 +92,26 @@ inline Layer test_layer(const std::string& name) {
   return made
       .try_emplace(name, std::make_shared<Image>(noise(parse_size(parts[0]).value(), format, 9)))
       .first->second;
+}
+
+/// The path of a .cube file of noise, with curves and a cube of these sides; 0 leaves one out.
+inline std::string test_cube(int curve_side, int cube_side) {
+  static const ScratchFolder folder;
+  const std::string path = folder / fmt::format("{}-{}.cube", curve_side, cube_side);
+  std::string text = curve_side > 0 ? fmt::format("LUT_1D_SIZE {}\n", curve_side) : "";
+  text += cube_side > 0 ? fmt::format("LUT_3D_SIZE {}\n", cube_side) : "";
+  text += "DOMAIN_MIN 0.1 0 -0.2\nDOMAIN_MAX 1 0.9 1.1\n";
+  std::mt19937 random(4);
+  for (int i = 0; i < 3 * (curve_side + cube_side * cube_side * cube_side); ++i) {
+    text += fmt::format("{:.4f}{}", random() / 0x1p32, i % 3 == 2 ? '\n' : ' ');
+  }
+  write_file(path, text);
+  return path;
+}
+
+/// An operation's example, with a file that is there.
+inline std::string example_of(const Entry& entry) {
+  return entry.name == "lut" ? test_cube(0, 5) : std::string(entry.example);
 }
 
 inline Pipeline parse(std::string_view text) { return Pipeline::parse(text, test_layer); }

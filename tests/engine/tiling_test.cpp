@@ -22,7 +22,9 @@ TEST(Tiling, PastTheAllocationLimitNothingChanges) {
         "--median 1 --edge repeat", "--rotate 33 --rotate 90", "--pad 300x100 --flip v",
         "--normalize --equalize", "--overlay 50x40/1 --gravity south-east --linear",
         "--overlay 7x5/4 --overlay-width 1500", "--mask 9x9/2 --sobel",
-        "--pad 200x97 --trim 1 --sobel"}) {
+        "--pad 200x97 --trim 1 --sobel", "--perspective 9,0,120,11,140,90,-7,97",
+        "--crop 50x40 --gravity auto", "--threshold otsu", "--auto-levels 20", "--clahe 2,2",
+        "--adaptive-threshold 13,2"}) {
     Profile profile;
     const Image tiled = cramped_engine().run(parse(text), source.view(), {.profile = &profile});
     EXPECT_TRUE(identical(tiled.view(), run(text, source).view())) << text;

@@ -36,7 +36,9 @@ std::vector<std::string> one_of_each_family(std::size_t turn) {
           "--sharpen 1.2",
           "--erode 3",
           "--convolve 1,2,0;4,9,-1;0,3,1",
-          "--rotate 30 --background #4080c0",
+          (turn % 2 == 0 ? "--rotate 30" : "--perspective 9%,0%,95%,11%,104%,90%,-7%,100%") +
+              std::string(" --background #4080c0"),
+          turn % 3 == 0 ? "--clahe 3,3" : "--lut " + test_cube(turn % 3 == 1 ? 0 : 3, 4),
           "--equalize",
           "--trim 10",
           "--mask " + layer,
@@ -83,7 +85,8 @@ TEST(EveryStripKernel, HasNoSeamBetweenItsTiles) {
   for (const char* text :
        {"--resize 99%", "--resize 3x70%", "--resize 70x300%", "--sharpen 2", "--box 14", "--box 30",
         "--erode 5", "--median 2", "--sobel", "--rotate 90", "--flip h",
-        "--affine 1,0.1,0,0.004,1,-9", "--overlay 8200x30/1", "--trim 3"}) {
+        "--affine 1,0.1,0,0.004,1,-9", "--overlay 8200x30/1", "--trim 3", "--clahe 2",
+        "--adaptive-threshold 15,10", "--perspective 20%,12%,82%,16%,90%,88%,12%,84%"}) {
     expect_exact(text, {}, strips, {{8300, 37}, {70, 1100}});
   }
   for (const char* text : {"--pad 16500x20", "--pad 16500x20 --gamma 2.2", "--saturation 2"}) {
@@ -158,10 +161,16 @@ std::vector<std::string> every_operation() {
       "--overlay 9x9/0 --overlay-width 500 --gravity southwest --margin -5%",
       "--cover 20x20 --gravity east",
       "--pad 50x50 --gravity south",
-      "--crop 9x9 --gravity center"};
+      "--crop 9x9 --gravity center",
+      "--crop 30x12 --gravity auto",
+      "--cover 40x20 --no-enlarge",
+      "--threshold otsu",
+      "--adaptive-threshold 40,-3",
+      "--lut " + test_cube(7, 0),
+      "--perspective -30%,-10%,120%,5%,150%,140%,0%,90% --filter bicubic"};
   for (const Entry& entry : catalogue()) {
     if (entry.name != "kernel") {
-      operations.push_back("--" + std::string(entry.name) + " " + std::string(entry.example));
+      operations.push_back("--" + std::string(entry.name) + " " + example_of(entry));
     }
   }
   for (const std::string_view filter : Names<Filter>::names) {

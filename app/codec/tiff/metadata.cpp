@@ -49,7 +49,7 @@ FilePart part_of_tag(const Tag& tag) {
                      static_cast<std::uint32_t>(tag.type) << 16 | tag.id, tag.field().value);
   };
   if (is_position_tag(tag.id)) {
-    return carried(std::string(geotiff_position), FilePart::Kind::metadata, Change::altered);
+    return carried(std::string(geotiff_position), FilePart::Kind::metadata, Change::filtered);
   }
   switch (tag.id) {
   case TIFFTAG_RICHTIFFIPTC: // Often typed as 32-bit numbers, though it is bytes.

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -44,13 +45,14 @@ enum class Gravity : std::uint8_t {
   south,
   south_west,
   west,
-  north_west
+  north_west,
+  automatic ///< The part with the most detail when cropping, and else the centre.
 };
 template <> struct Names<Gravity> {
   static constexpr std::string_view what = "gravity";
-  static constexpr std::array<std::string_view, 9> names = {
-      "centre", "north",      "north-east", "east",      "south-east",
-      "south",  "south-west", "west",       "north-west"};
+  static constexpr std::array<std::string_view, 10> names = {
+      "centre", "north",      "north-east", "east",       "south-east",
+      "south",  "south-west", "west",       "north-west", "auto"};
 };
 
 /// In pixels, or in percent of a side of the image.
@@ -89,6 +91,18 @@ struct TransferCurve {
   bool operator==(const TransferCurve&) const = default;
 };
 
+/// A second image that an operation reads, in the first one's colour space. It must not change
+/// while a pipeline has it.
+struct Layer {
+  std::shared_ptr<const Image> pixels;
+  int orientation = 1; ///< As in EXIF.
+
+  bool operator==(const Layer&) const = default;
+};
+
+/// Gives the image that an option such as `--overlay NAME` means, or throws an Error.
+using LayerLoader = std::function<Layer(const std::string& name)>;
+
 struct Settings {
   std::optional<Filter> filter; ///< Unset: lanczos3 to scale, bilinear to rotate.
   Edge edge = Edge::clamp;
@@ -96,10 +110,14 @@ struct Settings {
   std::optional<Colour> background; ///< Unset: transparent if the image has alpha, else white.
   TransferCurve curve{};            ///< What `linear` takes the samples for.
   std::optional<Gravity> gravity{}; ///< Unset: the centre, but the top left for a crop.
+  bool enlarges = true;             ///< If not, `resize`, `cover` and `pad` only ever shrink.
   // For overlays. A percentage is of the image's width.
   double opacity = 1;
   Length margin{};
   std::optional<Length> overlay_width{}; ///< Unset: its own.
+  // For a user's kernel.
+  std::map<std::string, std::string> macros{};
+  std::optional<std::pair<std::string, Layer>> kernel_input{}; ///< With its name.
 
   bool operator==(const Settings&) const = default;
 };
@@ -113,18 +131,6 @@ struct Window {
 
   bool operator==(const Window&) const = default;
 };
-
-/// A second image that an operation reads, in the first one's colour space. It must not change
-/// while a pipeline has it.
-struct Layer {
-  std::shared_ptr<const Image> pixels;
-  int orientation = 1; ///< As in EXIF.
-
-  bool operator==(const Layer&) const = default;
-};
-
-/// Gives the image that `--overlay NAME` or `--mask NAME` means, or throws an Error.
-using LayerLoader = std::function<Layer(const std::string& name)>;
 
 struct Operation;
 
@@ -148,10 +154,18 @@ public:
   Pipeline& background(std::nullopt_t unset);
   Pipeline& curve(TransferCurve value);
   Pipeline& gravity(std::optional<Gravity> value);
+  Pipeline& no_enlarge(bool value = true);
   Pipeline& opacity(double value);
   Pipeline& margin(Length value);
   Pipeline& overlay_width(Length value);
   Pipeline& overlay_width(std::nullopt_t unset);
+  /// A macro for a user's kernel. Each name counts as a setting of its own.
+  Pipeline& define(const std::string& name, const std::string& value = "1");
+  /// Forgets every macro.
+  Pipeline& define(std::nullopt_t unset);
+  /// The image that a user's kernel reads with `other`. Its pixels are copied.
+  Pipeline& kernel_input(View image);
+  Pipeline& kernel_input(std::optional<std::pair<std::string, Layer>> named);
 
   /// Adds any operation or setting by its command-line name.
   Pipeline& add(std::string_view name, std::string_view argument = {},
@@ -178,6 +192,9 @@ public:
   Pipeline& orient(int exif_orientation);
   /// x' = m[0] x + m[1] y + m[2] and y' = m[3] x + m[4] y + m[5].
   Pipeline& affine(const std::array<double, 6>& matrix);
+  /// Fills the canvas with the source's quadrilateral: x and y of its top left, top right, bottom
+  /// right and bottom left corners.
+  Pipeline& perspective(const std::array<double, 8>& corners);
 
   Pipeline& blur(double sigma);
   Pipeline& sharpen(double sigma, double amount = 1);
@@ -198,8 +215,15 @@ public:
   Pipeline& contrast(double factor);
   Pipeline& saturation(double factor);
   Pipeline& threshold(double level); ///< In 8-bit levels at any depth.
+  Pipeline& threshold_otsu();
+  /// White where a sample exceeds the mean of its square, less `offset` 8-bit levels.
+  Pipeline& adaptive_threshold(int radius, double offset);
   Pipeline& equalize();
+  Pipeline& clahe(double clip, int tiles = 8);
   Pipeline& normalize();
+  Pipeline& auto_levels(double percent);
+  /// A colour table, read from a .cube file.
+  Pipeline& lut(std::string_view path);
 
   // Both copy the layer's pixels, which may have any format.
   Pipeline& overlay(View layer);

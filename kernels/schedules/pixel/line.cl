@@ -1,5 +1,5 @@
 // A work-item folds all the taps of one pixel, straight from the source.
-// Needs: ALONG, AND_ORIGINAL, FOLD, FOLD_START, GLOBAL_ID, LINE, SHARPENED, TAPS_PER_SUM,
+// Needs: ALONG, AND_ORIGINAL, FOLD, FOLD_START, GLOBAL_ID, LINE, LINE_RESULT, TAPS_PER_SUM,
 //   WITH_LINE, fetch_*, is_inside, tap_weight, write_target.
 // Provides: run.
 
@@ -20,5 +20,5 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, LINE AND_ORIGINAL) {
     }
     sum = FOLD(sum, part);
   }
-  write_target(TO_TARGET, at, SHARPENED(sum, at), WITH_PARAMETERS);
+  write_target(TO_TARGET, at, LINE_RESULT(sum, at), WITH_PARAMETERS);
 }

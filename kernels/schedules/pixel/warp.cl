@@ -1,5 +1,5 @@
-// Needs: FROM_TAP_SOURCE, GLOBAL_ID, TAPS_X, TAPS_Y, WARP, background_of, interpolate, is_inside,
-//   position, position_at, write_target.
+// Needs: FROM_TAP_SOURCE, GLOBAL_ID, TAPS_X, TAPS_Y, WARP, WITH_WARP, background_of, interpolate,
+//   is_inside, position, position_at, write_target.
 // Provides: run.
 
 __kernel void run(SOURCE, TARGET, PARAMETERS, WARP) {
@@ -7,12 +7,11 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, WARP) {
   if (!is_inside(at, target_size)) {
     return;
   }
-  const position x = position_at(across, at.x, at.y);
-  const position y = position_at(down, at.x, at.y);
+  const position x = position_at(WITH_WARP, 0, at.x, at.y);
+  const position y = position_at(WITH_WARP, 1, at.x, at.y);
   const bool misses = x.whole < -TAPS_X || y.whole < -TAPS_Y || x.whole > source_size.x + TAPS_X ||
                       y.whole > source_size.y + TAPS_Y;
   const colour background = background_of(stored_background);
-  write_target(TO_TARGET, at,
-               misses ? background : interpolate(FROM_TAP_SOURCE, x, y, inverse_width),
+  write_target(TO_TARGET, at, misses ? background : interpolate(FROM_TAP_SOURCE, x, y),
                WITH_PARAMETERS);
 }

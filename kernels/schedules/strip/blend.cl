@@ -1,6 +1,6 @@
 // Blends the spans that meet the layer. Unless more is done to them, the others are only copied.
-// Needs: BLEND, FOR_EACH_TILE, ONLY_MOVES, SPARE_PATCH, SPARE_SPAN, WORKER, WORKERS, blended,
-//   copy_to_target, patch, patch_in_*, patch_of_*, prefetch_*, prefetch_target, span_of_*,
+// Needs: FOR_EACH_TILE, ONLY_MOVES, PLACED_LAYER, SPARE_PATCH, SPARE_SPAN, WORKER, WORKERS,
+//   blended, copy_to_target, patch, patch_in_*, patch_of_*, prefetch_*, prefetch_target, span_of_*,
 //   write_span.
 // Provides: run.
 
@@ -9,13 +9,13 @@ INLINE void copy_stretch(SOURCE, TARGET, int first, int end, int y) {
   copy_to_target(TO_TARGET, first, y, end - first, from.start, from.plane);
 }
 
-WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, BLEND) {
+WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, PLACED_LAYER) {
   FOR_EACH_TILE(tile) {
     const int right = tile.x + tile.z;
     for (int y = tile.y; y < tile.y + tile.w; ++y) {
       // The columns of this row that lie under the layer.
-      const int width = (uint)(y + shift.y) < (uint)layer_size.y ? layer_size.x : 0;
-      const int2 under = (int2)(-shift.x, width - shift.x);
+      const int width = (uint)(y + layer_shift.y) < (uint)layer_size.y ? layer_size.x : 0;
+      const int2 under = (int2)(-layer_shift.x, width - layer_shift.x);
       int2 blends = (int2)(tile.x, right);
 #if ONLY_MOVES
       const int2 spans = (int2)(under.x, under.y + 15) & ~15;
@@ -25,7 +25,7 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, BLEND) {
 #endif
 #pragma nounroll
       for (int x = blends.x; x < blends.y; x += 16) {
-        const int2 at = (int2)(x, y) + shift;
+        const int2 at = (int2)(x, y) + layer_shift;
         colour over = uniform_colour(0.0f);
         if (width > 0 && x + 16 > under.x && x < under.y) {
           prefetch_layer(patch_in_layer(FROM_LAYER, at.x, at.y), 512, 0);

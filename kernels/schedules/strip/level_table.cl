@@ -1,11 +1,11 @@
 // Where each 8-bit sample decides its own result, a worker runs the maths once on all 256 levels,
 // and then looks up 64 samples at a time. A table is four vectors, of 128 pairs of levels.
 // Needs: LEVEL_BY_LEVEL.
-// Provides: USES_LEVEL_TABLES, TABLES, fill_level_tables, look_up_row.
+// Provides: USES_LEVEL_TABLES, LEVEL_TABLES, fill_level_tables, look_up_row.
 
 #if LEVEL_BY_LEVEL && defined(PICK_FROM_TWO)
 #define USES_LEVEL_TABLES
-#define TABLES (FLAT ? 1 : CHANNELS)
+#define LEVEL_TABLES (FLAT ? 1 : CHANNELS)
 
 INLINE void fill_level_tables(ushort32* tables, PARAMETERS) {
 #pragma nounroll
@@ -13,9 +13,9 @@ INLINE void fill_level_tables(ushort32* tables, PARAMETERS) {
     const colour result =
         from_working(uniform_colour(to_lanes(LANE_INDEX + 16 * i)), WITH_PARAMETERS);
 #pragma unroll
-    for (int t = 0; t < TABLES; ++t) {
+    for (int t = 0; t < LEVEL_TABLES; ++t) {
       ((uchar16*)tables)[16 * t + i] =
-          CONVERT(uchar, 16, level_bits(channel_of(result, t, TABLES), 255.0f));
+          CONVERT(uchar, 16, level_bits(channel_of(result, t, LEVEL_TABLES), 255.0f));
     }
   }
 }
@@ -30,9 +30,9 @@ INLINE ushort32 look_up_low_bytes(const ushort32* tables, ushort32 levels, ushor
 #pragma unroll
   for (int h = 0; h < 2; ++h) {
 #pragma unroll
-    for (ushort t = 0; t < TABLES; ++t) {
+    for (ushort t = 0; t < LEVEL_TABLES; ++t) {
       const ushort32 found = PICK_FROM_TWO(tables[4 * t + 2 * h], tables[4 * t + 2 * h + 1], picks);
-      half_of[h] = (even + first) % (ushort)TABLES == t ? found : half_of[h];
+      half_of[h] = (even + first) % (ushort)LEVEL_TABLES == t ? found : half_of[h];
     }
   }
   const ushort32 pair = (levels & (ushort)128) != (ushort)0 ? half_of[1] : half_of[0];
@@ -42,9 +42,9 @@ INLINE ushort32 look_up_low_bytes(const ushort32* tables, ushort32 levels, ushor
 // Returns how many of the `count` bytes it did, from the first. The rows do not overlap.
 INLINE int look_up_row(const ushort32* given, __global const uchar* from, __global uchar* to,
                        int count, bool outgrows_cache) {
-  ushort32 tables[4 * TABLES];
+  ushort32 tables[4 * LEVEL_TABLES];
 #pragma unroll
-  for (int i = 0; i < 4 * TABLES; ++i) {
+  for (int i = 0; i < 4 * LEVEL_TABLES; ++i) {
     tables[i] = given[i];
   }
   long done = 0;
@@ -55,13 +55,13 @@ INLINE int look_up_row(const ushort32* given, __global const uchar* from, __glob
     const ushort32 results = (look_up_low_bytes(tables, levels, 0) & (ushort)255) |
                              look_up_low_bytes(tables, levels >> (ushort)8, 1) << (ushort)8;
     // The lines at either end also get plain stores, and a line that gets both kinds is slow.
-    if (TABLES == 1 && outgrows_cache && done >= 64 && done + 128 <= count) {
+    if (LEVEL_TABLES == 1 && outgrows_cache && done >= 64 && done + 128 <= count) {
       STORE_PAST_CACHE(results, (__global ushort32*)(to + done));
     } else {
       STORE(ushort, 32, results, to + done);
     }
     // With one table any byte may come first, so the first step leads to a cache line's start.
-    done += TABLES == 1 ? 64 - (size_t)(to + done) % 64 : 64 / TABLES * TABLES;
+    done += LEVEL_TABLES == 1 ? 64 - (size_t)(to + done) % 64 : 64 / LEVEL_TABLES * LEVEL_TABLES;
   }
   return done;
 }

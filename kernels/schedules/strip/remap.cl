@@ -1,8 +1,8 @@
 // Each column and each row of the target names a column or row of the source. Pixels move as they
 // are stored, and become floats only if something else is done to them.
-// Needs: FOR_EACH_TILE, ONLY_MOVES, PARTITION, SPARE_SPAN, TABLES, USES_LEVEL_TABLES, WORKER,
-//   WORKERS, copy_bytes, fill_level_tables, in_order, look_up_row, patch, patch_in_*, pixel_of_*,
-//   prefetch_*, prefetch_target, span_of_*, target_address, write_span.
+// Needs: FOR_EACH_TILE, LEVEL_TABLES, ONLY_MOVES, PARTITION, SPARE_SPAN, USES_LEVEL_TABLES,
+//   WINDOW_SHIFT, WORKER, WORKERS, copy_bytes, fill_level_tables, in_order, look_up_row, patch,
+//   patch_in_*, pixel_of_*, prefetch_*, prefetch_target, span_of_*, target_address, write_span.
 // Provides: run.
 
 INLINE pixel_of_source background_pixel(float4 background, int plane) {
@@ -42,8 +42,10 @@ INLINE void move_row(SOURCE, int line, __global const int* index, int count, boo
 // `in_order` says that neighbours in a row stay neighbours, in the same order.
 WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, __global const int* of_column,
            __global const int* of_row, float4 background, int in_order) {
+  source = patch_in_source(FROM_SOURCE, WINDOW_SHIFT.x, WINDOW_SHIFT.y).start;
+  source_size.x -= WINDOW_SHIFT.x;
 #ifdef USES_LEVEL_TABLES
-  ushort32 tables[4 * TABLES];
+  ushort32 tables[4 * LEVEL_TABLES];
   fill_level_tables(tables, WITH_PARAMETERS);
   const bool outgrows_cache = (long)target_size.x * target_size.y * CHANNELS > 32 << 20;
 #endif

@@ -1,8 +1,8 @@
 // A separable filter in one pass over memory. It walks along 16 rows at a time: filter down, turn
 // the block into columns, filter across as soon as enough columns are ready, and turn back.
-// Needs: AHEAD, AXES, FOR_EACH_TILE, PARTITION, SHARPENS, SPARE_PATCH, SPARE_SPAN, WITH_AXES,
-//   WORKER, WORKERS, columns_for, columns_to_rows, edge_period, filter_across, filter_down,
-//   get_colour, patch, patch_of_*, prefetch_target, rows_to_columns, span_of_*, unsharp,
+// Needs: AHEAD, AXES, FOR_EACH_TILE, PARTITION, SPARE_PATCH, SPARE_SPAN, USES_ORIGINAL, WITH_AXES,
+//   WORKER, WORKERS, columns_for, columns_to_rows, combined, edge_period, filter_across,
+//   filter_down, get_colour, patch, patch_of_*, prefetch_target, rows_to_columns, span_of_*,
 //   write_span.
 // Provides: run.
 
@@ -45,15 +45,15 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int capacity, AXES) {
         filter_across(WITH_AXES, x, columns + (needed.x - leftmost) * CHANNELS, across);
         columns_to_rows(across, rows, CHANNELS);
 
-#ifdef SHARPENS
+#ifdef USES_ORIGINAL
         const patch original =
             patch_of_source(FROM_SOURCE, (int4)((int2)(x, y) + shift, 16, height), SPARE_PATCH);
 #endif
 #pragma nounroll
         for (int row = 0; row < height; ++row) {
           colour filtered = get_colour(rows + row * CHANNELS);
-#ifdef SHARPENS
-          filtered = unsharp(span_of_source(original, 0, row), filtered, WITH_PARAMETERS);
+#ifdef USES_ORIGINAL
+          filtered = combined(span_of_source(original, 0, row), filtered, WITH_PARAMETERS);
 #endif
           prefetch_target(TO_TARGET, x + AHEAD, y + row);
           write_span(TO_TARGET, x, y + row, filtered, SPARE_SPAN, WITH_PARAMETERS);

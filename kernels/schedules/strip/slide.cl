@@ -5,8 +5,8 @@
 // end of one block and the start of the next. `phase` lines the blocks up with the whole image's.
 // Across, runs of 1, 2, 4, ... pixels are folded, and those that make up `side` are joined.
 // Needs: FOLD, FOR_EACH_TILE, LOAD_RUN, PARTITION, ROW_PLANES, ROW_STEP, RUN, SPARE_PATCH,
-//   SPARE_SPAN, WORKER, WORKERS, load_row, patch, patch_in_*, row_sample, samples, store_row,
-//   target_address.
+//   SPARE_SPAN, USES_ORIGINAL, WORKER, WORKERS, combined, load_row, patch, patch_in_*, patch_of_*,
+//   row_sample, row_span, samples, span_of_*, store_row, target_address, write_span.
 // Provides: run.
 
 // `to`, which is aligned, may be either of the others. The work on these rows, which are in the
@@ -85,7 +85,19 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, int2 shift, int radius, int phas
           done += length;
         }
       }
+#ifdef USES_ORIGINAL
+#pragma nounroll
+      for (int i = 0; i < tile.z; i += 16) {
+        const patch own =
+            patch_of_source(FROM_SOURCE, (int4)((int2)(tile.x + i, y) + shift, 16, 1), SPARE_PATCH);
+        const colour mean = scaled(row_span(result + i * ROW_STEP, plane), factor);
+        write_span(TO_TARGET, tile.x + i, y,
+                   combined(span_of_source(own, 0, 0), mean, WITH_PARAMETERS), SPARE_SPAN,
+                   WITH_PARAMETERS);
+      }
+#else
       store_row(TO_TARGET, tile.x, y, tile.z, result, plane, factor, SPARE_SPAN, WITH_PARAMETERS);
+#endif
     }
   }
 }

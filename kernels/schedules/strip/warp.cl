@@ -1,18 +1,14 @@
-// Blocks of BLOCK columns keep the slanted rows of the source in the cache. `places` holds three
+// Blocks of BLOCK columns keep the slanted rows of the source in the cache. `places` holds five
 // vectors for each span of a block's row.
-// Needs: BLOCK, FOR_EACH_TILE, PARTITION, SPARE_SPAN, TAPS_BEFORE, TAPS_X, TAPS_Y, WARP, WITH_WARP,
-//   WORKER, WORKERS, background_of, interpolate, patch, patch_in_*, position, position_at,
-//   prefetch_target, write_span.
+// Needs: BLOCK, FOR_EACH_TILE, PARTITION, SPARE_SPAN, TAPS_BEFORE, TAPS_X, TAPS_Y, WARP, WIDENS,
+//   WITH_WARP, WORKER, WORKERS, background_of, bounds_of, interpolate, patch, patch_in_*, position,
+//   position_at, prefetch_target, write_span.
 // Provides: run.
 
-// The least x and y, and the greatest, of the taps of a row of pixels.
-INLINE int4 tap_bounds(WARP, int x, int y, int count) {
-  const long first_x = across.x * x + across.y * y + across.z;
-  const long first_y = down.x * x + down.y * y + down.z;
-  const int x0 = first_x >> 32, x1 = (first_x + across.x * (count - 1)) >> 32;
-  const int y0 = first_y >> 32, y1 = (first_y + down.x * (count - 1)) >> 32;
-  return (int4)(LESSER(x0, x1) - TAPS_BEFORE(TAPS_X), LESSER(y0, y1) - TAPS_BEFORE(TAPS_Y),
-                GREATER(x0, x1) + TAPS_X / 2, GREATER(y0, y1) + TAPS_Y / 2);
+// The least x and y, and the greatest, of the taps of a rectangle of pixels.
+INLINE int4 tap_bounds(WARP, int x, int y, int width, int height) {
+  return bounds_of(WITH_WARP, (int2)(x, y), (int2)(x + width - 1, y + height - 1)) +
+         (int4)(-TAPS_BEFORE(TAPS_X), -TAPS_BEFORE(TAPS_Y), TAPS_X / 2, TAPS_Y / 2);
 }
 
 INLINE bool all_outside(SOURCE, int4 box) {
@@ -39,10 +35,8 @@ INLINE void prefetch_slice(SOURCE, int4 box, int slice, int slices) {
 }
 
 INLINE int4 source_box(SOURCE, WARP, int4 block) {
-  const int4 top = tap_bounds(WITH_WARP, block.x, block.y, block.z);
-  const int4 bottom = tap_bounds(WITH_WARP, block.x, block.y + block.w - 1, block.z);
-  const int2 low = GREATER(LESSER(top.xy, bottom.xy), (int2)0);
-  const int2 high = LESSER(GREATER(top.zw, bottom.zw), source_size - 1);
+  const int4 box = tap_bounds(WITH_WARP, block.x, block.y, block.z, block.w);
+  const int2 low = GREATER(box.xy, (int2)0), high = LESSER(box.zw, source_size - 1);
   return low.x > high.x || low.y > high.y ? (int4)(0, 0, -1, -1) : (int4)(low, high);
 }
 
@@ -57,10 +51,10 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, WARP) {
         prefetch_slice(FROM_SOURCE, next, y - tile.y, tile.w);
         for (int x = left, count; x < right; x += count) {
           count = right - x;
-          int4 box = tap_bounds(WITH_WARP, x, y, count);
+          int4 box = tap_bounds(WITH_WARP, x, y, count, 1);
           if (!all_outside(FROM_SOURCE, box) && !can_gather(FROM_SOURCE, box)) {
             count = 16;
-            box = tap_bounds(WITH_WARP, x, y, count);
+            box = tap_bounds(WITH_WARP, x, y, count, 1);
           }
 
           if (all_outside(FROM_SOURCE, box)) {
@@ -75,30 +69,36 @@ WORKER run(SOURCE, TARGET, PARAMETERS, WORKERS, WARP) {
           if (!can_gather(FROM_SOURCE, box)) {
             write_span(TO_TARGET, x, y,
                        interpolate(FROM_SOURCE, background, corner, false, (__global uint*)places,
-                                   position_at(across, x, y), position_at(down, x, y),
-                                   inverse_width),
+                                   position_at(WITH_WARP, 0, x, y),
+                                   position_at(WITH_WARP, 1, x, y)),
                        SPARE_SPAN, WITH_PARAMETERS);
             continue;
           }
           // The offsets go through memory: taking lanes out of a vector one by one is slower.
 #pragma nounroll
           for (int i = 0; i < count / 16; ++i) {
-            const position at_x = position_at(across, x + 16 * i, y);
-            const position at_y = position_at(down, x + 16 * i, y);
-            places[3 * i] =
+            const position at_x = position_at(WITH_WARP, 0, x + 16 * i, y);
+            const position at_y = position_at(WITH_WARP, 1, x + 16 * i, y);
+            places[5 * i] =
                 as_lanes((at_y.whole - TAPS_BEFORE(TAPS_Y) - box.y) * (int)source_pitch +
                          (at_x.whole - TAPS_BEFORE(TAPS_X) - box.x) * SOURCE_BYTES);
-            places[3 * i + 1] = at_x.fraction;
-            places[3 * i + 2] = at_y.fraction;
+            places[5 * i + 1] = at_x.fraction;
+            places[5 * i + 2] = at_y.fraction;
+            if (WIDENS(0) || WIDENS(1)) {
+              places[5 * i + 3] = at_x.inverse_width;
+              places[5 * i + 4] = at_y.inverse_width;
+            }
           }
 #pragma nounroll
           for (int i = 0; i < count / 16; ++i) {
-            const position at_x = {(int_lanes)0, places[3 * i + 1]},
-                           at_y = {(int_lanes)0, places[3 * i + 2]};
+            const position at_x = {(int_lanes)0, places[5 * i + 1],
+                                   WIDENS(0) ? places[5 * i + 3] : (lanes)1.0f},
+                           at_y = {(int_lanes)0, places[5 * i + 2],
+                                   WIDENS(1) ? places[5 * i + 4] : (lanes)1.0f};
             prefetch_target(TO_TARGET, x + 16 * i + BLOCK, y);
             write_span(TO_TARGET, x + 16 * i, y,
                        interpolate(FROM_SOURCE, background, corner, true,
-                                   (__global uint*)(places + 3 * i), at_x, at_y, inverse_width),
+                                   (__global uint*)(places + 5 * i), at_x, at_y),
                        SPARE_SPAN, WITH_PARAMETERS);
           }
         }

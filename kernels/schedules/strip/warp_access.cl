@@ -1,7 +1,8 @@
 // A tap gathers a pixel for each lane. Gather instructions are slow, so each lane loads 16 bytes
 // instead, which neighbouring taps share. `places` leads from `corner` to each lane's first tap,
 // if `gathers` says that all of those bytes lie in the image. If not, it is only room for them.
-// Needs: TAPS_BEFORE, TAPS_X, TAPS_Y, TAP_UNROLL, patch, patch_in_*, transpose_fours, working_*.
+// Needs: DOUBT, TAPS_BEFORE, TAPS_X, TAPS_Y, TAP_UNROLL, patch, patch_in_*, transpose_fours,
+//   working_*.
 // Provides: TAP_SOURCE, FROM_TAP_SOURCE, tap.
 
 #define TAP_SOURCE                                                                                 \
@@ -43,9 +44,10 @@ NOINLINE colour tap_anywhere(SOURCE, colour background, int_lanes x, int_lanes y
                              __global uint* places) {
   const int_lanes column = LESSER(GREATER(x, (int_lanes)0), (int_lanes)(source_size.x - 1));
   const int_lanes row = LESSER(GREATER(y, (int_lanes)0), (int_lanes)(source_size.y - 1));
-  const int top = LESSER(row.s0, row.sf), bottom = GREATER(row.s0, row.sf);
+  const int top = GREATER(LESSER(row.s0, row.sf) - DOUBT, 0),
+            bottom = GREATER(row.s0, row.sf) + DOUBT;
   const long rows_below = source_size.y - 1 - bottom;
-  const long columns_right = source_size.x - GREATER(column.s0, column.sf);
+  const long columns_right = source_size.x - GREATER(column.s0, column.sf) - DOUBT;
   const patch from = patch_in_source(FROM_SOURCE, 0, top);
   lanes channel[SOURCE_CHANNELS];
   if (rows_below * source_pitch + columns_right * SOURCE_BYTES >= 16 &&

@@ -1,6 +1,6 @@
 // A work-group loads the stretch of source that its pixels need, a chunk at a time, so that any
 // number of taps fits in local memory. Neighbouring work-items load neighbouring pixels.
-// Needs: ALONG, AND_ORIGINAL, FOLD, FOLD_START, GLOBAL_ID, LINE, LOCAL_ID, LOCAL_SIZE, SHARPENED,
+// Needs: ALONG, AND_ORIGINAL, FOLD, FOLD_START, GLOBAL_ID, LINE, LINE_RESULT, LOCAL_ID, LOCAL_SIZE,
 //   TAPS_PER_SUM, WITH_LINE, fetch_*, is_inside, tap_weight, write_target.
 // Provides: run.
 
@@ -42,6 +42,6 @@ __kernel void run(SOURCE, TARGET, PARAMETERS, LINE AND_ORIGINAL, __local float4*
   }
   if (is_inside(at, target_size)) {
     sum = FOLD(sum, part);
-    write_target(TO_TARGET, at, SHARPENED(sum, at), WITH_PARAMETERS);
+    write_target(TO_TARGET, at, LINE_RESULT(sum, at), WITH_PARAMETERS);
   }
 }

@@ -1,7 +1,7 @@
 // Each column and each row of the target names a column or row of the source. A work-item moves a
 // block of 4 by 4 pixels, so that even a quarter turn both reads and writes along rows.
 // Needs: FOR_EACH_PIECE, MIRRORS, TILE_HEIGHT, TILE_INDEX, TILE_KERNEL, TILE_WIDTH, TRANSPOSES,
-//   gather_*, is_inside, on_background, plain_quads_in_*, quad_of_*, write_block.
+//   WINDOW_SHIFT, gather_*, is_inside, on_background, plain_quads_in_*, quad_of_*, write_block.
 // Provides: in_order, run.
 
 INLINE colour in_order(colour c) {
@@ -32,7 +32,8 @@ TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, __global const int4* of_columns,
     const int2 at = TILE_INDEX * (int2)(TILE_WIDTH, TILE_HEIGHT) +
                     4 * (int2)(piece % (TILE_WIDTH / 4), piece / (TILE_WIDTH / 4));
     if (is_inside(at, target_size)) {
-      const int_lanes x = of_columns[at.x / 4], y = of_rows[at.y / 4];
+      const int_lanes x = of_columns[at.x / 4] + WINDOW_SHIFT.x,
+                      y = of_rows[at.y / 4] + WINDOW_SHIFT.y;
       colour block[4];
       fetch_block(block, FROM_SOURCE, TRANSPOSES ? y : x, TRANSPOSES ? x : y, background);
       if (TRANSPOSES) {

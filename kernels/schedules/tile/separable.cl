@@ -4,8 +4,8 @@
 // In either stage a work-item makes 4 by 4 pixels. It steps through all the source that four
 // neighbouring results read, and each step has four weights, which are 0 for a result that does
 // not read it. So each load serves up to four sums.
-// Needs: FOLD_START, FOR_EACH_PIECE, RANKS, SHARPENS, TILE_INDEX, TILE_KERNEL, any_quad_of_*,
-//   plain_quads_in_*, quad_of_*, unsharp, write_block, write_quad.
+// Needs: FOLD_START, FOR_EACH_PIECE, RANKS, TILE_INDEX, TILE_KERNEL, USES_ORIGINAL, any_quad_of_*,
+//   combined, plain_quads_in_*, quad_of_*, write_block, write_quad.
 // Provides: filter_down, run.
 
 // For each four results along an axis: in `spans` their first step and the number of steps.
@@ -105,13 +105,13 @@ TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, AXIS(across), AXIS(down), int tile_q
     }
     transpose(sum);
     const int2 at = 4 * (int2)(quad, TILE_INDEX.y);
-#ifdef SHARPENS
-#define SHARPEN_ROW(row)                                                                           \
+#ifdef USES_ORIGINAL
+#define WRITE_ROW(row)                                                                             \
   write_quad(TO_TARGET, at + (int2)(0, row),                                                       \
-             unsharp(any_quad_of_source(FROM_SOURCE, at + shift + (int2)(0, row)), sum[row],       \
-                     WITH_PARAMETERS),                                                             \
+             combined(any_quad_of_source(FROM_SOURCE, at + shift + (int2)(0, row)), sum[row],      \
+                      WITH_PARAMETERS),                                                            \
              WITH_PARAMETERS)
-    FOUR_TIMES(SHARPEN_ROW);
+    FOUR_TIMES(WRITE_ROW);
 #else
     write_block(TO_TARGET, at, sum, 4, WITH_PARAMETERS);
 #endif

@@ -3,8 +3,9 @@
 //
 // A work-item makes 4 by 4 pixels. Its four neighbourhoods share all but three rows at either end,
 // and most of what they share comes from the totals.
-// Needs: FOLD_START, FOR_EACH_PIECE, LONG_TOTAL, RANKS, SHORT_TOTAL, TILE_HEIGHT, TILE_INDEX,
-//   TILE_KERNEL, TILE_WIDTH, TOTAL, TOTALS, WITH_TOTALS, any_quad_of_*, write_block.
+// Needs: FOLD_START, FOR_EACH_PIECE, LONG_TOTAL, ORIGINAL, RANKS, SHORT_TOTAL, TILE_HEIGHT,
+//   TILE_INDEX, TILE_KERNEL, TILE_WIDTH, TOTAL, TOTALS, USES_ORIGINAL, WITH_TOTALS, any_quad_of_*,
+//   combined, write_block.
 // Provides: run.
 
 INLINE colour with_row(colour sum, SOURCE, int x, int y) {
@@ -69,9 +70,19 @@ INLINE void fold_neighbourhoods(colour* sum, SOURCE, TOTALS, int quad, int first
   }
 }
 
+#ifdef USES_ORIGINAL
+#define AND_ORIGINAL , ORIGINAL, int2 original_shift
+#define FINISHED(sum, at)                                                                          \
+  combined(any_quad_of_original(FROM_ORIGINAL, at + original_shift), sum, WITH_PARAMETERS)
+#else
+#define AND_ORIGINAL
+#define FINISHED(sum, at) sum
+#endif
+
 // The neighbourhood of the target's column x starts at the source's row `x + shift`. Work-items
 // start `phase` columns early, so that they add in the same order however the image was divided.
-TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, TOTALS, int shift, int phase, int taps, float weight) {
+TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, TOTALS, int shift, int phase, int taps,
+                float weight AND_ORIGINAL) {
   FOR_EACH_PIECE(piece, TILE_WIDTH * TILE_HEIGHT / 16) {
     const int quad = TILE_INDEX.y * (TILE_HEIGHT / 4) + piece % (TILE_HEIGHT / 4);
     const int x = TILE_INDEX.x * TILE_WIDTH + piece / (TILE_HEIGHT / 4) * 4 - phase;
@@ -81,7 +92,8 @@ TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, TOTALS, int shift, int phase, int ta
     colour block[4];
     fold_neighbourhoods(block, FROM_SOURCE, WITH_TOTALS, quad, x + shift, taps);
     transpose(block);
-#define WEIGH(row) block[row] = scaled(block[row], RANKS ? 1.0f : weight)
+#define WEIGH(row)                                                                                 \
+  block[row] = FINISHED(scaled(block[row], RANKS ? 1.0f : weight), (int2)(x, 4 * quad + row))
     FOUR_TIMES(WEIGH);
     write_block(TO_TARGET, (int2)(x, 4 * quad), block, 4, WITH_PARAMETERS);
   }

@@ -1,13 +1,8 @@
 // A work-group loads the box around its tile's slanted footprint in the source.
 // Needs: FOR_EACH_PIECE, FROM_TAP_SOURCE, ITEM, ITEMS, TAPS_BEFORE, TAPS_X, TAPS_Y, TILE_HEIGHT,
-//   TILE_INDEX, TILE_KERNEL, TILE_WIDTH, WARP, background_of, interpolate, is_inside,
-//   on_background, plain_quads_in_*, position_at, quad_of_*, write_quad.
+//   TILE_INDEX, TILE_KERNEL, TILE_WIDTH, WARP, WITH_WARP, background_of, bounds_of, interpolate,
+//   is_inside, on_background, plain_quads_in_*, position_at, quad_of_*, write_quad.
 // Provides: run.
-
-// The least whole position of the tile's pixels, which lies at one of its corners.
-INLINE int least_whole(long4 map, int2 first, int2 last) {
-  return position_at(map, map.x < 0 ? last.x : first.x, map.y < 0 ? last.y : first.y).whole.x;
-}
 
 INLINE void load_box(__local float4* box, int2 size, SOURCE, int2 corner, float4 background,
                      bool inside) {
@@ -37,8 +32,8 @@ TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, WARP, int2 box_size, __local float4*
   const int2 tile_size = (int2)(TILE_WIDTH, TILE_HEIGHT);
   const int2 first = TILE_INDEX * tile_size;
   const int2 last = first + tile_size - 1;
-  const int2 corner = (int2)((least_whole(across, first, last) - TAPS_BEFORE(TAPS_X)) & ~3,
-                             least_whole(down, first, last) - TAPS_BEFORE(TAPS_Y));
+  const int2 least = bounds_of(WITH_WARP, first, last).xy;
+  const int2 corner = (int2)((least.x - TAPS_BEFORE(TAPS_X)) & ~3, least.y - TAPS_BEFORE(TAPS_Y));
   const int box_pitch = box_size.x + 1;
   const float4 background = pixel_of(background_of(stored_background), 0);
   const bool misses = !is_inside(corner + box_size, source_size + box_size);
@@ -57,8 +52,8 @@ TILE_KERNEL run(SOURCE, TARGET, PARAMETERS, WARP, int2 box_size, __local float4*
     if (is_inside(at, target_size)) {
       write_quad(TO_TARGET, at,
                  misses ? background_of(stored_background)
-                        : interpolate(FROM_TAP_SOURCE, position_at(across, at.x, at.y),
-                                      position_at(down, at.x, at.y), inverse_width),
+                        : interpolate(FROM_TAP_SOURCE, position_at(WITH_WARP, 0, at.x, at.y),
+                                      position_at(WITH_WARP, 1, at.x, at.y)),
                  WITH_PARAMETERS);
     }
   }
