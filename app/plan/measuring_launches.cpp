@@ -177,7 +177,7 @@ void add_detail(const Dispatch& dispatch) {
   reserve_measurements(dispatch, sizeof(float) * (2 + length));
   append(add_joining(dispatch, "best_window", 1, 1),
          {{"is_down", argument::value(is_down ? 1 : 0)},
-          {"length", argument::value(length)},
+          {"side", argument::value(length)},
           {"slack", argument::value(slack.width + slack.height)}});
 }
 

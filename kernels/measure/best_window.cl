@@ -3,9 +3,9 @@
 // equal windows the most central wins.
 // Provides: run.
 
-__kernel void run(__global uint* measured, int is_down, int length, int slack) {
+__kernel void run(__global uint* measured, int is_down, int side, int slack) {
   __global const uint* detail = measured + 2;
-  const int kept = length - slack, half_of_kept = (kept + 1) / 2;
+  const int kept = side - slack, half_of_kept = (kept + 1) / 2;
   // A step takes 1 from each weight in the first half, and adds 1 to each in the second.
   long gain = 0;
   for (int i = 0; i < half_of_kept; ++i) {

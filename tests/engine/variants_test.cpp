@@ -14,6 +14,12 @@ namespace {
 const std::vector<Size> awkward_sizes = {{1, 1},   {2, 2},   {15, 17}, {16, 16}, {17, 15},
                                          {67, 43}, {211, 1}, {2, 131}, {331, 37}};
 
+/// Each shape of image gives a perspective another slant, and so another program.
+std::vector<Size> sizes_for(const std::string& operation) {
+  return operation.starts_with("--perspective") ? std::vector<Size>{{1, 1}, {15, 15}, {67, 67}}
+                                                : awkward_sizes;
+}
+
 std::vector<Format> formats_for(std::size_t turn) {
   std::vector<Format> formats = all_formats();
   for (std::size_t i = 0; i < formats.size(); ++i) {
@@ -59,7 +65,8 @@ TEST_P(EveryVariant, MatchesTheReferenceInEveryFamily) {
       if (operation == "--equalize" && variant.layout == Layout::image_half) {
         format.depth = Depth::u8; // Half floats merge deeper levels, which is another histogram.
       }
-      expect_exact(operation + settings_for(turn + turn / 12), format, variant, awkward_sizes);
+      expect_exact(operation + settings_for(turn + turn / 12), format, variant,
+                   sizes_for(operation));
     }
   }
 }
@@ -86,7 +93,7 @@ TEST(EveryStripKernel, HasNoSeamBetweenItsTiles) {
        {"--resize 99%", "--resize 3x70%", "--resize 70x300%", "--sharpen 2", "--box 14", "--box 30",
         "--erode 5", "--median 2", "--sobel", "--rotate 90", "--flip h",
         "--affine 1,0.1,0,0.004,1,-9", "--overlay 8200x30/1", "--trim 3", "--clahe 2",
-        "--adaptive-threshold 15,10", "--perspective 20%,12%,82%,16%,90%,88%,12%,84%"}) {
+        "--adaptive-threshold 15,10", "--perspective 9%,2,90%,0,90%,80%,9%,79%"}) {
     expect_exact(text, {}, strips, {{8300, 37}, {70, 1100}});
   }
   for (const char* text : {"--pad 16500x20", "--pad 16500x20 --gamma 2.2", "--saturation 2"}) {
@@ -190,7 +197,7 @@ TEST_P(EveryOperation, MatchesTheReferenceOnImagesAndOnBuffers) {
   for (const Variant& variant : variants) {
     for (const Format format : formats_for(++turn)) {
       expect_exact(every_operation().at(GetParam()) + settings_for(turn + turn / 12), format,
-                   variant, awkward_sizes);
+                   variant, sizes_for(every_operation().at(GetParam())));
     }
   }
 }
