@@ -13,7 +13,12 @@ namespace {
 struct PreparedPrograms {
   std::filesystem::path folder;
   bool adds = false;
-} prepared_programs;
+};
+
+PreparedPrograms& prepared_programs() {
+  static PreparedPrograms programs;
+  return programs;
+}
 
 std::filesystem::path cached_programs() {
   const std::string folder = cache_folder();
@@ -61,16 +66,16 @@ bool store_in(const std::filesystem::path& folder, const std::string& key,
 } // namespace
 
 void use_prepared_programs(std::filesystem::path folder, bool adds) {
-  prepared_programs = {std::move(folder), adds};
+  prepared_programs() = {std::move(folder), adds};
 }
 
 std::string load_binary(const std::string& key) {
-  const std::string binary = load_from(prepared_programs.folder, key);
-  return !binary.empty() || prepared_programs.adds ? binary : load_from(cached_programs(), key);
+  const std::string binary = load_from(prepared_programs().folder, key);
+  return !binary.empty() || prepared_programs().adds ? binary : load_from(cached_programs(), key);
 }
 
 void store_binary(const std::string& key, const std::function<std::string()>& binary) {
-  if (!prepared_programs.adds || !store_in(prepared_programs.folder, key, binary)) {
+  if (!prepared_programs().adds || !store_in(prepared_programs().folder, key, binary)) {
     store_in(cached_programs(), key, binary);
   }
 }

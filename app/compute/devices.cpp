@@ -2,11 +2,13 @@
 #include "compute/selection.hpp"
 #include "core/pocl_cache.hpp"
 #include "core/text.hpp"
+#include "platform/affinity.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <map>
 #include <mutex>
@@ -14,8 +16,12 @@
 namespace texel {
 namespace {
 
+std::atomic<int> process_with_drivers = 0;
+
 /// Listed once: some drivers are not safe to start from two threads.
 const std::vector<cl::Device>& device_handles() {
+  check_not_forked();
+  process_with_drivers = process_number();
   // Never destroyed, since a driver may be unloaded before our destructors run.
   static const auto* const handles = [] {
     auto* found = new std::vector<cl::Device>;
@@ -127,6 +133,18 @@ std::string name_in(const std::map<cl_uint, const char*>& names, cl_uint value) 
 }
 
 } // namespace
+
+bool is_forked_from_drivers() {
+  return process_with_drivers != 0 && process_with_drivers != process_number();
+}
+
+void check_not_forked() {
+  if (is_forked_from_drivers()) {
+    throw NoDeviceError("this process was forked after OpenCL had started, which OpenCL does not "
+                        "survive. Fork before texel first runs, or start workers afresh: in "
+                        "Python, with the 'spawn' or 'forkserver' start method");
+  }
+}
 
 bool is_out_of_memory(const cl::Error& error) {
   return error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_OUT_OF_HOST_MEMORY ||

@@ -115,7 +115,11 @@ Engine::Engine(const Device& device)
     : state_(using_driver(device, [&] { return std::make_unique<State>(device); })) {}
 Engine::Engine(Engine&&) noexcept = default;
 Engine& Engine::operator=(Engine&&) noexcept = default;
-Engine::~Engine() = default;
+Engine::~Engine() {
+  if (is_forked_from_drivers()) {
+    std::ignore = state_.release(); // Giving it back to the driver could hang.
+  }
+}
 
 const Device& Engine::device() const { return state_->runner.device(); }
 

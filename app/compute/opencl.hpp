@@ -20,6 +20,12 @@ bool is_pocl(const cl::Device& device);
 /// Call this before building a program from source. It repairs the driver's cache.
 void prepare_to_compile(const cl::Device& device);
 
+/// Whether a process that this one was forked from started the drivers, whose threads are then
+/// gone.
+bool is_forked_from_drivers();
+/// Throws a NoDeviceError if so, since any call of theirs could hang.
+void check_not_forked();
+
 bool is_out_of_memory(const cl::Error& error);
 [[noreturn]] void throw_translated(const cl::Error& error);
 
@@ -37,6 +43,7 @@ std::unique_lock<std::recursive_mutex> take_turn(const Device& device);
 
 /// As `translating_errors`, for work that other threads may be doing on the device too.
 template <typename Work> auto using_driver(const Device& device, const Work& work) {
+  check_not_forked();
   const auto turn = take_turn(device);
   return translating_errors(work);
 }

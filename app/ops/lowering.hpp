@@ -100,6 +100,7 @@ Steps lower(const op::Linearise&, const Lowering& in);
 Steps lower(const op::Delinearise&, const Lowering& in);
 Steps lower(const op::ToDepth&, const Lowering& in);
 Steps lower(const op::ToChannels&, const Lowering& in);
+Steps lower(const op::SwapRedBlue&, const Lowering& in);
 // In lookup.cpp.
 Steps lower(const op::Clahe&, const Lowering& in);
 Steps lower(const op::Lut&, const Lowering& in);

@@ -176,6 +176,9 @@ struct ToDepth {
   Depth depth{};
   bool operator==(const ToDepth&) const = default;
 };
+struct SwapRedBlue {
+  bool operator==(const SwapRedBlue&) const = default;
+};
 struct ToChannels {
   int channels = 3;
   bool operator==(const ToChannels&) const = default;
@@ -201,7 +204,8 @@ using Action =
                  op::Convolve, op::AdaptiveThreshold, op::Kernel, op::Gray, op::Invert, op::Gamma,
                  op::Brightness, op::Contrast, op::Saturation, op::Threshold, op::Equalize,
                  op::Normalize, op::AutoLevels, op::Clahe, op::Lut, op::Flatten, op::Linearise,
-                 op::Delinearise, op::ToDepth, op::ToChannels, op::Overlay, op::Mask>;
+                 op::Delinearise, op::ToDepth, op::ToChannels, op::SwapRedBlue, op::Overlay,
+                 op::Mask>;
 
 struct Operation {
   Action action;

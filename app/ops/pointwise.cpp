@@ -112,6 +112,11 @@ Steps lower(const op::ToDepth& to, const Lowering& in) {
   return reformat(in.source, {in.source.format.channels, to.depth, in.source.format.bgr});
 }
 
+Steps lower(const op::SwapRedBlue& /*swap*/, const Lowering& in) {
+  return {in.step(Point{.any_scale = true, .keeps_levels = true},
+                  {.kernel = "swap_red_blue", .mixes_channels = true})};
+}
+
 Steps lower(const op::ToChannels& to, const Lowering& in) {
   const Format format{to.channels, in.source.format.depth, in.source.format.bgr};
   Steps steps;

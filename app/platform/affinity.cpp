@@ -3,6 +3,7 @@
 #ifdef __linux__
 #include <array>
 #include <sched.h>
+#include <unistd.h>
 #endif
 
 namespace texel {
@@ -29,10 +30,13 @@ void stay_on_core(int core) {
   sched_setaffinity(0, sizeof sets, sets.data());
 }
 
+int process_number() { return getpid(); }
+
 #else
 
 std::vector<int> allowed_cores() { return {}; }
 void stay_on_core(int /*core*/) {}
+int process_number() { return 1; }
 
 #endif
 

@@ -11,4 +11,7 @@ std::vector<int> allowed_cores();
 /// Keeps this thread on one core.
 void stay_on_core(int core);
 
+/// Tells a process from one that was forked from it. It is never 0.
+int process_number();
+
 } // namespace texel

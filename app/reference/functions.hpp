@@ -51,6 +51,7 @@ Picture apply(const op::Linearise&, Given given);
 Picture apply(const op::Delinearise&, Given given);
 Picture apply(const op::ToDepth&, Given given);
 Picture apply(const op::ToChannels&, Given given);
+Picture apply(const op::SwapRedBlue&, Given given);
 // In lookup.cpp.
 Picture apply(const op::Clahe&, Given given);
 Picture apply(const op::Lut&, Given given);

@@ -163,6 +163,10 @@ Picture apply(const op::ToChannels& to, Given given) {
   return result;
 }
 
+Picture apply(const op::SwapRedBlue& /*swap*/, Given given) {
+  return transform(given.source, [](Pixel p) { return Pixel{p[2], p[1], p[0], p[3]}; });
+}
+
 Picture apply(const op::Invert& /*invert*/, Given given) {
   return each_colour(given.source, [&](double value) { return 1 - value; });
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <type_traits>
 
 namespace texel {
 
@@ -71,6 +72,16 @@ template <typename Byte> struct BasicView {
   Byte* data = nullptr;
   Shape shape;
   std::ptrdiff_t stride = 0; ///< Bytes from one row to the next; negative for bottom-up rows.
+
+  /// Any pointer converts to it, such as `std::uint8_t*` or `float*`.
+  using Address = std::conditional_t<std::is_const_v<Byte>, const void*, void*>;
+
+  BasicView() = default;
+  BasicView(Address first_row, Shape of, std::ptrdiff_t row_step)
+      : data(static_cast<Byte*>(first_row)), shape(of), stride(row_step) {}
+  /// With no gap between the rows.
+  BasicView(Address first_row, Shape of)
+      : BasicView(first_row, of, static_cast<std::ptrdiff_t>(of.row_bytes())) {}
 
   Byte* row(int y) const { return data + y * stride; }
 
