@@ -1,6 +1,8 @@
 add_library(texel_batch STATIC
   common_jobs.cpp
   companions.cpp
+  decode_pass.cpp
+  deep_zoom.cpp
   file_conversion.cpp
   file_list.cpp
   frame_conversion.cpp
@@ -15,6 +17,7 @@ add_library(texel_batch STATIC
   pixel_reader.cpp
   quantity.cpp
   reading.cpp
+  recipient.cpp
   replacement.cpp
   result_frame.cpp
   route.cpp
@@ -22,7 +25,9 @@ add_library(texel_batch STATIC
   runner.cpp
   shared_engine.cpp
   sharing.cpp
+  size_cap.cpp
   team.cpp
+  tile_cutter.cpp
   trimming.cpp
   walk.cpp
   workload.cpp)

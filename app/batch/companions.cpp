@@ -25,7 +25,8 @@ Pipeline pipeline_for(Size companion, const Frame& result) {
       .then(turning(placement.orientation()));
 }
 
-Bytes moved(ByteSpan file, const Frame& result, const Context& context, const RunOptions& device) {
+Bytes moved(ByteSpan file, const Frame& result, Kept kept, const Context& context,
+            const RunOptions& device) {
   Decoder decoder(Source::from_bytes(file), {});
   decoder.survey();
   check_limits(decoder, {.max_pixels = context.request.recipe.max_pixels}, 0);
@@ -40,7 +41,7 @@ Bytes moved(ByteSpan file, const Frame& result, const Context& context, const Ru
                                       4 * (decoder.frame().shape.bytes() + frame.shape.bytes()));
   Bytes bytes;
   Encoder encoder(Sink::to_bytes(bytes), decoder.format(),
-                  {.keep_metadata = true, .replaces_source = true});
+                  {.metadata = kept, .replaces_source = true});
   encoder.begin(frame);
   if (effect.only_turns && decoder.can_transcode(frame.placement.orientation())) {
     encoder.transcode(decoder.source());
@@ -53,15 +54,20 @@ Bytes moved(ByteSpan file, const Frame& result, const Context& context, const Ru
 
 } // namespace
 
-void move_companions(Frame& result, const Context& context, const RunOptions& device) {
+std::vector<FilePart> moved_parts(const Frame& result, const EncodeOptions& encoding,
+                                  const Context& context, const RunOptions& device) {
   const Change change = result.placement.change;
-  for (FilePart& part : result.parts) {
+  // Their other metadata says what they mean.
+  const Kept kept = is_selective(encoding.metadata) ? Kept::no_location : Kept::all;
+  std::vector<FilePart> parts = result.parts;
+  for (FilePart& part : parts) {
     const bool is_companion =
         part.kind == FilePart::Kind::gain_map || part.kind == FilePart::Kind::matte;
-    if (is_companion && change != Change::none && change <= part.survives) {
-      part.data = std::make_shared<const Bytes>(moved(part.bytes(), result, context, device));
+    if (is_companion && (change != Change::none || kept != Kept::all) && change <= part.survives) {
+      part.data = std::make_shared<const Bytes>(moved(part.bytes(), result, kept, context, device));
     }
   }
+  return parts;
 }
 
 } // namespace texel::batch

@@ -4,7 +4,9 @@
 
 namespace texel::batch {
 
-/// Crops, scales and turns the result's gain map and mattes as its picture was.
-void move_companions(Frame& result, const Context& context, const RunOptions& device);
+/// The result's parts, with its gain map and mattes cropped, scaled and turned as its picture was.
+/// They lose their location if the picture does.
+std::vector<FilePart> moved_parts(const Frame& result, const EncodeOptions& encoding,
+                                  const Context& context, const RunOptions& device);
 
 } // namespace texel::batch

@@ -18,137 +18,119 @@ constexpr std::size_t least_banded_bytes = std::size_t{16} << 20;
 
 } // namespace
 
-FrameConversion::FrameConversion(const Context& context, const Recipe& recipe, Decoder& decoder,
-                                 const Target& target, std::vector<std::size_t> wanted)
-    : context_(context), recipe_(recipe), decoder_(decoder), target_(target),
-      wanted_(std::move(wanted)) {
-  const Recoding recoding = prepare_reading(decoder, target, recipe, context);
-  for (const Pipeline& asked : recipe_.pipelines) {
-    const Route& route = routes_.emplace_back(asked, decoder.frame(), target, recipe_, recoding);
-    check_fits(target.format, route.result().shape.size, target.frames);
-  }
+FrameConversion::FrameConversion(const Context& context, Decoder& decoder, std::vector<Leg> legs,
+                                 const RunOptions& device, FileResult& file)
+    : context_(context), decoder_(decoder), legs_(std::move(legs)), device_(device),
+      times_(file.times),
+      reader_(decoder, context, legs_.front().target.transcodes ? nullptr : &file.decoding) {
+  plan();
 }
 
-std::size_t FrameConversion::codec_bytes() const {
-  std::size_t bytes = PixelReader::memory_bytes(decoder_, context_);
-  for (const std::size_t output : wanted_) {
-    const Route& route = routes_[output];
-    bytes += Encoder::memory_bytes(route.result().shape, route.coding(), target_.encoding,
-                                   target_.frames);
-  }
-  return bytes;
-}
-
-std::vector<Pipeline> FrameConversion::wanted_pipelines() const {
-  return wanted_ |
-         std::views::transform([this](std::size_t output) { return routes_[output].pipeline(); }) |
-         std::ranges::to<std::vector>();
-}
-
-std::size_t FrameConversion::whole_bytes() const {
-  std::size_t between = 0;
-  for (const std::size_t output : wanted_) {
-    between =
-        std::max(between, Engine::run_bytes(routes_[output].pipeline(), decoder_.frame().shape));
-  }
-  return codec_bytes() + between + image_bytes();
-}
-
-std::size_t FrameConversion::streamed_bytes() const {
-  return codec_bytes() + Engine::stream_bytes(wanted_pipelines(), decoder_.frame().shape);
-}
-
-bool FrameConversion::wants_separate_passes() const {
-  return wanted_.size() > 1 &&
-         (streams() ? streamed_bytes() : whole_bytes()) > context_.memory.limit();
-}
-
-std::size_t FrameConversion::image_bytes() const {
-  std::size_t largest_result = 0;
-  for (const Route& route : routes_) {
-    largest_result = std::max(largest_result, route.result().shape.bytes());
-  }
+void FrameConversion::plan() {
   const Shape source = decoder_.frame().shape;
-  return (source.bytes() + largest_result) / source.format.channels *
-         (source.format.channels + extras());
+  pipelines_.clear();
+  branches_.clear();
+  extras_ = 0;
+  std::size_t codec_bytes = reader_.memory_bytes();
+  std::size_t between = 0;
+  std::size_t largest_result = 0;
+  for (const auto& [index, leg] : std::views::enumerate(legs_)) {
+    const Pipeline& pipeline = leg.route.pipeline();
+    const std::size_t branch = std::ranges::find(pipelines_, pipeline) - pipelines_.begin();
+    if (branch == pipelines_.size()) {
+      pipelines_.push_back(pipeline);
+      branches_.emplace_back();
+      between = std::max(between, Engine::run_bytes(pipeline, source));
+      largest_result = std::max(largest_result, leg.route.result().shape.bytes());
+    }
+    branches_[branch].push_back(index);
+    codec_bytes += recipient_bytes(leg.target, leg.route, context_);
+    extras_ = std::max(extras_, leg.route.result().extras.size());
+  }
+  const std::size_t image_bytes = (source.bytes() + largest_result) / source.format.channels *
+                                  (source.format.channels + extras_);
+  whole_bytes_ = codec_bytes + between + image_bytes;
+  streamed_bytes_ = codec_bytes + Engine::stream_bytes(pipelines_, source);
+  must_stream_ = extras_ == 0 && (image_bytes > most_bytes_held_whole * pipelines_.size() ||
+                                  whole_bytes_ > context_.memory.limit());
 }
 
-bool FrameConversion::fits_whole() const {
-  return image_bytes() <= most_bytes_held_whole * routes_.size() &&
-         whole_bytes() <= context_.memory.limit();
+std::vector<Leg> FrameConversion::shed_legs() {
+  if (legs_.size() == 1 ||
+      (must_stream_ ? streamed_bytes_ : whole_bytes_) <= context_.memory.limit()) {
+    return {};
+  }
+  std::vector<Leg> shed(legs_.begin() + 1, legs_.end());
+  legs_.erase(legs_.begin() + 1, legs_.end());
+  plan();
+  return shed;
 }
 
 // Where the kernels decode into the host's memory, a band is filtered while it is in the cache.
-bool FrameConversion::gains_from_bands(const PixelReader& reader, PhaseTimes& times) const {
-  return reader.has_kernels() && decoder_.frame().shape.bytes() > least_banded_bytes &&
-         streamed_bytes() < whole_bytes() &&
-         times.time(
+bool FrameConversion::gains_from_bands() {
+  return reader_.has_kernels() && decoder_.frame().shape.bytes() > least_banded_bytes &&
+         streamed_bytes_ < whole_bytes_ &&
+         times_.time(
              Phase::decode, [this] { return context_.engine.get().device().shares_host_memory; });
 }
 
 // An image on the device is in one layout, and cannot be divided.
-std::optional<DeviceImage> FrameConversion::read_on_device(PixelReader& reader) const {
-  if (!reader.has_kernels()) {
+std::optional<DeviceImage> FrameConversion::read_on_device() {
+  if (!reader_.has_kernels()) {
     return std::nullopt;
   }
   const Device& device = context_.engine.get().device();
-  return !device.shares_host_memory && recipe_.variant == Variant{} ? reader.read_on_device()
+  return !device.shares_host_memory && device_.variant == Variant{} ? reader_.read_on_device()
                                                                     : std::nullopt;
 }
 
-void FrameConversion::run(const EncoderOf& encoder_of, const RunOptions& device, FileResult& file) {
-  PhaseTimes& times = file.times;
-  complete_results(device, times);
-  if (target_.transcodes) {
-    run_transcoded(encoder_of, times);
-    return;
+void FrameConversion::run(const RecipientOf& recipient_of) {
+  if (const Leg& first = legs_.front(); first.target.encoding.replaces_source) {
+    times_.time(Phase::encode, [&] {
+      moved_parts_ = moved_parts(first.route.result(), first.target.encoding, context_, device_);
+    });
   }
-  PixelReader reader(decoder_, context_, &file.decoding);
-  if (streams() || gains_from_bands(reader, times)) {
-    run_streamed(reader, encoder_of, device, times);
+  if (legs_.front().target.transcodes) {
+    run_transcoded(recipient_of);
+  } else if (must_stream_ || gains_from_bands()) {
+    run_streamed(recipient_of);
   } else {
-    run_whole(reader, encoder_of, device, times);
+    run_whole(recipient_of);
   }
 }
 
-void FrameConversion::complete_results(const RunOptions& device, PhaseTimes& times) {
-  for (const Route& route : routes_) {
-    Frame& result = results_.emplace_back(route.result());
-    if (!route.recolouring().empty()) {
-      const MutableView palette = row_of(result.coding.palette);
-      times.time(Phase::device, [&] {
-        context_.engine.get().run(Pipeline(route.recolouring()).to_channels(4), palette, palette,
-                                  device);
-      });
-    }
+Recipient& FrameConversion::begin(const RecipientOf& recipient_of, const Leg& leg,
+                                  std::vector<Image> extras) {
+  Frame result = leg.route.result();
+  if (moved_parts_) {
+    result.parts = *moved_parts_;
   }
-  if (target_.encoding.replaces_source) {
-    times.time(Phase::encode,
-               [&] { move_companions(results_[wanted_.front()], context_, device); });
+  if (!leg.route.recolouring().empty()) {
+    const MutableView palette = row_of(result.coding.palette);
+    times_.time(Phase::device, [&] {
+      context_.engine.get().run(Pipeline(leg.route.recolouring()).to_channels(4), palette, palette,
+                                device_);
+    });
   }
+  Recipient& recipient = recipient_of(leg);
+  times_.time(Phase::encode, [&] { recipient.begin(result, std::move(extras)); });
+  return recipient;
 }
 
-Encoder& FrameConversion::begin(const EncoderOf& encoder_of, std::size_t output, PhaseTimes& times,
-                                std::vector<Image> extras) const {
-  Encoder& encoder = encoder_of(output);
-  times.time(Phase::encode, [&] { encoder.begin(results_[output], std::move(extras)); });
-  return encoder;
-}
-
-void FrameConversion::run_transcoded(const EncoderOf& encoder_of, PhaseTimes& times) {
+void FrameConversion::run_transcoded(const RecipientOf& recipient_of) {
   // A coefficient has 16 bits, and turning makes a second copy.
-  const bool turns = results_[wanted_.front()].placement.change != Change::none;
+  const bool turns = legs_.front().route.result().placement.change != Change::none;
   const MemoryBudget::Claim claim(context_.memory,
                                   (turns ? 4 : 2) * decoder_.frame().shape.bytes());
-  Encoder& encoder = begin(encoder_of, wanted_.front(), times);
-  times.time(Phase::encode, [&] { encoder.transcode(decoder_.source()); });
+  Recipient& recipient = begin(recipient_of, legs_.front());
+  times_.time(Phase::encode, [&] { recipient.transcode(decoder_.source()); });
 }
 
-Pipeline FrameConversion::extra_pipeline(std::size_t output) const {
+Pipeline FrameConversion::extra_pipeline(const Leg& leg) const {
   const Frame& frame = decoder_.frame();
-  const Depth depth = results_[output].shape.format.depth;
+  const Depth depth = leg.route.result().shape.format.depth;
   // Overlays and masks are for the picture.
-  const Pipeline asked = Operation::changed(recipe_.pipelines[output], [](const Action& action) {
+  const Pipeline asked = Operation::changed(leg.asked, [](const Action& action) {
                            const bool blends = std::holds_alternative<op::Overlay>(action) ||
                                                std::holds_alternative<op::Mask>(action);
                            return blends ? std::nullopt : std::optional(action);
@@ -161,83 +143,91 @@ Pipeline FrameConversion::extra_pipeline(std::size_t output) const {
       .to_depth(depth);
 }
 
-void FrameConversion::run_whole(PixelReader& reader, const EncoderOf& encoder_of,
-                                const RunOptions& device, PhaseTimes& times) {
-  const MemoryBudget::Claim claim(context_.memory, whole_bytes());
-  context_.engine.warm_up(routes_[wanted_.front()].pipeline(), decoder_.frame().shape,
-                          device.variant);
-  if (extras() > 0) {
+void FrameConversion::run_whole(const RecipientOf& recipient_of) {
+  const Shape shape = decoder_.frame().shape;
+  const MemoryBudget::Claim claim(context_.memory, whole_bytes_);
+  context_.engine.warm_up(pipelines_.front(), shape, device_.variant);
+  if (extras_ > 0) {
     decoder_.keep_extras();
   }
   std::optional<DeviceImage> on_device =
-      times.time(Phase::decode, [&] { return read_on_device(reader); });
+      times_.time(Phase::decode, [&] { return read_on_device(); });
   Image source;
   if (!on_device) {
-    times.time(Phase::decode, [&] {
-      source = context_.engine.allocate(decoder_.frame().shape);
-      reader.read(source.view());
+    times_.time(Phase::decode, [&] {
+      source = context_.engine.allocate(shape);
+      reader_.read(source.view());
     });
   }
-  const std::vector<Image> source_extras = decoder_.take_extras();
-  for (const std::size_t output : wanted_) {
-    const Image result = times.time(Phase::device, [&] {
-      const Engine& engine = context_.engine.get();
-      const Pipeline& pipeline = routes_[output].pipeline();
-      if (!on_device) {
-        return engine.run(pipeline, source.view(), device);
-      }
-      Image made = engine.allocate(results_[output].shape);
+  const auto transform = [&](const Pipeline& pipeline) {
+    const Engine& engine = context_.engine.get();
+    Image made = engine.allocate(pipeline.result_shape(shape));
+    if (on_device) {
       try {
-        engine.run(pipeline, *on_device, made.view(), device);
+        engine.run(pipeline, *on_device, made.view(), device_);
+        return made;
       } catch (const UnsupportedError&) { // It does not fit at once, so it goes in sections.
-        source = engine.allocate(decoder_.frame().shape);
-        decoder_.read(source.view());
         on_device.reset();
-        engine.run(pipeline, source.view(), made.view(), device);
+        source = engine.allocate(shape);
+        decoder_.read(source.view());
       }
-      return made;
-    });
-    std::vector<Image> result_extras;
-    for (const Image& extra : source_extras) {
-      times.time(Phase::device, [&] {
-        result_extras.push_back(
-            context_.engine.get().run(extra_pipeline(output), extra.view(), device));
-      });
     }
-    Encoder& encoder = begin(encoder_of, output, times, std::move(result_extras));
-    times.time(Phase::encode, [&] { encoder.write(result.view()); });
+    engine.run(pipeline, source.view(), made.view(), device_);
+    return made;
+  };
+  const std::vector<Image> source_extras = decoder_.take_extras();
+  for (const auto& [pipeline, branch] : std::views::zip(pipelines_, branches_)) {
+    const Image result = times_.time(Phase::device, [&] { return transform(pipeline); });
+    for (const std::size_t index : branch) {
+      const Leg& leg = legs_[index];
+      std::vector<Image> extras;
+      for (const Image& extra : std::span(source_extras).first(leg.route.result().extras.size())) {
+        times_.time(Phase::device, [&] {
+          extras.push_back(context_.engine.get().run(extra_pipeline(leg), extra.view(), device_));
+        });
+      }
+      Recipient& recipient = begin(recipient_of, leg, std::move(extras));
+      times_.time(Phase::encode, [&] { recipient.write(result.view()); });
+    }
   }
 }
 
-void FrameConversion::run_streamed(PixelReader& reader, const EncoderOf& encoder_of,
-                                   const RunOptions& device, PhaseTimes& times) {
+void FrameConversion::run_streamed(const RecipientOf& recipient_of) {
   const Shape source = decoder_.frame().shape;
   std::vector<Shape> results;
-  results.reserve(wanted_.size());
-  for (const std::size_t output : wanted_) {
-    results.push_back(results_[output].shape);
+  results.reserve(branches_.size());
+  for (const Branch& branch : branches_) {
+    results.push_back(legs_[branch.front()].route.result().shape);
   }
-  const std::size_t least_bytes = streamed_bytes();
-  const std::size_t overlapped_bytes = least_bytes + overlap_bytes(source, results);
-  const bool overlaps = streams() && overlapped_bytes <= context_.memory.limit();
-  const MemoryBudget::Claim claim(context_.memory, overlaps ? overlapped_bytes : least_bytes);
+  const bool reads_ahead = !reader_.has_kernels();
+  const std::size_t overlapped_bytes =
+      streamed_bytes_ + overlap_bytes(source, reads_ahead, results);
+  const bool overlaps = must_stream_ && overlapped_bytes <= context_.memory.limit();
+  const MemoryBudget::Claim claim(context_.memory, overlaps ? overlapped_bytes : streamed_bytes_);
 
   const auto read = [&](MutableView rows) {
-    times.time(Phase::decode, [&] { reader.read(rows); });
+    times_.time(Phase::decode, [&] { reader_.read(rows); });
   };
   std::vector<RowWriter> writers;
-  writers.reserve(wanted_.size());
-  for (const std::size_t output : wanted_) {
-    writers.emplace_back([&times, &encoder = begin(encoder_of, output, times)](View rows) {
-      times.time(Phase::encode, [&] { encoder.write(rows); });
+  writers.reserve(branches_.size());
+  for (const Branch& branch : branches_) {
+    std::vector<Recipient*> recipients;
+    recipients.reserve(branch.size());
+    for (const std::size_t index : branch) {
+      recipients.push_back(&begin(recipient_of, legs_[index]));
+    }
+    writers.emplace_back([this, recipients](View rows) {
+      for (Recipient* recipient : recipients) {
+        times_.time(Phase::encode, [&] { recipient->write(rows); });
+      }
     });
   }
   const auto transform = [&](const RowReader& from, std::span<const RowWriter> to) {
-    times.time(Phase::device,
-               [&] { context_.engine.get().stream(wanted_pipelines(), source, from, to, device); });
+    times_.time(Phase::device,
+                [&] { context_.engine.get().stream(pipelines_, source, from, to, device_); });
   };
   if (overlaps) {
-    overlap_rows(source, read, !reader.has_kernels(), results, writers, transform);
+    overlap_rows(source, read, reads_ahead, results, writers, transform);
   } else {
     transform(read, writers);
   }

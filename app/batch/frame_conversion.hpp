@@ -1,59 +1,64 @@
 #pragma once
 
-#include "batch/context.hpp"
 #include "batch/pixel_reader.hpp"
-#include "batch/route.hpp"
+#include "batch/recipient.hpp"
 
 namespace texel::batch {
 
-/// Takes a decoder's current frame through the device to the encoders of its outputs.
+/// What one output makes of a frame.
+struct Leg {
+  std::size_t output; ///< Among the job's.
+  Pipeline asked;
+  Target target;
+  Route route;
+};
+
+/// Takes a decoder's current frame through the device to the recipients of its outputs. An output's
+/// pixels do not depend on which others there are.
 class FrameConversion {
 public:
-  /// The encoder of an output, by its pipeline's index. It is first asked for once pixels are due.
-  using EncoderOf = std::function<Encoder&(std::size_t)>;
+  /// It is first asked for once pixels are due.
+  using RecipientOf = std::function<Recipient&(const Leg&)>;
 
-  /// Checks the limits and sets the decoder up, reading no pixels. `wanted` indexes the recipe's
-  /// pipelines; an output's pixels do not depend on which others are wanted.
-  FrameConversion(const Context& context, const Recipe& recipe, Decoder& decoder,
-                  const Target& target, std::vector<std::size_t> wanted);
+  /// The decoder is set up for the legs' routes. No pixels are read yet.
+  FrameConversion(const Context& context, Decoder& decoder, std::vector<Leg> legs,
+                  const RunOptions& device, FileResult& file);
 
-  Size result_size(std::size_t output) const { return routes_.at(output).result().shape.size; }
+  const std::vector<Leg>& legs() const { return legs_; }
+  /// Where memory is too short for all legs at once, keeps the first and returns the others.
+  std::vector<Leg> shed_legs();
 
-  /// Whether memory is too short for several outputs at once, so that each should decode it anew.
-  bool wants_separate_passes() const;
-
-  /// `device` is given to every run of the engine.
-  void run(const EncoderOf& encoder_of, const RunOptions& device, FileResult& file);
+  void run(const RecipientOf& recipient_of);
 
 private:
-  std::size_t codec_bytes() const;
-  std::size_t image_bytes() const;
-  std::size_t whole_bytes() const;
-  std::size_t streamed_bytes() const;
-  std::vector<Pipeline> wanted_pipelines() const;
-  bool streams() const { return extras() == 0 && !fits_whole(); }
-  bool fits_whole() const;
-  bool gains_from_bands(const PixelReader& reader, PhaseTimes& times) const;
-  std::optional<DeviceImage> read_on_device(PixelReader& reader) const;
-  std::size_t extras() const { return routes_.front().result().extras.size(); }
-  Pipeline extra_pipeline(std::size_t output) const;
+  /// Legs whose pixels are the same, as one width's are in two formats.
+  using Branch = std::vector<std::size_t>;
 
-  void complete_results(const RunOptions& device, PhaseTimes& times);
-  Encoder& begin(const EncoderOf& encoder_of, std::size_t output, PhaseTimes& times,
-                 std::vector<Image> extras = {}) const;
-  void run_transcoded(const EncoderOf& encoder_of, PhaseTimes& times);
-  void run_whole(PixelReader& reader, const EncoderOf& encoder_of, const RunOptions& device,
-                 PhaseTimes& times);
-  void run_streamed(PixelReader& reader, const EncoderOf& encoder_of, const RunOptions& device,
-                    PhaseTimes& times);
+  void plan();
+  bool gains_from_bands();
+  std::optional<DeviceImage> read_on_device();
+  Pipeline extra_pipeline(const Leg& leg) const;
+
+  Recipient& begin(const RecipientOf& recipient_of, const Leg& leg, std::vector<Image> extras = {});
+  void run_transcoded(const RecipientOf& recipient_of);
+  void run_whole(const RecipientOf& recipient_of);
+  void run_streamed(const RecipientOf& recipient_of);
 
   const Context& context_;
-  const Recipe& recipe_;
   Decoder& decoder_;
-  Target target_;
-  std::vector<std::size_t> wanted_;
-  std::vector<Route> routes_;
-  std::vector<Frame> results_; ///< Of the routes, with what only the device can work out.
+  std::vector<Leg> legs_;
+  RunOptions device_;
+  PhaseTimes& times_;
+  PixelReader reader_;
+  std::optional<std::vector<FilePart>> moved_parts_; ///< For a leg that replaces the input.
+
+  // As `plan` has worked them out.
+  std::vector<Branch> branches_;
+  std::vector<Pipeline> pipelines_; ///< Of the branches.
+  std::size_t extras_ = 0;
+  std::size_t whole_bytes_ = 0;
+  std::size_t streamed_bytes_ = 0;
+  bool must_stream_ = false;
 };
 
 } // namespace texel::batch

@@ -23,8 +23,10 @@ void check_pixels(const Decoder& decoder, const Pipeline& pipeline, Shape source
 }
 
 Format stored_format(Format result, FileFormat format, const Recipe& recipe) {
-  const Format asked{recipe.is_black_and_white ? 1 : result.channels,
-                     recipe.depth.value_or(result.depth)};
+  const Format asked = recipe.encoding.colours && takes_colours(format)
+                           ? Format{result.has_alpha() ? 4 : 3}
+                           : Format{recipe.is_black_and_white ? 1 : result.channels,
+                                    recipe.depth.value_or(result.depth)};
   const Format stored = storable_format(format, asked);
   if ((recipe.depth && stored.depth != recipe.depth) ||
       (recipe.is_black_and_white &&

@@ -5,17 +5,24 @@
 
 namespace texel::batch {
 
+struct Output {
+  std::string path;
+  FileFormat format = FileFormat::png; ///< For Deep Zoom, that of the tiles.
+  Pyramid pyramid = Pyramid::none;
+  std::size_t pipeline = 0;  ///< Among the recipe's.
+  std::optional<int> page{}; ///< The frame that it holds, if each has a file.
+};
+
 /// One input and the names of its outputs.
 struct Job {
   std::string input;
-  std::vector<std::string> outputs; ///< One for each of the recipe's pipelines.
-  std::string error;                ///< Why it cannot be done, where planning could tell.
-  FileVersion version;              ///< As planning found it.
-  bool is_in_folder = false;        ///< It was not named itself.
-  FileId id; ///< For planning only: other machines number their files differently.
-  FileFormat format = FileFormat::png; ///< Of the outputs.
-  int replaced_output = -1;      ///< The index of the output that replaces the input, if one does.
-  std::optional<Source> pipe;    ///< What came through a pipe, which cannot be opened twice.
+  std::vector<Output> outputs; ///< For each page, then pipeline, then format.
+  std::string error;           ///< Why it cannot be done, where planning could tell.
+  FileVersion version;         ///< As planning found it.
+  bool is_in_folder = false;   ///< It was not named itself.
+  FileId id;                  ///< For planning only: other machines number their files differently.
+  int replaced_output = -1;   ///< The index of the output that replaces the input, if one does.
+  std::optional<Source> pipe; ///< What came through a pipe, which cannot be opened twice.
   std::vector<Pipeline> trimmed; ///< For its first frame, if they had to be measured for its names.
 
   bool is_replaced_by(std::size_t output) const {

@@ -1,5 +1,6 @@
 #include "batch/job_list.hpp"
 
+#include "batch/deep_zoom.hpp"
 #include "batch/workers.hpp"
 #include "ops/operation.hpp"
 #include "platform/original.hpp"
@@ -7,8 +8,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <map>
+#include <ranges>
 #include <set>
 #include <unordered_map>
 
@@ -39,22 +40,65 @@ Job job_for(const FoundFile& file, const Naming& naming, const TrimMeasurer& mea
   return job;
 }
 
-FileStatus status_of_output(const std::string& output) {
-  return output == standard_stream ? FileStatus{} : file_status(output);
+FileStatus status_of_output(const Output& output) {
+  return output.path == standard_stream ? FileStatus{} : file_status(output.path);
 }
 
 /// Where results lie among their sources, an earlier run's are not inputs of the one that resumes.
-void leave_out_earlier_results(std::vector<Job>& jobs) {
-  std::set<FileId> results;
+/// Since such a file could as well be an original, `--update` does not replace it.
+void leave_out_earlier_results(std::vector<Job>& jobs, Existing existing) {
+  std::set<FileId> inputs;
   for (const Job& job : jobs) {
-    for (const std::string& output : job.outputs) {
-      if (const FileStatus status = status_of_output(output);
-          status.exists() && status.id != job.id) {
-        results.insert(status.id);
+    inputs.insert(job.id);
+  }
+  std::set<FileId> results;
+  for (Job& job : jobs) {
+    for (const Output& output : job.outputs) {
+      const FileStatus status = status_of_output(output);
+      if (!status.exists() || status.id == job.id) {
+        continue;
+      }
+      results.insert(status.id);
+      if (existing == Existing::update && inputs.contains(status.id) &&
+          status.modified_ns < job.version.modified_ns) {
+        job.error = fmt::format("{} is older, but lies among the inputs and could be an original; "
+                                "delete it, or write to another folder",
+                                output.path);
       }
     }
   }
-  std::erase_if(jobs, [&](const Job& job) { return job.is_in_folder && results.contains(job.id); });
+  std::erase_if(jobs, [&](const Job& job) {
+    return job.is_in_folder && job.error.empty() && results.contains(job.id);
+  });
+}
+
+/// The tiles of a pyramid that is to be written are never inputs.
+void leave_out_own_tiles(std::vector<Job>& jobs) {
+  std::set<FileId> folders;
+  for (const Job& job : jobs) {
+    for (const Output& output : job.outputs) {
+      const FileStatus status = output.pyramid == Pyramid::deep_zoom
+                                    ? file_status(tile_folder_of(output.path))
+                                    : FileStatus{};
+      if (status.exists()) {
+        folders.insert(status.id);
+      }
+    }
+  }
+  std::erase_if(jobs, [&](const Job& job) {
+    std::error_code ignored;
+    const bool is_tile =
+        !folders.empty() &&
+        folders.contains(
+            file_status(std::filesystem::canonical(job.input, ignored).parent_path().parent_path())
+                .id);
+    if (is_tile && !job.is_in_folder) {
+      throw UsageError(fmt::format(
+          "the input {} is a tile of a pyramid that would be written; choose another -o",
+          job.input));
+    }
+    return is_tile;
+  });
 }
 
 /// Refuses an output that is an input under any name, or marks it as replacing its own.
@@ -64,13 +108,14 @@ void protect_inputs(std::vector<Job>& jobs, const Destination& destination) {
     inputs.emplace(job.id, &job);
   }
   for (Job& job : jobs) {
-    for (std::string& output : job.outputs) {
-      const FileStatus status = status_of_output(output);
+    for (Output& planned : job.outputs) {
+      std::string& output = planned.path;
+      const FileStatus status = status_of_output(planned);
       const auto input = inputs.find(status.id);
       if (!status.exists() || input == inputs.end()) {
         continue;
       }
-      if (destination.existing == Existing::skip && !destination.in_place && status.id == job.id &&
+      if (destination.resumes() && !destination.in_place && status.id == job.id &&
           job.is_in_folder) {
         continue; // It is in the format asked for already, and is skipped as existing.
       }
@@ -84,11 +129,12 @@ void protect_inputs(std::vector<Job>& jobs, const Destination& destination) {
                                      "replace it with --in-place",
                                      output, job.input));
       }
-      if (destination.existing == Existing::skip) {
+      if (destination.resumes()) {
         throw UsageError(
-            "--skip-existing cannot tell which inputs --in-place has already replaced");
+            fmt::format("{} cannot tell which inputs --in-place has already replaced",
+                        destination.existing == Existing::skip ? "--skip-existing" : "--update"));
       }
-      job.replaced_output = static_cast<int>(&output - job.outputs.data());
+      job.replaced_output = static_cast<int>(&planned - job.outputs.data());
       if (std::filesystem::is_symlink(output)) {
         output = std::filesystem::canonical(output).string();
       }
@@ -101,7 +147,7 @@ void protect_files_read(std::vector<Job>& jobs, const Pipeline& pipeline) {
   for (const std::string& name : files_read_by(pipeline)) {
     const FileId id = file_status(name).id;
     for (Job& job : jobs) {
-      const auto is_it = [&](const std::string& output) {
+      const auto is_it = [&](const Output& output) {
         const FileStatus status = status_of_output(output);
         return status.exists() && status.id == id;
       };
@@ -138,7 +184,7 @@ void refuse_collisions(std::vector<Job>& jobs) {
   std::string clashes;
   bool extensions_differ = true;
   for (Job& job : jobs) {
-    for (const std::string& output : job.outputs) {
+    for (const std::string& output : job.outputs | std::views::transform(&Output::path)) {
       const auto [entry, is_new] = writers.try_emplace(spell(output), &job);
       const Job& other = *entry->second;
       if (is_new) {
@@ -146,8 +192,8 @@ void refuse_collisions(std::vector<Job>& jobs) {
       }
       if (&other == &job) {
         throw UsageError(
-            fmt::format("two sizes of {} would both be written to {}; put {{width}} in "
-                        "--name, and --widths after operations that set the size",
+            fmt::format("two sizes or formats of {} would both be written to {}; put {{width}} and "
+                        "{{ext}} in --name, and --widths after operations that set the size",
                         job.input, output));
       }
       if (other.id != job.id) {
@@ -174,7 +220,7 @@ void leave_what_others_are_replacing(std::vector<Job>& jobs) {
   for (Job& job : jobs) {
     try {
       if (job.replaced_output >= 0) {
-        check_not_being_replaced(job.outputs[job.replaced_output]);
+        check_not_being_replaced(job.outputs[job.replaced_output].path);
       }
     } catch (const Error& error) {
       job.error = error.what();
@@ -195,14 +241,12 @@ JobList list_jobs(const Request& request, const TrimMeasurer& measure, int worke
                [&](const FoundFile& file) { files.push_back(file); });
   }
   list.jobs.resize(files.size());
-  std::atomic<std::size_t> taken = 0;
-  on_threads(std::min<std::size_t>(naming.needs_pixels() ? workers : 1, files.size()), [&] {
-    for (std::size_t index = taken++; index < files.size(); index = taken++) {
-      list.jobs[index] = job_for(files[index], naming, measure);
-    }
+  for_each_index(files.size(), naming.needs_pixels() ? workers : 1, [&](std::size_t index) {
+    list.jobs[index] = job_for(files[index], naming, measure);
   });
-  if (request.destination.existing == Existing::skip) {
-    leave_out_earlier_results(list.jobs);
+  leave_out_own_tiles(list.jobs);
+  if (request.destination.resumes()) {
+    leave_out_earlier_results(list.jobs, request.destination.existing);
   }
   protect_inputs(list.jobs, request.destination);
   protect_files_read(list.jobs, request.recipe.pipelines.front());

@@ -1,5 +1,7 @@
 #include "batch/name_template.hpp"
 
+#include "core/text.hpp"
+
 #include <texel/error.hpp>
 #include <texel/names.hpp>
 
@@ -18,9 +20,17 @@ bool names_file_below(const std::string& path) {
 
 } // namespace
 
-NameTemplate::Field NameTemplate::field_named(std::string_view name) {
-  constexpr std::array<std::string_view, 5> names = {"stem", "ext", "width", "height", "srcext"};
-  return static_cast<Field>(detail::index_of_name("--name field", names, name));
+NameTemplate::Part NameTemplate::part_named(std::string_view name) {
+  if (lower_case(name).starts_with("page:")) {
+    const double digits = parse_number(name.substr(5)).value_or(0);
+    if (digits < 1 || digits > 9) {
+      throw UsageError("--name takes the digits of a page as in {page:3}, from 1 to 9");
+    }
+    return {Field::page, {}, static_cast<int>(digits)};
+  }
+  constexpr std::array<std::string_view, 6> names = {"stem",   "ext",    "width",
+                                                     "height", "srcext", "page"};
+  return {static_cast<Field>(detail::index_of_name("--name field", names, name))};
 }
 
 NameTemplate::NameTemplate(std::string_view text) {
@@ -33,7 +43,7 @@ NameTemplate::NameTemplate(std::string_view text) {
       parts_.push_back({Field::text, {rest.front()}});
     } else if (rest.front() == '{' && rest.find('}') != std::string_view::npos) {
       length = rest.find('}') + 1;
-      parts_.push_back({field_named(rest.substr(1, length - 2)), {}});
+      parts_.push_back(part_named(rest.substr(1, length - 2)));
     } else {
       throw UsageError(fmt::format(
           "--name '{}' has an unmatched brace; write it like '{{stem}}-{{width}}w.{{ext}}'", text));
@@ -62,6 +72,9 @@ std::string NameTemplate::expand(const NameFields& fields) const {
     case Field::srcext:
       name += fields.source_extension;
       break;
+    case Field::page:
+      name += fmt::format("{:0{}}", fields.page, std::max(part.digits, 1));
+      break;
     case Field::text:
       name += part.text;
       break;
@@ -74,10 +87,8 @@ std::string NameTemplate::expand(const NameFields& fields) const {
   return name;
 }
 
-bool NameTemplate::uses_size() const {
-  return std::any_of(parts_.begin(), parts_.end(), [](const Part& part) {
-    return part.field == Field::width || part.field == Field::height;
-  });
+bool NameTemplate::uses(Field field) const {
+  return std::ranges::contains(parts_, field, &Part::field);
 }
 
 } // namespace texel::batch

@@ -14,6 +14,7 @@ struct NameFields {
   std::string_view extension; ///< Without the dot.
   Size size;
   std::string_view source_extension;
+  int page = 0;
 };
 
 /// The value of `--name`, such as "{stem}-{width}w.{ext}". `{{` and `}}` are plain braces.
@@ -25,16 +26,19 @@ public:
   /// A relative path. Throws a UsageError if it would not name a file inside the output folder.
   std::string expand(const NameFields& fields) const;
 
-  bool uses_size() const;
+  bool uses_size() const { return uses(Field::width) || uses(Field::height); }
+  bool uses_page() const { return uses(Field::page); }
 
 private:
-  enum class Field : std::uint8_t { stem, ext, width, height, srcext, text };
+  enum class Field : std::uint8_t { stem, ext, width, height, srcext, page, text };
   struct Part {
     Field field;
     std::string text;
+    int digits = 0; ///< The fewest that a page has.
   };
 
-  static Field field_named(std::string_view name);
+  static Part part_named(std::string_view name);
+  bool uses(Field field) const;
 
   std::vector<Part> parts_;
 };

@@ -35,7 +35,10 @@ void overlap_rows(
     Shape source, const RowReader& read, bool reads_ahead, std::span<const Shape> results,
     std::span<const RowWriter> writers,
     const std::function<void(const RowReader&, std::span<const RowWriter>)>& transform) {
-  RowPipe decoded(source);
+  std::optional<RowPipe> decoded;
+  if (reads_ahead) {
+    decoded.emplace(source);
+  }
   std::deque<RowPipe> made(results.begin(), results.end());
   const auto start = [&](const std::function<void()>& stage) {
     return std::async(std::launch::async, [&, stage] {
@@ -44,14 +47,16 @@ void overlap_rows(
       } catch (const RowPipe::Closed&) {
         return; // Another stage has the cause.
       } catch (...) {
-        decoded.close();
+        if (decoded) {
+          decoded->close();
+        }
         std::ranges::for_each(made, &RowPipe::close);
         throw;
       }
     });
   };
   const RowReader from_pipe = [&](MutableView rows) {
-    drain_pipe(decoded, rows.shape.size.height, [&](View piece, int first) {
+    drain_pipe(*decoded, rows.shape.size.height, [&](View piece, int first) {
       copy_pixels(piece, rows.rows(first, piece.shape.size.height));
     });
   };
@@ -67,7 +72,7 @@ void overlap_rows(
   std::vector<std::future<void>> stages;
   if (reads_ahead) {
     stages.push_back(start([&] {
-      fill_pipe(decoded, source.size.height, [&](MutableView rows, int) { read(rows); });
+      fill_pipe(*decoded, source.size.height, [&](MutableView rows, int) { read(rows); });
     }));
   }
   stages.push_back(start([&] { transform(reads_ahead ? from_pipe : read, to_pipes); }));
@@ -81,9 +86,9 @@ void overlap_rows(
   }
 }
 
-std::size_t overlap_bytes(Shape source, std::span<const Shape> results) {
+std::size_t overlap_bytes(Shape source, bool reads_ahead, std::span<const Shape> results) {
   return std::ranges::fold_left(results | std::views::transform(RowPipe::memory_bytes),
-                                RowPipe::memory_bytes(source), std::plus{});
+                                reads_ahead ? RowPipe::memory_bytes(source) : 0, std::plus{});
 }
 
 } // namespace texel::batch

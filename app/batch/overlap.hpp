@@ -13,6 +13,6 @@ void overlap_rows(
     const std::function<void(const RowReader&, std::span<const RowWriter>)>& transform);
 
 /// The memory that `overlap_rows` holds.
-std::size_t overlap_bytes(Shape source, std::span<const Shape> results);
+std::size_t overlap_bytes(Shape source, bool reads_ahead, std::span<const Shape> results);
 
 } // namespace texel::batch

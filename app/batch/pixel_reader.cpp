@@ -12,22 +12,25 @@ JpegLimits limits_within(const MemoryBudget& memory) {
           std::min(usual.plane_bytes, memory.limit() / 8)};
 }
 
-std::optional<JpegScan> scan_for_kernels(const Decoder& decoder, const Context& context) {
+} // namespace
+
+std::optional<JpegScan> scan_for_kernels(const Decoder& decoder, const Recipe& recipe,
+                                         int files_at_once) {
   // The device takes one file at a time, and a small one cannot keep many cores busy. Its launches
   // take as long as libjpeg does for about this many pixels.
   constexpr std::int64_t pixels_of_launches = 1 << 16;
   constexpr int few_cores = 4;
-  const bool would_queue =
-      context.files_at_once > few_cores &&
-      decoder.frame().shape.size.pixels() < pixels_of_launches * context.files_at_once;
-  return context.request.recipe.exact || would_queue ? std::nullopt : decoder.jpeg_scan();
+  const bool would_queue = files_at_once > few_cores &&
+                           decoder.frame().shape.size.pixels() < pixels_of_launches * files_at_once;
+  return recipe.exact || would_queue ? std::nullopt : decoder.jpeg_scan();
 }
-
-} // namespace
 
 PixelReader::PixelReader(Decoder& decoder, const Context& context, Decoding* record)
     : decoder_(decoder), context_(context), record_(record),
-      scan_(scan_for_kernels(decoder, context)) {
+      scan_(scan_for_kernels(decoder, context.request.recipe, context.files_at_once)),
+      memory_bytes_(
+          decoder.memory_bytes() +
+          (scan_ ? JpegDecoder::memory_bytes(*scan_, limits_within(context.memory)) : 0)) {
   if (decoder.format() == FileFormat::jpeg) {
     note(scan_ ? Decoding::Jpeg::kernels : Decoding::Jpeg::libjpeg);
   }
@@ -37,12 +40,6 @@ void PixelReader::note(Decoding::Jpeg decoder) {
   if (record_ != nullptr) {
     record_->jpeg = decoder;
   }
-}
-
-std::size_t PixelReader::memory_bytes(const Decoder& decoder, const Context& context) {
-  const std::optional<JpegScan> scan = scan_for_kernels(decoder, context);
-  return decoder.memory_bytes() +
-         (scan ? JpegDecoder::memory_bytes(*scan, limits_within(context.memory)) : 0);
 }
 
 JpegDecoder* PixelReader::kernels() {

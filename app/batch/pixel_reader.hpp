@@ -6,6 +6,10 @@
 
 namespace texel::batch {
 
+/// The scan of a JPEG that the kernels are to decode, while so many files have a core each.
+std::optional<JpegScan> scan_for_kernels(const Decoder& decoder, const Recipe& recipe,
+                                         int files_at_once);
+
 /// Reads the pixels of a decoder's current frame: by the kernels if it is a JPEG that they decode,
 /// and from where they give up by its codec.
 class PixelReader {
@@ -14,7 +18,7 @@ public:
   PixelReader(Decoder& decoder, const Context& context, Decoding* record);
 
   /// Besides the rows asked for.
-  static std::size_t memory_bytes(const Decoder& decoder, const Context& context);
+  std::size_t memory_bytes() const { return memory_bytes_; }
 
   /// Whether the kernels are to decode the next rows.
   bool has_kernels() const { return scan_ || kernels_; }
@@ -33,6 +37,7 @@ private:
   const Context& context_;
   Decoding* record_;
   std::optional<JpegScan> scan_;
+  std::size_t memory_bytes_;
   std::optional<JpegDecoder> kernels_;
 };
 

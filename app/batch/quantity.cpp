@@ -44,6 +44,14 @@ std::size_t parse_bytes(std::string_view text) {
   throw UsageError(fmt::format("--memory '{}' is not a size such as 512M or 4G", text));
 }
 
+std::uint64_t parse_file_size(std::string_view text) {
+  const double base = lower_case(text).contains('i') ? 1024 : 1000;
+  if (const auto bytes = parse_quantity(text, base, {"ib", "b", "i"})) {
+    return std::llround(*bytes);
+  }
+  throw UsageError(fmt::format("--max-bytes '{}' is not a size such as 200k or 1.5M", text));
+}
+
 std::int64_t parse_pixel_count(std::string_view text) {
   if (const auto pixels = parse_quantity(text, 1000, {"px", "p"})) {
     return std::llround(*pixels);

@@ -11,28 +11,26 @@
 namespace texel::batch {
 namespace {
 
-Recoding prepare_colour(Decoder& decoder, FileFormat format, Format stored, bool to_srgb) {
-  const ColourSpace& colour = decoder.frame().colour;
-  const Depth depth = decoder.frame().shape.format.depth;
+Reading colour_reading(const Frame& frame, FileFormat format, Format stored, bool to_srgb) {
+  const ColourSpace& colour = frame.colour;
+  const Depth depth = frame.shape.format.depth;
   const bool must_convert = to_srgb || !can_keep(colour, format, stored);
   if (traits_of(format).is_linear) {
     // Floats that say nothing of themselves are as often linear light as not, and so stay.
     if (is_plain_linear(colour) ||
         (!must_convert && (depth == Depth::f32 || colour != ColourSpace{}))) {
-      return Recoding::none;
+      return {};
     }
-    decoder.convert_to_srgb(true);
-    return Recoding::linearise;
+    return {.converts_to_srgb = true, .recoding = Recoding::linearise};
   }
   // In fewer bits, linear light would lose its shadows.
   if (!must_convert && !(stored.depth < depth && curve_of(colour).is_linear())) {
-    return Recoding::none;
+    return {};
   }
   if (depth == Depth::f32 && is_plain_linear(colour)) {
-    return Recoding::delinearise;
+    return {.recoding = Recoding::delinearise};
   }
-  decoder.convert_to_srgb();
-  return Recoding::none;
+  return {.converts_to_srgb = !is_plain_srgb(colour)};
 }
 
 bool can_keep_indices(const Frame& frame, const Target& target, const Recipe& recipe,
@@ -40,7 +38,8 @@ bool can_keep_indices(const Frame& frame, const Target& target, const Recipe& re
   const auto suits = [&](const Pipeline& pipeline) {
     return for_indices(pipeline, upright_shape(frame)).has_value();
   };
-  return !frame.coding.palette.empty() && !recipe.depth && stored.colours() == 3 &&
+  return !frame.coding.palette.empty() && !recipe.depth && target.pyramid == Pyramid::none &&
+         stored.colours() == 3 &&
          !coding_to_write(frame.coding, target.format, stored, target.encoding, target.frames)
               .palette.empty() &&
          std::ranges::all_of(recipe.pipelines, suits);
@@ -64,10 +63,8 @@ bool has_only_padding_extra(Decoder decoder, MemoryBudget& memory) {
 
 } // namespace
 
-Recoding prepare_reading(Decoder& decoder, const Target& target, const Recipe& recipe,
-                         const Context& context) {
-  const Frame& frame = decoder.frame();
-  const Shape upright = upright_shape(frame);
+void check_frame(Decoder& decoder, const Recipe& recipe, const Context& context) {
+  const Shape upright = upright_shape(decoder.frame());
   for (const Pipeline& pipeline : recipe.pipelines) {
     check_pixels(decoder, pipeline, upright, recipe);
   }
@@ -75,25 +72,41 @@ Recoding prepare_reading(Decoder& decoder, const Target& target, const Recipe& r
     const MemoryBudget::Claim claim(context.memory, decoder.memory_bytes());
     decoder.find_colour();
   }
+}
 
+Reading reading_for(const Frame& frame, const Target& target, const Recipe& recipe) {
+  const Shape upright = upright_shape(frame);
   const Pipeline& asked = recipe.pipelines.front();
   const Format stored = stored_format(asked.result_shape(upright).format, target.format, recipe);
+  // A profile in each of thousands of tiles could outweigh their pixels.
+  Reading reading = colour_reading(frame, target.format, stored,
+                                   recipe.to_srgb || target.pyramid == Pyramid::deep_zoom);
   if (holds_numbers(frame.coding.type) && !recipe.allows_loss &&
       !effect_of(asked, upright).measures) {
     const bool keeps_type = target.format == FileFormat::tiff && !recipe.depth;
-    decoder.keep_values(keeps_type ? std::nullopt : std::optional(stored.depth));
+    reading.keeps_values = true;
+    reading.value_depth = keeps_type ? std::nullopt : std::optional(stored.depth);
   }
-  const Recoding recoding = prepare_colour(decoder, target.format, stored, recipe.to_srgb);
-  if (can_keep_indices(frame, target, recipe, stored)) {
+  reading.keeps_indices = can_keep_indices(frame, target, recipe, stored);
+  return reading;
+}
+
+void set_up_reading(Decoder& decoder, const Reading& reading) {
+  if (reading.keeps_values) {
+    decoder.keep_values(reading.value_depth);
+  }
+  if (reading.converts_to_srgb) {
+    decoder.convert_to_srgb(reading.recoding == Recoding::linearise);
+  }
+  if (reading.keeps_indices && !decoder.frame().coding.palette.empty()) {
     decoder.keep_indices();
   }
-  return recoding;
 }
 
 void check_extras_fit(const Job& job, int frame, const Decoder& decoder, const Target& target,
                       const Context& context) {
   const std::size_t extras = decoder.frame().extras.size();
-  if (extras == 0 || traits_of(target.format).has_extras || context.request.recipe.allows_loss) {
+  if (extras == 0 || target.holds_extras() || context.request.recipe.allows_loss) {
     return;
   }
   if (extras == 1) {
@@ -103,10 +116,12 @@ void check_extras_fit(const Job& job, int frame, const Decoder& decoder, const T
       return;
     }
   }
-  throw Error(fmt::format("it has {} channel{} besides colour and alpha, which {} cannot hold; use "
-                          "--format tiff, or --allow-loss to drop {}",
-                          extras, extras == 1 ? "" : "s", traits_of(target.format).title,
-                          extras == 1 ? "it" : "them"));
+  throw Error(
+      fmt::format("it has {} channel{} besides colour and alpha, which {} cannot hold; use "
+                  "--format tiff, or --allow-loss to drop {}",
+                  extras, extras == 1 ? "" : "s",
+                  target.pyramid == Pyramid::none ? traits_of(target.format).title : "a pyramid",
+                  extras == 1 ? "it" : "them"));
 }
 
 std::optional<IndexedPipeline> for_indices(const Pipeline& pipeline, Shape upright) {

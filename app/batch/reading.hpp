@@ -10,10 +10,24 @@ namespace texel::batch {
 /// A change of transfer curve that is left to the device.
 enum class Recoding : std::uint8_t { none, delinearise, linearise };
 
-/// Sets the decoder's colour conversion, and how it reads numbers and palettes. Throws an Error
-/// that names `--max-pixels` if the frame or any image on the way is too large.
-Recoding prepare_reading(Decoder& decoder, const Target& target, const Recipe& recipe,
-                         const Context& context);
+/// How a decoder is set up for a frame. Outputs that need the same share one decode.
+struct Reading {
+  bool keeps_values = false;
+  std::optional<Depth> value_depth;
+  bool converts_to_srgb = false;
+  Recoding recoding = Recoding::none;
+  bool keeps_indices = false;
+
+  bool operator==(const Reading&) const = default;
+};
+
+/// Throws an Error that names `--max-pixels` if the frame or any image on the way is too large.
+/// Then completes the frame's colour space.
+void check_frame(Decoder& decoder, const Recipe& recipe, const Context& context);
+
+/// For a frame that is checked, and not yet set up.
+Reading reading_for(const Frame& frame, const Target& target, const Recipe& recipe);
+void set_up_reading(Decoder& decoder, const Reading& reading);
 
 /// Throws an Error if the target would lose an extra channel of the decoder's frame that holds
 /// anything.

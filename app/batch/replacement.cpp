@@ -1,6 +1,7 @@
 #include "batch/replacement.hpp"
 
 #include "codec/colour.hpp"
+#include "codec/narrowing.hpp"
 #include "codec/parts.hpp"
 #include "ops/effect.hpp"
 
@@ -31,16 +32,28 @@ bool options_change_samples(const Frame& frame, const Target& target, const Reci
          (recipe.to_srgb && (has_other_colour_model(frame) || !is_srgb()));
 }
 
+bool loses_metadata(Frame frame, const Target& target) {
+  // What texel cannot look into may hold a location.
+  const bool has_appendix =
+      std::ranges::count(frame.parts, FilePart::Kind::appendix, &FilePart::kind) > 0;
+  return narrow_metadata(frame, target.encoding.metadata, target.format) ||
+         (has_appendix && is_selective(target.encoding.metadata));
+}
+
 void judge_frame(const Decoder& decoder, const Pipeline& asked, const Target& target,
                  const Recipe& recipe, Verdict& verdict) {
   decoder.check_whole();
   Frame frame = decoder.frame();
   const Effect effect = effect_of(turning(frame.orientation).then(asked), frame.shape);
   const bool changes_samples = options_change_samples(frame, target, recipe);
-  const bool repacks = asks_to_repack(frame.coding, target.encoding);
+  const bool is_pyramid = target.pyramid != Pyramid::none;
+  const bool had_levels = is_pyramid && std::erase_if(frame.parts, [](const FilePart& part) {
+                                          return part.name == pyramid_levels;
+                                        }) > 0;
+  const bool repacks =
+      asks_to_repack(frame.coding, target.encoding) || (is_pyramid && (!had_levels || recipe.tile));
   verdict.changes_file |= effect_of(asked, upright_shape(frame)).placement.change != Change::none ||
-                          changes_samples || repacks ||
-                          (!target.encoding.keep_metadata && has_metadata(frame));
+                          changes_samples || repacks || loses_metadata(frame, target);
   verdict.transcodes = effect.only_turns && !changes_samples &&
                        (target.format == FileFormat::jpeg || !repacks) &&
                        decoder.can_transcode(effect.placement.orientation());
@@ -80,6 +93,10 @@ Verdict judge_replacement(const Job& job, const Decoder& first,
       pages.seek(page);
       judge_frame(pages, asked_of(page), target, recipe, verdict);
     }
+  }
+  if (recipe.max_bytes && job.version.bytes > *recipe.max_bytes) {
+    verdict.changes_file = true;
+    verdict.transcodes = false;
   }
   return verdict;
 }

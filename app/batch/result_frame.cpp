@@ -1,5 +1,7 @@
 #include "batch/result_frame.hpp"
 
+#include "codec/colour.hpp"
+
 namespace texel::batch {
 namespace {
 
@@ -25,6 +27,13 @@ void drop_what_no_longer_fits(Frame& result, const Frame& source, const Effect& 
   }
 }
 
+/// Viewers take a file without a profile for sRGB, and the usual profile is as large as a
+/// thumbnail. A TIFF is for print or the archive, where no such rule holds.
+bool can_leave_profile_out(const ColourSpace& colour, const Target& target) {
+  return !target.encoding.replaces_source && target.encoding.metadata != Kept::all &&
+         target.format != FileFormat::tiff && is_srgb_profile(colour);
+}
+
 } // namespace
 
 Frame result_frame(const Frame& source, Shape shape, const Effect& effect, const Target& target,
@@ -36,7 +45,10 @@ Frame result_frame(const Frame& source, Shape shape, const Effect& effect, const
   if (recoding != Recoding::none) {
     result.colour = recoding == Recoding::linearise ? ColourSpace{.gamma = 1} : ColourSpace{};
   }
-  if (!traits_of(target.format).has_extras) {
+  if (can_leave_profile_out(result.colour, target)) {
+    result.colour = {.srgb_intent = 0};
+  }
+  if (!target.holds_extras()) {
     result.extras.clear();
   }
   drop_what_no_longer_fits(result, source, effect, target, recipe);

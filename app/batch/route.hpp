@@ -7,7 +7,7 @@ namespace texel::batch {
 /// The operations that take one frame, as it is decoded, to the pixels of one output.
 class Route {
 public:
-  /// `frame` and `recoding` are as `prepare_reading` left them.
+  /// `frame` and `recoding` are as `set_up_reading` left them.
   Route(const Pipeline& asked, const Frame& frame, const Target& target, const Recipe& recipe,
         Recoding recoding = Recoding::none);
 

@@ -21,9 +21,12 @@ std::string packed(const JobList& list) {
       throw UsageError(
           fmt::format("other ranks cannot read the stream {}; --mpi needs files", job.input));
     }
-    put(job.input, job.error, job.version.bytes, job.version.modified_ns,
-        static_cast<int>(job.format), job.replaced_output, job.outputs.size());
-    std::for_each(job.outputs.begin(), job.outputs.end(), put);
+    put(job.input, job.error, job.version.bytes, job.version.modified_ns, job.replaced_output,
+        job.outputs.size());
+    for (const Output& output : job.outputs) {
+      put(output.path, static_cast<int>(output.format), static_cast<int>(output.pyramid),
+          output.pipeline, output.page.value_or(-1));
+    }
   }
   return bytes;
 }
@@ -43,9 +46,16 @@ JobList unpacked(const std::string& bytes) {
     job.error = text();
     job.version.bytes = number();
     job.version.modified_ns = number();
-    job.format = static_cast<FileFormat>(number());
     job.replaced_output = static_cast<int>(number());
-    std::generate_n(std::back_inserter(job.outputs), number(), text);
+    job.outputs.resize(number());
+    for (Output& output : job.outputs) {
+      output.path = text();
+      output.format = static_cast<FileFormat>(number());
+      output.pyramid = static_cast<Pyramid>(number());
+      output.pipeline = number();
+      const auto page = static_cast<int>(number());
+      output.page = page >= 0 ? std::optional(page) : std::nullopt;
+    }
   }
   return list;
 }

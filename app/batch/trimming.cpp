@@ -19,9 +19,9 @@ Rect measure(const Trimming& cut, const Job& job, int first, const Context& cont
     const Pipeline before = turning(decoder.frame().orientation).then(cut.before);
     check_pixels(decoder, before, stored, recipe);
     size = before.result_shape(stored).size;
-    const MemoryBudget::Claim claim(context.memory, PixelReader::memory_bytes(decoder, context) +
-                                                        Engine::stream_bytes(before, stored));
     PixelReader reader(decoder, context, nullptr);
+    const MemoryBudget::Claim claim(context.memory,
+                                    reader.memory_bytes() + Engine::stream_bytes(before, stored));
     const auto read = [&reader](MutableView rows) { reader.read(rows); };
     if (const auto own =
             context.engine.get().content_bounds(before, stored, read, cut.tolerance, device)) {

@@ -74,7 +74,7 @@ struct Walker {
       FoundFile file{prefix + name, folder.subfolder, file_status(prefix + name), true};
       if (file.status.kind == FileKind::folder) {
         file.subfolder += name + '/';
-        if (file.status.id != excluded) {
+        if (file.status.id != excluded && !is_unfinished_output(name)) {
           enter(std::move(file));
         }
       } else if (is_named_as_image(file, name)) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <functional>
 #include <future>
 #include <vector>
@@ -16,6 +18,22 @@ inline void on_threads(std::size_t count, const std::function<void()>& work) {
   for (std::future<void>& other : others) {
     other.get();
   }
+}
+
+/// Calls `work` with each index below `count`. Callers at the same time divide the cores.
+inline void for_each_index(std::size_t count, int cores,
+                           const std::function<void(std::size_t)>& work) {
+  static std::atomic<int> callers = 0;
+  const struct Caller {
+    int number = ++callers;
+    ~Caller() { --callers; }
+  } caller;
+  std::atomic<std::size_t> taken = 0;
+  on_threads(std::min<std::size_t>(cores / caller.number, count), [&] {
+    for (std::size_t index = taken++; index < count; index = taken++) {
+      work(index);
+    }
+  });
 }
 
 } // namespace texel::batch

@@ -1,5 +1,6 @@
 #include "batch/workload.hpp"
 
+#include "batch/pixel_reader.hpp"
 #include "compute/selection.hpp"
 #include "plan/launches.hpp"
 
@@ -74,7 +75,7 @@ Workload workload_of(const Recipe& recipe, Shape source) {
   return work;
 }
 
-Workload estimate_workload(std::span<const Job> jobs, const Recipe& recipe) {
+Workload estimate_workload(std::span<const Job> jobs, const Recipe& recipe, int files_at_once) {
   const auto weight_of = [](const Job* job) { return static_cast<double>(job->version.bytes) + 1; };
   std::vector<const Job*> largest;
   double all_weight = 0;
@@ -92,7 +93,7 @@ Workload estimate_workload(std::span<const Job> jobs, const Recipe& recipe) {
     try {
       const Decoder decoder = open_decoder(*job, recipe);
       Workload frame = workload_of(recipe, upright_shape(decoder.frame()));
-      if (!recipe.exact && decoder.jpeg_scan()) { // The device decodes it, and is sent the file.
+      if (scan_for_kernels(decoder, recipe, files_at_once)) { // The device is sent the file.
         const auto coded = static_cast<double>(decoder.source().size());
         const auto samples = static_cast<double>(decoder.frame().shape.bytes());
         frame.taps += taps_per_coded_byte * coded + taps_per_decoded_sample * samples;
@@ -139,12 +140,12 @@ DeviceChoice choose_for_work(const std::vector<Device>& devices,
 }
 
 DeviceChoice choose_for_jobs(const std::string& selector, std::span<const Job> jobs,
-                             const Recipe& recipe, int ranks) {
+                             const Recipe& recipe, int ranks, int files_at_once) {
   if (const std::string wanted = selector_in_force(selector); wanted != "auto") {
     return taken(find_device(wanted), fmt::format("'{}' was asked for", wanted));
   }
   return choose_for_work(list_devices(), [&] {
-    const Workload all = estimate_workload(jobs, recipe);
+    const Workload all = estimate_workload(jobs, recipe, files_at_once);
     return Workload{all.taps / ranks, all.bytes / ranks, all.suits_strips};
   });
 }

@@ -19,7 +19,7 @@ struct Workload {
 /// Throws an Error if an operation does not suit the image.
 Workload workload_of(const Recipe& recipe, Shape source);
 /// From the headers of the largest few inputs, scaled by the bytes of all.
-Workload estimate_workload(std::span<const Job> jobs, const Recipe& recipe);
+Workload estimate_workload(std::span<const Job> jobs, const Recipe& recipe, int files_at_once = 1);
 
 struct DeviceChoice {
   Device device;
@@ -33,6 +33,6 @@ DeviceChoice choose_for_work(const std::vector<Device>& devices,
 
 /// The device that a selector names, or for `auto` the above, where `ranks` share the jobs.
 DeviceChoice choose_for_jobs(const std::string& selector, std::span<const Job> jobs,
-                             const Recipe& recipe, int ranks = 1);
+                             const Recipe& recipe, int ranks = 1, int files_at_once = 1);
 
 } // namespace texel::batch

@@ -19,8 +19,10 @@ namespace {
 
 /// `reason` receives the sentence that says why.
 Device choose_device(const std::string& selector, const batch::Recipe& recipe,
-                     const batch::JobList& list, const batch::Seat& seat, std::string& reason) {
-  const batch::DeviceChoice choice = choose_for_jobs(selector, list.jobs, recipe, seat.ranks);
+                     const batch::JobList& list, const batch::Seat& seat, int files_at_once,
+                     std::string& reason) {
+  const batch::DeviceChoice choice =
+      choose_for_jobs(selector, list.jobs, recipe, seat.ranks, files_at_once);
   reason = choice.reason;
   const bool is_named = !selector.empty() || std::getenv("TEXEL_DEVICE") != nullptr;
   return is_named || seat.ranks == 1 ? choice.device
@@ -41,8 +43,15 @@ void do_share(const ConvertArguments& arguments, const batch::Request& request,
               const batch::JobList& list, batch::Team& team, BatchReport& report,
               Recording& recorded) {
   const batch::Seat seat = team.seat();
+  const int cores = batch::share_of_cores(usable_cores(), seat);
+  // One more than the cores keeps them busy while a worker waits for the device or the disk.
+  const int workers = request.dry_run && !request.recipe.pipelines.front().needs_pixels()
+                          ? 1
+                          : arguments.workers.value_or(cores + 1);
+  const int files_at_once = std::min({cores, workers, static_cast<int>(list.jobs.size())});
   batch::SharedEngine engine([&] {
-    return choose_device(arguments.device, request.recipe, list, seat, recorded.device_reason);
+    return choose_device(arguments.device, request.recipe, list, seat, files_at_once,
+                         recorded.device_reason);
   });
   if (seat.ranks > 1 && !request.dry_run) {
     engine.get(); // A rank without a device must leave the files to the others.
@@ -52,13 +61,8 @@ void do_share(const ConvertArguments& arguments, const batch::Request& request,
   }
   batch::MemoryBudget memory(
       arguments.memory.value_or(usable_memory() / 2 / seat.ranks_on_machine));
-  const int cores = batch::share_of_cores(usable_cores(), seat);
-  // One more than the cores keeps them busy while a worker waits for the device or the disk.
-  const int workers = request.dry_run && !request.recipe.pipelines.front().needs_pixels()
-                          ? 1
-                          : arguments.workers.value_or(cores + 1);
-  const batch::Context context{request, memory, engine, arguments.insight.records_tasks(),
-                               std::min({cores, workers, static_cast<int>(list.jobs.size())})};
+  const batch::Context context{request,       memory, engine, arguments.insight.records_tasks(),
+                               files_at_once, cores};
   batch::run_jobs(list.jobs, context, workers, team, [&](const batch::FileResult& result) {
     report.add(result);
     if (context.records_tasks) {
@@ -71,9 +75,8 @@ void do_share(const ConvertArguments& arguments, const batch::Request& request,
 batch::JobList list_jobs(const ConvertArguments& arguments, const batch::Request& request) {
   batch::SharedEngine engine([&] { return find_device(arguments.device); });
   batch::MemoryBudget memory(arguments.memory.value_or(usable_memory() / 2));
-  const auto measure = [&](const batch::Job& job) {
-    return measure_trims(job, request.recipe.frame.value_or(0), {request, memory, engine},
-                         {request.recipe.variant});
+  const auto measure = [&](const batch::Job& job, int frame) {
+    return measure_trims(job, frame, {request, memory, engine}, {request.recipe.variant});
   };
   return batch::list_jobs(request, measure, arguments.workers.value_or(usable_cores()));
 }
@@ -166,10 +169,9 @@ Subcommand convert_command() {
   return {"convert", "INPUT... -o OUTPUT [OPERATION...] [OPTION...]", "Transform files and folders",
           "texel convert photos/ -o out/ --resize 1280x1280 --sharpen 1\n"
           "texel convert photo.jpg -o detail.png --zoom 4@30%,60%\n"
-          "texel convert photos/ -o site/ --widths 320,640,1280 --format webp\n"
+          "texel convert photos/ -o site/ --widths 320,640,1280 --format webp,jpg --update\n"
           "texel convert photos/ --in-place --resize '2048x2048>'\n"
-          "find photos -name '*.jpg' -print0 | texel convert --files-from - -o thumbs/ --cover "
-          "256x256\n"
+          "texel convert map.tif -o map.dzi\n"
           "texel convert - -o - --blur 3 --format png < photo.jpg > blurred.png\n",
           declare_convert};
 }

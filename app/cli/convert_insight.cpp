@@ -13,6 +13,7 @@
 #include <fmt/ranges.h>
 
 #include <cstdio>
+#include <ranges>
 
 namespace texel::cli {
 namespace {
@@ -96,7 +97,7 @@ void check_trace_name(const ConvertArguments& arguments, const batch::Request& r
   kept.push_back(arguments.request.destination.path);
   for (const batch::Job& job : list.jobs) {
     kept.push_back(job.input);
-    kept.insert(kept.end(), job.outputs.begin(), job.outputs.end());
+    kept.append_range(job.outputs | std::views::transform(&batch::Output::path));
   }
   report::check_destination("--trace", *trace, kept);
 }

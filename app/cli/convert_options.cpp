@@ -3,6 +3,7 @@
 #include "batch/file_list.hpp"
 #include "batch/quantity.hpp"
 #include "cli/shared_options.hpp"
+#include "core/text.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 
@@ -20,7 +21,7 @@ void add_file_options(Options& options, ConvertArguments& arguments) {
   const auto on_existing = [&destination](batch::Existing rule) {
     return [&destination, rule](Text) {
       if (destination.existing != batch::Existing::fail && destination.existing != rule) {
-        throw UsageError("choose one of --overwrite and --skip-existing");
+        throw UsageError("choose one of --overwrite, --update and --skip-existing");
       }
       destination.existing = rule;
     };
@@ -33,7 +34,8 @@ void add_file_options(Options& options, ConvertArguments& arguments) {
               "Read inputs from a file or -, one to a line or NUL-separated",
               [&](Text list) { arguments.lists.push_back(list); });
   options.add("--name", "TEMPLATE",
-              "Name outputs from {stem}, {ext}, {srcext}, {width} and {height}",
+              "Name outputs from {stem}, {ext}, {srcext}, {width}, {height} and {page}, "
+              "which gives each frame or page a file",
               [&](Text text) { destination.name.emplace(text); });
   options.add("--widths", "W,W...",
               "An output for each width from one decode; acts as --resize W where it is typed",
@@ -45,6 +47,10 @@ void add_file_options(Options& options, ConvertArguments& arguments) {
               on_existing(batch::Existing::overwrite));
   options.add("--skip-existing", "", "Leave outputs that exist, to resume a batch",
               on_existing(batch::Existing::skip));
+  options.add("--update", "", "Write only the outputs that are missing or older than their input",
+              on_existing(batch::Existing::update));
+  options.flag("--keep-dates", "Give each output its input's modification time",
+               destination.keeps_dates);
   options.flag("--in-place",
                "Replace each input that changes, unless some part of it would be lost",
                destination.in_place);
@@ -56,12 +62,21 @@ void add_encoding_options(Options& options, ConvertArguments& arguments) {
   batch::Recipe& recipe = arguments.request.recipe;
   EncodeOptions& encoding = recipe.encoding;
   options.heading("Encoding");
-  options.text("--format", "NAME",
-               joined_names(Names<FileFormat>::names) + " (default: the input's)",
-               arguments.request.destination.format);
+  options.add("--format", "NAME,NAME...",
+              "One or several of " + joined_names(Names<FileFormat>::names) +
+                  " and dzi (default: the input's)",
+              [&formats = arguments.request.destination.format](Text text) {
+                if (text.empty()) {
+                  throw UsageError("the value of --format is empty");
+                }
+                formats += (formats.empty() ? "" : ",") + text;
+              });
   options.integer("--quality",
                   "1 to 100, for the lossy formats (default: 85 for JPEG; in place, the input's)",
                   encoding.quality, 1, 100);
+  options.add("--max-bytes", "SIZE",
+              "Take the highest quality that fits, such as 200k, up to any --quality",
+              [&](Text text) { recipe.max_bytes = batch::parse_file_size(text); });
   options.flag("--lossless", "For WebP, HEIC, AVIF, JPEG 2000 and JPEG XL", encoding.lossless);
   options.flag("--progressive", "For JPEG", encoding.progressive);
   options.add("--chroma", "NAME", "420, 444 or auto, which is 444 from quality 90", [&](Text text) {
@@ -75,15 +90,48 @@ void add_encoding_options(Options& options, ConvertArguments& arguments) {
               "For TIFF (default: a TIFF's own): " + joined_names(Names<TiffCompression>::names),
               [&](Text text) { encoding.compression = parse_name<TiffCompression>(text); });
   options.add("--depth", "DEPTH",
-              "1, 8, 16 or float (default: the input's, where the format has it)", [&](Text text) {
+              "1 (black and white), 8, 16 or float (default: the input's, where the format has it)",
+              [&](Text text) {
                 recipe.is_black_and_white = text == "1";
                 recipe.depth = recipe.is_black_and_white ? Depth::u8 : parse_depth(text);
               });
+  options.add("--colours,--colors", "N", "A palette of 2 to 256 colours, for PNG and GIF",
+              [&](Text text) { encoding.colours = parse_integer("--colours", text, 2, 256); });
+}
+
+void add_metadata_options(Options& options, batch::Recipe& recipe) {
+  options.heading("Colour and metadata");
   options.flag("--srgb", "Convert the colours to sRGB instead of keeping the profile",
                recipe.to_srgb);
-  options.flag("--keep-metadata", "Keep EXIF and XMP, location included, IPTC and comments",
-               encoding.keep_metadata);
+  options.flag_with_suffix(
+      "--keep-metadata", "rights|no-location",
+      "Keep EXIF, XMP, IPTC and comments, location included; or only the creator, copyright and "
+      "licence; or all but the location",
+      [&recipe](Text text) {
+        const Kept kept = text.empty() ? Kept::all : parse_name<Kept>(text);
+        if (recipe.encoding.metadata != Kept::nothing && recipe.encoding.metadata != kept) {
+          throw UsageError("--keep-metadata is given twice, with different values");
+        }
+        recipe.encoding.metadata = kept;
+        recipe.drops_metadata |= kept == Kept::nothing;
+      });
   options.flag("--drop-metadata", "Drop them even with --in-place", recipe.drops_metadata);
+}
+
+void add_pyramid_options(Options& options, batch::Request& request) {
+  options.heading("Pyramids, for zooming: -o NAME.dzi or --format dzi writes Deep Zoom");
+  options.flag("--pyramid", "Write a tiled TIFF with every level", request.recipe.makes_pyramids);
+  options.integer("--tile", "The side of a tile (default: 254 for Deep Zoom, 256 for TIFF)",
+                  request.recipe.tile, 1, 8192);
+  options.integer("--tile-overlap",
+                  "The pixels that a Deep Zoom tile has of each neighbour (default: 1)",
+                  request.recipe.tile_overlap, 0, 8192);
+  options.add("--tile-format", "NAME", "Of Deep Zoom's tiles, such as png or webp (default: jpeg)",
+              [&extension = request.destination.tile_extension](Text text) {
+                const FileFormat format = parse_file_format(text);
+                extension = format_of_extension("x." + text) ? lower_case(text)
+                                                             : std::string(extension_of(format));
+              });
 }
 
 void add_running_options(Options& options, ConvertArguments& arguments) {
@@ -141,9 +189,22 @@ void check_streams(const ConvertArguments& arguments) {
 } // namespace
 
 void add_convert_options(Options& options, ConvertArguments& arguments) {
+  options.feature({
+      {"-o FOLDER or FILE", "Where the results go"},
+      {"--resize 800x600", "Fit inside this size"},
+      {"--cover 256x256", "Fill this size, and crop the rest"},
+      {"--widths 320,640", "An output for each width"},
+      {"--format webp", "Also jpg, png, avif, tif and others"},
+      {"--quality 85", "From 1 to 100"},
+      {"--keep-metadata", "Without it, EXIF and location are dropped"},
+      {"--overwrite", "Without it, no file is replaced"},
+      {"--dry-run", "Show what would be written"},
+  });
   add_file_options(options, arguments);
   add_pipeline_options(options, arguments.pipeline_words);
   add_encoding_options(options, arguments);
+  add_metadata_options(options, arguments.request.recipe);
+  add_pyramid_options(options, arguments.request);
   add_running_options(options, arguments);
   add_insight_options(options, arguments.insight);
 }
@@ -164,8 +225,12 @@ batch::Request make_request(const ConvertArguments& arguments) {
   if (arguments.mpi && arguments.insight.records_tasks()) {
     throw UsageError("--profile and --trace follow one process; leave out --mpi");
   }
-  if (request.recipe.encoding.keep_metadata && request.recipe.drops_metadata) {
+  if (request.recipe.encoding.metadata != Kept::nothing && request.recipe.drops_metadata) {
     throw UsageError("choose one of --keep-metadata and --drop-metadata");
+  }
+  if (request.recipe.encoding.colours && request.recipe.depth &&
+      (request.recipe.is_black_and_white || request.recipe.depth != Depth::u8)) {
+    throw UsageError("choose one of --colours and --depth");
   }
   if (!arguments.widths.empty() && !request.destination.name) {
     request.destination.name.emplace("{stem}-{width}w.{ext}");

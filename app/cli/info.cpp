@@ -87,7 +87,7 @@ FileFacts examine(const std::string& path, const Engine& engine, const LoadOptio
   check_limits(decoder, load, 0);
   decoder.survey();
   const batch::Target itself{decoder.format(),
-                             {.keep_metadata = true, .replaces_source = true},
+                             {.metadata = Kept::all, .replaces_source = true},
                              decoder.sequence().frames};
   FileFacts facts{decoder.format(), decoder.sequence()};
   facts.lost_in_place =

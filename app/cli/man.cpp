@@ -29,8 +29,10 @@ std::string man_section(const Subcommand& command) {
     if (std::exchange(heading, option.heading) != option.heading) {
       text += fmt::format(".SS \"{}\"\n", roff(heading));
     }
-    text += fmt::format(".TP\n\\fB{}\\fR {}\n{}\n", roff(option.names), roff(option.syntax),
-                        roff(option.help));
+    text +=
+        fmt::format(".TP\n\\fB{}\\fR{}\n{}\n", roff(option.names),
+                    roff(option.suffix.empty() ? " " + option.syntax : "[=" + option.suffix + "]"),
+                    roff(option.help));
   }
   text += ".SS Examples\n.EX\n";
   for (const std::string_view example : split(stripped(command.examples), '\n')) {

@@ -38,6 +38,12 @@ void Options::flag(std::string names, std::string help, bool& target) {
   add(std::move(names), "", std::move(help), [&target](const std::string&) { target = true; });
 }
 
+void Options::flag_with_suffix(std::string names, std::string suffix, std::string help,
+                               std::function<void(const std::string&)> take) {
+  add(std::move(names), "", std::move(help), std::move(take));
+  list_.back().suffix = std::move(suffix);
+}
+
 void Options::text(std::string names, std::string syntax, std::string help, std::string& target) {
   // An unset shell variable must not pass for an option that was left out.
   auto take = [&target, names](const std::string& value) {

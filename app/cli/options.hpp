@@ -17,6 +17,12 @@ struct Option {
   std::string help;
   std::string heading;
   std::function<void(const std::string&)> take; ///< Called at each use, in the order typed.
+  std::string suffix{}; ///< What a value is called that a flag may have after an `=`.
+};
+
+struct Featured {
+  std::string_view usage; ///< "--resize 800x600"
+  std::string_view help;
 };
 
 /// The words of a command line that are not options.
@@ -46,6 +52,9 @@ public:
   void add(std::string names, std::string syntax, std::string help,
            std::function<void(const std::string&)> take);
   void flag(std::string names, std::string help, bool& target);
+  /// A flag that may be typed as `--name=VALUE`. Without a value, `take` gets an empty string.
+  void flag_with_suffix(std::string names, std::string suffix, std::string help,
+                        std::function<void(const std::string&)> take);
   void text(std::string names, std::string syntax, std::string help, std::string& target);
 
   /// `target` is an int or an optional one.
@@ -64,12 +73,17 @@ public:
         [&target](const std::string& value) { target = parse_name<Enum>(value); });
   }
 
+  /// The help repeats these options before all others, with a few words on each.
+  void feature(std::vector<Featured> featured) { featured_ = std::move(featured); }
+
+  const std::vector<Featured>& featured() const { return featured_; }
   const std::vector<Option>& list() const { return list_; }
   const Operands& operands() const { return operands_; }
 
 private:
   std::string heading_ = "Options";
   std::vector<Option> list_;
+  std::vector<Featured> featured_;
   Operands operands_;
 };
 

@@ -23,36 +23,54 @@ constexpr std::size_t help_width = 100;
 
 class HelpFormatter : public CLI::Formatter {
 public:
-  explicit HelpFormatter(const Subcommand& command) : command_(command) {
+  HelpFormatter(const Subcommand& command, const Options& options)
+      : command_(command), options_(options) {
     column_width(help_indent);
   }
 
   std::string make_help(const CLI::App* app, std::string, CLI::AppFormatMode mode) const override {
     std::string help = std::string(command_.summary) + "\n\nUsage: texel " +
-                       std::string(command_.name) + " " + std::string(command_.usage) + "\n" +
-                       make_groups(app, mode) + "\nExamples:\n";
+                       std::string(command_.name) + " " + std::string(command_.usage) +
+                       "\n\nExamples:\n";
     std::istringstream examples{std::string(command_.examples)};
     for (std::string line; std::getline(examples, line);) {
       help += "  " + line + "\n";
     }
-    return help;
+    help += options_.featured().empty() ? "" : "\nTo start with (every option follows below):\n";
+    for (const auto& [usage, text] : options_.featured()) {
+      help += line_of(std::string(usage), std::string(text));
+    }
+    return help + replaced(make_groups(app, mode), "\n\n\n", "\n\n");
   }
 
   std::string make_option(const CLI::Option* option, bool) const override {
-    std::ostringstream line;
-    CLI::detail::format_help(line, option->get_name(false, true) + " " + option->get_option_text(),
-                             wrapped(option->get_description(), help_width - help_indent),
-                             help_indent);
-    return line.str();
+    const std::string& value = option->get_option_text();
+    return line_of(option->get_name(false, true) + (value.starts_with("[=") ? "" : " ") + value,
+                   option->get_description());
   }
 
 private:
+  static std::string line_of(const std::string& usage, const std::string& text) {
+    std::ostringstream line;
+    CLI::detail::format_help(line, usage, wrapped(text, help_width - help_indent), help_indent);
+    return line.str();
+  }
+
   const Subcommand& command_;
+  const Options& options_;
 };
 
 void add_to(CLI::App& app, const Option& option) {
   CLI::Option* added = nullptr;
-  if (option.syntax.empty()) {
+  if (!option.suffix.empty()) {
+    // CLI11 gives a flag without a value as "true".
+    added = app.add_flag(option.names)
+                ->description(option.help)
+                ->option_text("[=" + option.suffix + "]")
+                ->each([&option](const std::string& value) {
+                  option.take(value == "true" ? "" : value);
+                });
+  } else if (option.syntax.empty()) {
     added = app.add_flag_callback(
                    option.names, [&option] { option.take({}); }, option.help)
                 ->disable_flag_override();
@@ -85,7 +103,7 @@ void check_count(const Subcommand& command, const Operands& operands,
 std::optional<std::string> parse_words(const Subcommand& command, const Options& options,
                                        std::span<const std::string> words) {
   CLI::App app;
-  app.formatter(std::make_shared<HelpFormatter>(command));
+  app.formatter(std::make_shared<HelpFormatter>(command, options));
   app.set_help_flag();
   app.allow_extras();
   for (const Option& option : options.list()) {

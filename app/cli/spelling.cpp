@@ -18,7 +18,7 @@ struct Translation {
   std::string_view remark{};
 };
 
-constexpr std::array<Translation, 16> translations = {{
+constexpr std::array<Translation, 18> translations = {{
     {"strip", "--drop-metadata", " with --in-place; other outputs have no metadata anyway"},
     {"auto-orient autorotate auto-rotate", "--rotate",
      " only for further turns; images are always turned upright"},
@@ -35,6 +35,8 @@ constexpr std::array<Translation, 16> translations = {{
     {"compress", "--compression"},
     {"extent", "--pad", " or --cover"},
     {"smartcrop", "--cover"},
+    {"monochrome", "--depth", " 1, after --threshold otsu"},
+    {"preserve-timestamp", "--keep-dates"},
     {"inplace", "--in-place"},
 }};
 
@@ -66,6 +68,15 @@ void refuse_foreign_options(const Options& options, std::span<const std::string>
   for (std::size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
     const std::string word = words[i].substr(0, words[i].find('='));
     const Option* option = option_named(options, word);
+    // Read as a flag and an input, either would keep more than was meant.
+    if (option != nullptr && !option->suffix.empty()) {
+      const std::string next = word == words[i] && i + 1 < words.size() ? words[i + 1] : "";
+      if (words[i] == word + "=" ||
+          std::ranges::contains(split(option->suffix, '|'), lower_case(next))) {
+        throw UsageError(fmt::format("write {}={}, with no blank; a file of such a name is ./NAME",
+                                     word, option->suffix));
+      }
+    }
     const bool number_follows =
         i + 1 < words.size() && parse_number(words[i + 1]) && !file_status(words[i + 1]).exists();
     if (option != nullptr && (word != "-q" || !number_follows)) {

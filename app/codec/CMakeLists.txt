@@ -13,6 +13,7 @@ add_library(texel_codec STATIC
   encoder.cpp
   exif.cpp
   formats.cpp
+  iptc.cpp
   jpeg/coding.cpp
   jpeg/common.cpp
   jpeg/metadata.cpp
@@ -24,6 +25,7 @@ add_library(texel_codec STATIC
   jpeg/writer.cpp
   metadata.cpp
   modules.cpp
+  narrowing.cpp
   palette.cpp
   parts.cpp
   png/animation.cpp
@@ -37,6 +39,7 @@ add_library(texel_codec STATIC
   pnm.cpp
   samples.cpp
   tags.cpp
+  tiling.cpp
   whole_image.cpp
   xmp.cpp)
 target_link_libraries(texel_codec
@@ -65,7 +68,8 @@ texel_add_codec_module(webp SOURCES reader.cpp writer.cpp PACKAGES libwebp libwe
 texel_add_codec_module(heif SOURCES ../boxes.cpp parts.cpp reader.cpp writer.cpp PACKAGES libheif dav1d)
 texel_add_codec_module(jp2 SOURCES ../boxes.cpp container.cpp pixels.cpp reader.cpp stream.cpp writer.cpp
                        PACKAGES libopenjp2>=2.5)
-texel_add_codec_module(tiff SOURCES file.cpp metadata.cpp page.cpp position.cpp reader.cpp writer.cpp
+texel_add_codec_module(tiff SOURCES file.cpp metadata.cpp page.cpp page_writer.cpp position.cpp
+                       pyramid_writer.cpp reader.cpp writer.cpp
                        PACKAGES libtiff-4>=4.5 Imath)
 texel_add_codec_module(jxl SOURCES ../boxes.cpp reader.cpp writer.cpp PACKAGES libjxl>=0.7 libjxl_threads)
 texel_add_codec_module(exr SOURCES reader.cpp writer.cpp PACKAGES OpenEXR>=3.1)

@@ -4,6 +4,7 @@
 
 #include "codec/bytes.hpp"
 #include "codec/codec.hpp"
+#include "codec/palette.hpp"
 
 namespace texel {
 
@@ -74,6 +75,8 @@ public:
   virtual void begin() {}
   virtual void write(View rows, int first_row) = 0;
   virtual void transcode(const Source& /*source*/) {}
+  virtual Bytes code_tile(View /*pixels*/) const { return {}; }
+  virtual void add_tile(int /*level*/, ByteSpan /*coded*/) {}
   virtual void finish() {}
 
   const WriterSetup setup;
@@ -103,6 +106,12 @@ struct Codec {
 
 /// Loads the format's module, if it has one, on first use.
 const Codec& codec_for(FileFormat format);
+
+/// Gives 8-bit RGB or RGBA a palette of at most so many colours, with any alpha. It dithers unless
+/// that is exact.
+using Quantiser = IndexedImage (*)(View pixels, int colours);
+/// From the GIF module, which has the library.
+Quantiser load_quantiser();
 
 // Each module defines these two, and takes the rest of `texel` from the program that loads it.
 std::unique_ptr<Reader> open_in_module(const Source& source, FileFormat format);

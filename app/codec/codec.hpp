@@ -127,6 +127,10 @@ public:
   /// In place of `write`: copies the pixel data of a file of this format, turned as the frame's
   /// placement says.
   void transcode(const Source& source);
+  /// In place of `write`, for a pyramid: any number of threads may code tiles, which one then adds
+  /// in the order of each level's rows. Level 0 is the largest.
+  Bytes code_tile(View pixels) const;
+  void add_tile(int level, ByteSpan coded);
   /// The file is whole only once this returns.
   void finish();
 

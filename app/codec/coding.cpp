@@ -71,6 +71,9 @@ void check_options(FileFormat format, const EncodeOptions& options) {
   if (options.effort && (*options.effort < 1 || *options.effort > 9)) {
     throw UsageError(fmt::format("--effort must be 1 to 9, not {}", *options.effort));
   }
+  if (options.colours && (*options.colours < 2 || *options.colours > 256)) {
+    throw UsageError(fmt::format("--colours must be 2 to 256, not {}", *options.colours));
+  }
   if (options.lossless && (format == FileFormat::jpeg || format == FileFormat::gif ||
                            format == FileFormat::pbm || format == FileFormat::hdr)) {
     throw UsageError(fmt::format("{} cannot be --lossless; choose a --format such as png or webp",
@@ -90,7 +93,8 @@ Coding coding_to_write(const Coding& source, FileFormat format, Format pixels,
   coding.type = holds_type && pixels.depth == Depth::f32 ? source.type : SampleType::plain;
   const bool is_indexed = !source.palette.empty() && pixels.depth == Depth::u8 &&
                           holds_palette(source.palette, format, frames) &&
-                          options.compression != TiffCompression::jpeg;
+                          options.compression != TiffCompression::jpeg &&
+                          !(options.colours && takes_colours(format)) && options.pyramid_tile == 0;
   coding.palette = is_indexed ? source.palette : Palette{};
   coding.index_bits =
       packed_bits_for(std::max(source.palette.size(), std::size_t{1} << source.index_bits));
@@ -104,6 +108,10 @@ Coding coding_to_write(const Coding& source, FileFormat format, Format pixels,
   if (options.compression && format == FileFormat::tiff) {
     coding.dialect.compression = tiff_number_of(*options.compression);
     coding.dialect.predictor = 0;
+  } else if (format == FileFormat::tiff && coding.maximum == 1 && pixels.channels == 1 &&
+             (!is_own || may_be_lossy(source))) {
+    coding.dialect = {.compression = tiff_number_of(TiffCompression::group4),
+                      .white_is_zero = true};
   }
 
   coding.lossless = options.lossless || (is_own && source.lossless && !options.quality);
@@ -120,15 +128,23 @@ Coding coding_to_write(const Coding& source, FileFormat format, Format pixels,
   return coding;
 }
 
+bool may_be_lossy(const Coding& coding) {
+  const FileFormat format = coding.format.value_or(FileFormat::png);
+  return format == FileFormat::tiff
+             ? coding.dialect.compression == tiff_number_of(TiffCompression::jpeg)
+             : traits_of(format).quality > 0;
+}
+
 bool asks_to_requantise(const Coding& source, const EncodeOptions& options) {
-  const FileFormat format = source.format.value_or(FileFormat::png);
-  const bool may_be_lossy = format == FileFormat::tiff ? source.dialect.compression ==
-                                                             tiff_number_of(TiffCompression::jpeg)
-                                                       : traits_of(format).quality > 0;
-  const bool other_chroma = options.chroma && has_chroma(format) && source.chroma_step != Size{} &&
+  const bool other_chroma = options.chroma && has_chroma(source.format) &&
+                            source.chroma_step != Size{} &&
                             chroma_step_for(*options.chroma, source.quality) != source.chroma_step;
-  return may_be_lossy &&
-         (options.quality || (options.lossless && !source.lossless) || other_chroma);
+  const bool fewer_colours =
+      options.colours && source.format && takes_colours(*source.format) &&
+      (source.palette.empty() || std::ssize(source.palette) > options.colours);
+  return fewer_colours ||
+         (may_be_lossy(source) &&
+          (options.quality || (options.lossless && !source.lossless) || other_chroma));
 }
 
 bool asks_to_repack(const Coding& source, const EncodeOptions& options) {

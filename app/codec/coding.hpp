@@ -23,6 +23,15 @@ template <> struct Names<TiffCompression> {
                                                             "jpeg", "zstd",    "packbits"};
 };
 
+/// Which metadata an output keeps, besides its colour space and resolution.
+enum class Kept : std::uint8_t { nothing, rights, no_location, all };
+template <> struct Names<Kept> {
+  static constexpr std::string_view what = "value of --keep-metadata";
+  static constexpr std::array<std::string_view, 4> names = {"none", "rights", "no-location", "all"};
+};
+
+constexpr bool is_selective(Kept kept) { return kept == Kept::rights || kept == Kept::no_location; }
+
 /// A format ignores the options that are not for it.
 struct EncodeOptions {
   std::optional<int> quality; ///< 1 to 100.
@@ -31,8 +40,10 @@ struct EncodeOptions {
   std::optional<Chroma> chroma;
   std::optional<int> effort; ///< 1 (fastest) to 9 (smallest).
   std::optional<TiffCompression> compression;
-  bool keep_metadata = false;   ///< With orientation and size corrected, and no preview.
-  bool replaces_source = false; ///< It then takes its source's quality, chroma and other parts.
+  std::optional<int> colours;    ///< The most in a palette, 2 to 256: PNG and GIF.
+  int pyramid_tile = 0;          ///< TIFF: if not 0, it has every level, in tiles of this side.
+  Kept metadata = Kept::nothing; ///< With orientation and size corrected, and no preview.
+  bool replaces_source = false;  ///< It then takes its source's quality, chroma and other parts.
 };
 
 /// Throws a UsageError if an option is out of range or the format cannot honour it.
@@ -41,6 +52,13 @@ void check_options(FileFormat format, const EncodeOptions& options);
 /// The coding of `pixels` from a source of this coding. It holds only what the format can store.
 Coding coding_to_write(const Coding& source, FileFormat format, Format pixels,
                        const EncodeOptions& options, int frames = 1);
+
+/// Whether `--colours` applies.
+constexpr bool takes_colours(FileFormat format) {
+  return format == FileFormat::png || format == FileFormat::gif;
+}
+/// Whether `--quality` bears on a file of this coding.
+bool may_be_lossy(const Coding& coding);
 
 /// Whether the options ask for other pixel data than a file of this coding has.
 bool asks_to_requantise(const Coding& source, const EncodeOptions& options);

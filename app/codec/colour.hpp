@@ -9,6 +9,8 @@ int profile_colours(ByteSpan icc);
 
 /// Whether it says sRGB, or nothing, without an ICC profile.
 bool is_plain_srgb(const ColourSpace& colour);
+/// Whether it is an ICC profile that moves no colour of sRGB's by more than an 8-bit level.
+bool is_srgb_profile(const ColourSpace& colour);
 /// Whether it is linear light with the primaries of sRGB, without an ICC profile.
 bool is_plain_linear(const ColourSpace& colour);
 bool can_keep(const ColourSpace& colour, FileFormat target, Format stored);

@@ -60,6 +60,24 @@ bool acts_as_srgb(const OpenProfile& icc, int colours) {
 
 } // namespace
 
+bool is_srgb_profile(const ColourSpace& colour) {
+  const int colours = profile_colours(colour.icc);
+  if (colour.cicp || (colours != 1 && colours != 3)) {
+    return false;
+  }
+  // Every output of every file asks, and mostly about the same profile.
+  thread_local std::pair<Bytes, bool> last;
+  if (last.first != colour.icc) {
+    last = {colour.icc, false};
+    try {
+      last.second = acts_as_srgb(open_profile(colour, colours), colours);
+    } catch (const Error&) {
+      return false; // Little CMS cannot use it, though another reader may.
+    }
+  }
+  return last.second;
+}
+
 SrgbConverter::SrgbConverter(const ColourSpace& source, Format format) {
   const OpenProfile icc = open_profile(source, format.colours());
   if (acts_as_srgb(icc, format.colours())) {

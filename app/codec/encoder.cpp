@@ -27,6 +27,9 @@ Encoder::Encoder(Sink sink, FileFormat format, const EncodeOptions& options, Seq
     : format_(format), options_(options), sequence_(sequence) {
   check_options(format, options);
   check_fits(format, {1, 1}, sequence.frames);
+  if (options.colours && format == FileFormat::png && sequence.frames > 1) {
+    throw Error("an animated PNG cannot have --colours; use --format gif, or pick a --frame");
+  }
   writer_ = codec_for(format).create({std::move(sink), format, options, sequence});
 }
 
@@ -46,7 +49,8 @@ std::size_t Encoder::memory_bytes(Shape shape, const Coding& written, const Enco
     return streaming + shape.bytes() +
            pixels * ((written.lossless ? 34 : 11) + (frames > 1 ? 28 : 0));
   case FileFormat::png:
-    return streaming + (frames > 1 ? 2 * shape.bytes() : 0);
+    return streaming + (frames > 1 ? 2 * shape.bytes() : 0) +
+           (options.colours ? shape.bytes() + 28 * pixels : 0);
   case FileFormat::gif:
     return streaming + shape.bytes() + 28 * pixels;
   case FileFormat::jxl:
@@ -75,8 +79,11 @@ void Encoder::begin(const Frame& frame, std::vector<Image> extras) {
   }
   check_fits(format_, size);
   Coding coding = coding_to_write(frame.coding, format_, pixels, options_, sequence_.frames);
-  if (pixels != storable_format(format_, pixels) || (frame.is_indexed && coding.palette.empty()) ||
-      extras.size() != frame.extras.size() || (!extras.empty() && !traits.has_extras)) {
+  const bool needs_rgb = options_.colours && takes_colours(format_);
+  if (pixels != storable_format(format_, pixels) ||
+      (needs_rgb && (pixels.colours() != 3 || pixels.depth != Depth::u8)) ||
+      (frame.is_indexed && coding.palette.empty()) || extras.size() != frame.extras.size() ||
+      (!extras.empty() && !traits.has_extras)) {
     throw Error(fmt::format("{} cannot hold {} pixels", traits.title, to_string(pixels)));
   }
   if (!can_keep(frame.colour, format_, pixels)) {
@@ -140,6 +147,20 @@ void Encoder::write(View rows) {
   }
   writer_->write(rows, shape_.size.height - rows_left_);
   rows_left_ -= count;
+}
+
+Bytes Encoder::code_tile(View pixels) const {
+  const auto [width, height] = pixels.shape.size;
+  if (pixels.shape.format != shape_.format || to_indices_ || std::min(width, height) < 1 ||
+      std::max(width, height) > options_.pyramid_tile) {
+    throw Error("the pixels given are not a tile of the frame");
+  }
+  return writer_->code_tile(pixels);
+}
+
+void Encoder::add_tile(int level, ByteSpan coded) {
+  writer_->add_tile(level, coded);
+  rows_left_ = 0; // The writer counts the tiles.
 }
 
 void Encoder::transcode(const Source& source) {

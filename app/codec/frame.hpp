@@ -94,6 +94,9 @@ struct FilePart {
   std::uint32_t code = 0; ///< Its marker, tag or chunk type.
   std::shared_ptr<const Bytes> data{};
 
+  bool is_metadata() const {
+    return kind == Kind::metadata || kind == Kind::xmp_extension || kind == Kind::damaged;
+  }
   ByteSpan bytes() const { return data ? *data : ByteSpan{}; }
 };
 

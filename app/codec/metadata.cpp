@@ -2,6 +2,7 @@
 
 #include "codec/bytes.hpp"
 #include "codec/exif.hpp"
+#include "codec/narrowing.hpp"
 #include "codec/parts.hpp"
 #include "codec/xmp.hpp"
 
@@ -52,8 +53,8 @@ std::optional<Density> density_of(double across, double down, double units_per_i
                                                                           : std::nullopt;
 }
 
-void carry_metadata(const Frame& frame, FileFormat format, const EncodeOptions& options,
-                    Frame& written) {
+void carry_metadata(Frame frame, FileFormat format, const EncodeOptions& options, Frame& written) {
+  narrow_metadata(frame, options.metadata, format);
   written.density = frame.density ? moved_density(*frame.density, frame.placement) : std::nullopt;
   std::ranges::copy_if(frame.parts, std::back_inserter(written.parts), [&](const FilePart& part) {
     return is_carried(part, frame, format, options);
@@ -61,10 +62,8 @@ void carry_metadata(const Frame& frame, FileFormat format, const EncodeOptions& 
   if (!traits_of(format).has_metadata) {
     return;
   }
-  if (options.keep_metadata) {
-    written.exif = corrected_exif(frame.exif, written);
-  }
-  written.xmp = corrected_xmp(frame.xmp, written, options.keep_metadata);
+  written.exif = corrected_exif(frame.exif, written);
+  written.xmp = corrected_xmp(frame.xmp, written, options.metadata);
   constexpr std::array without_own_field = {FileFormat::webp, FileFormat::heic, FileFormat::avif,
                                             FileFormat::jxl};
   if (written.exif.empty() && written.density && written.density->across != written.density->down &&
@@ -94,8 +93,11 @@ void adopt_photoshop_resources(ByteSpan resources, std::uint32_t code, Frame& fr
       frame.parts.push_back(
           part_with("a Photoshop path", FilePart::Kind::metadata, Change::scaled, code, resource));
     } else if (std::ranges::count(copies, number) == 0) {
-      frame.parts.push_back(part_with(number == 0x404 ? "IPTC" : "Photoshop's settings",
-                                      FilePart::Kind::metadata, Change::altered, code, resource));
+      // The IPTC's checksum, and whatever plug-ins have stored.
+      const bool is_foreign = number == 0x425 || (number >= 4000 && number <= 4999);
+      const char* other = is_foreign ? "Photoshop's other data" : "Photoshop's settings";
+      frame.parts.push_back(part_with(number == 0x404 ? "IPTC" : other, FilePart::Kind::metadata,
+                                      Change::altered, code, resource));
     }
   }
   if (!is_padding(resources)) {

@@ -11,8 +11,7 @@ std::optional<Density> density_of(double across, double down, double units_per_i
 
 /// Gives `written`, whose shape and colour space are set, what it takes over from the result
 /// `frame`: resolution, EXIF, XMP and parts, each corrected.
-void carry_metadata(const Frame& frame, FileFormat format, const EncodeOptions& options,
-                    Frame& written);
+void carry_metadata(Frame frame, FileFormat format, const EncodeOptions& options, Frame& written);
 
 /// Adds Photoshop's resources, which JPEG and TIFF both hold, as parts with this code.
 void adopt_photoshop_resources(ByteSpan resources, std::uint32_t code, Frame& frame);

@@ -27,6 +27,12 @@ const Codec& module_codec(std::string_view name, FileFormat format) {
 
 } // namespace
 
+Quantiser load_quantiser() {
+  static const Quantiser quantiser =
+      *static_cast<const Quantiser*>(module_symbol("gif", "texel_module_quantiser", "--colours"));
+  return quantiser;
+}
+
 const Codec& codec_for(FileFormat format) {
   static constexpr Codec jpeg{open_jpeg, create_jpeg};
   static constexpr Codec png{open_png, create_png};

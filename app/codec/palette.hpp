@@ -4,6 +4,11 @@
 
 namespace texel {
 
+struct IndexedImage {
+  Palette palette;
+  Image indices;
+};
+
 /// RGB, or RGBA if any entry is not opaque.
 Format format_of(const Palette& palette);
 

@@ -2,18 +2,11 @@
 
 #include "codec/bytes.hpp"
 #include "codec/exif.hpp"
+#include "codec/narrowing.hpp"
 
 #include <algorithm>
 
 namespace texel {
-namespace {
-
-bool is_metadata(const FilePart& part) {
-  return part.kind == FilePart::Kind::metadata || part.kind == FilePart::Kind::xmp_extension ||
-         part.kind == FilePart::Kind::damaged;
-}
-
-} // namespace
 
 FilePart part_with(std::string name, FilePart::Kind kind, std::optional<Change> survives,
                    std::uint32_t code, ByteSpan data) {
@@ -47,8 +40,12 @@ void note_trailing_data(const Source& source, std::uint64_t end, Frame& frame) {
 
 bool is_carried(const FilePart& part, const Frame& frame, FileFormat format,
                 const EncodeOptions& options) {
+  // A video has metadata of its own, which texel cannot edit.
+  const bool may_tell_more =
+      part.kind == FilePart::Kind::appendix && is_selective(options.metadata);
   const bool is_wanted = part.kind == FilePart::Kind::intrinsic ||
-                         (is_metadata(part) ? options.keep_metadata : options.replaces_source);
+                         (part.is_metadata() ? narrowed_part(part, options.metadata).has_value()
+                                             : options.replaces_source && !may_tell_more);
   return is_wanted && frame.coding.format == format && part.survives &&
          frame.placement.change <= *part.survives;
 }
@@ -57,20 +54,16 @@ std::vector<std::string> lost_parts(const Frame& frame, FileFormat format,
                                     const EncodeOptions& options) {
   std::vector<std::string> names;
   for (const FilePart& part : frame.parts) {
-    const bool is_spared = is_metadata(part) && !options.keep_metadata;
+    const bool is_spared = part.is_metadata() && !narrowed_part(part, options.metadata);
     if (!is_spared && !is_carried(part, frame, format, options)) {
       names.push_back(part.name);
     }
   }
-  if (options.keep_metadata && !traits_of(format).has_metadata &&
+  if (options.metadata != Kept::nothing && !traits_of(format).has_metadata &&
       !(frame.exif.empty() && frame.xmp.empty())) {
     names.emplace_back("EXIF or XMP");
   }
   return names;
-}
-
-bool has_metadata(const Frame& frame) {
-  return !frame.exif.empty() || !frame.xmp.empty() || std::ranges::any_of(frame.parts, is_metadata);
 }
 
 bool has_location(const Frame& frame) {

@@ -7,6 +7,7 @@
 namespace texel {
 
 constexpr std::string_view geotiff_position = "a GeoTIFF position";
+constexpr std::string_view pyramid_levels = "the levels of a pyramid";
 
 /// A part that holds these bytes.
 FilePart part_with(std::string name, FilePart::Kind kind, std::optional<Change> survives,
@@ -30,7 +31,6 @@ bool is_carried(const FilePart& part, const Frame& frame, FileFormat format,
 std::vector<std::string> lost_parts(const Frame& frame, FileFormat format,
                                     const EncodeOptions& options);
 
-bool has_metadata(const Frame& frame);
 /// Whether EXIF, XMP or GeoTIFF tags say where the picture was taken.
 bool has_location(const Frame& frame);
 

@@ -196,13 +196,23 @@ std::uint64_t append_directory(Bytes& bytes, std::uint64_t base, std::vector<Fie
   return offset;
 }
 
+Bytes tag_file_header(TagLayout layout, std::uint64_t first_directory) {
+  Bytes header = copy_of(bytes_of(layout.is_big_endian ? "MM" : "II"));
+  layout.append_number(header, layout.is_big ? 43 : 42, 2);
+  if (layout.is_big) {
+    layout.append_number(header, layout.offset_bytes(), 2);
+    layout.append_number(header, 0, 2);
+  }
+  layout.append_number(header, first_directory, layout.offset_bytes());
+  return header;
+}
+
 Bytes tag_file_of(std::vector<Field> fields, bool is_big_endian) {
   const TagLayout layout{is_big_endian};
   Bytes file(8);
   place_fixed_values(file, fields);
-  Bytes header = copy_of(bytes_of(is_big_endian ? "MM" : "II"));
-  layout.append_number(header, 42, 2);
-  layout.append_number(header, append_directory(file, 0, std::move(fields), layout), 4);
+  const Bytes header =
+      tag_file_header(layout, append_directory(file, 0, std::move(fields), layout));
   std::ranges::copy(header, file.begin());
   return file;
 }

@@ -27,17 +27,22 @@ enum : std::uint16_t {
   gps_latitude = 2,
   width = 0x100,
   height = 0x101,
+  model = 0x110,
   strip_offsets = 0x111,
   orientation = 0x112,
+  samples_per_pixel = 0x115,
   strip_bytes = 0x117,
   x_resolution = 0x11a,
   y_resolution = 0x11b,
   resolution_unit = 0x128,
+  artist = 0x13b,
   thumbnail_offset = 0x201,
   thumbnail_bytes = 0x202,
+  copyright = 0x8298,
   exif_directory = 0x8769,
   gps_directory = 0x8825,
   maker_note = 0x927c,
+  user_comment = 0x9286,
   colour_space = 0xa001,
   exif_width = 0xa002,
   exif_height = 0xa003,
@@ -112,6 +117,8 @@ private:
 /// the directory's offset in the file.
 std::uint64_t append_directory(Bytes& bytes, std::uint64_t base, std::vector<Field> fields,
                                TagLayout layout, std::uint64_t next = 0);
+
+Bytes tag_file_header(TagLayout layout, std::uint64_t first_directory);
 
 /// A whole file of one directory. A field that is `written_at` some offset gets its value there.
 Bytes tag_file_of(std::vector<Field> fields, bool is_big_endian);

@@ -5,11 +5,14 @@
 #include "codec/xmp.hpp"
 
 #include "codec/bytes.hpp"
+#include "codec/narrowing.hpp"
+#include "core/text.hpp"
 
 #include <pugixml.hpp>
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <sstream>
 
 namespace texel {
@@ -26,9 +29,15 @@ constexpr std::string_view container = "http://ns.google.com/photos/1.0/containe
 constexpr std::string_view device = "http://ns.google.com/photos/dd/1.0/device/";
 constexpr std::string_view image = "http://ns.google.com/photos/1.0/image/";
 constexpr std::string_view depth = "http://ns.google.com/photos/1.0/depthmap/";
+constexpr std::string_view dublin_core = "http://purl.org/dc/elements/1.1/";
+constexpr std::string_view rights = "http://ns.adobe.com/xap/1.0/rights/";
+constexpr std::string_view commons = "http://creativecommons.org/ns#";
+constexpr std::string_view plus = "http://ns.useplus.org/ldf/xmp/1.0/";
+constexpr std::string_view photoshop = "http://ns.adobe.com/photoshop/1.0/";
 } // namespace schema
 
 std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
+std::string_view prefix_of(std::string_view name) { return name.substr(0, name.find(':')); }
 
 /// A file may bind any prefix to a schema.
 using Prefixes = std::map<std::string, std::string, std::less<>>;
@@ -88,8 +97,7 @@ public:
 
   /// Those at the top, in every description.
   std::vector<XmpProperty> properties() const {
-    const pugi::xml_node rdf =
-        document_.find_node([](pugi::xml_node node) { return local_name(node.name()) == "RDF"; });
+    const pugi::xml_node rdf = this->rdf();
     Prefixes outer;
     for (pugi::xml_node node = rdf; node; node = node.parent()) {
       outer.merge(declared_by(node));
@@ -98,8 +106,7 @@ public:
     for (const pugi::xml_node description : rdf.children()) {
       const Prefixes own = declared_by(description);
       for (XmpProperty& property : properties_of(description)) {
-        const std::string_view prefix =
-            property.full_name().substr(0, property.full_name().find(':'));
+        const std::string_view prefix = prefix_of(property.full_name());
         const Prefixes innermost = declared_by(property.element);
         for (const Prefixes* scope : std::array<const Prefixes*, 3>{&outer, &own, &innermost}) {
           const auto found = scope->find(prefix);
@@ -117,7 +124,47 @@ public:
     return text.str();
   }
 
+  /// Drops comments, padding, empty descriptions and the prefixes that nothing uses.
+  void tidy() {
+    std::set<std::string, std::less<>> used;
+    std::vector<pugi::xml_node> spare;
+    std::vector<pugi::xml_node> elements;
+    document_.find_node([&](pugi::xml_node node) {
+      const bool is_padding = node.type() == pugi::node_pcdata && stripped(node.value()).empty();
+      if (node.type() == pugi::node_comment || is_padding) {
+        spare.push_back(node);
+      } else if (node.type() == pugi::node_element) {
+        elements.push_back(node);
+        used.emplace(prefix_of(node.name()));
+        for (const pugi::xml_attribute attribute : node.attributes()) {
+          used.emplace(prefix_of(attribute.name()));
+        }
+      }
+      return false;
+    });
+    for (const pugi::xml_node node : spare) {
+      node.parent().remove_child(node);
+    }
+    for (pugi::xml_node element : elements) {
+      for (const auto& [prefix, uri] : declared_by(element)) {
+        if (!used.contains(prefix)) {
+          element.remove_attribute(("xmlns:" + prefix).c_str());
+        }
+      }
+    }
+    for (XmpProperty& description : properties_of(rdf())) {
+      if (description.element && properties_of(description.element).empty()) {
+        description.remove();
+      }
+    }
+  }
+
 private:
+  pugi::xml_node rdf() const {
+    return document_.find_node(
+        [](pugi::xml_node node) { return local_name(node.name()) == "RDF"; });
+  }
+
   pugi::xml_document document_;
   bool is_parsed_;
 };
@@ -174,6 +221,54 @@ std::optional<int> true_value_of(const XmpProperty& property, Size size) {
   return is(schema::tiff, "Orientation") ? std::optional(1) : std::nullopt;
 }
 
+bool announces_part(const XmpProperty& property) {
+  const std::string_view name = property.name();
+  constexpr std::array schemas = {schema::gain_map, schema::container, schema::device};
+  return std::ranges::count(schemas, property.schema) > 0 ||
+         (property.schema == schema::camera &&
+          (name.starts_with("MotionPhoto") || name.starts_with("MicroVideo")));
+}
+
+bool states_rights(const XmpProperty& property) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> starts_of_names = {{
+      {schema::rights, ""},
+      {schema::commons, ""},
+      {schema::dublin_core, "creator rights"},
+      {schema::tiff, "Artist Copyright"},
+      {schema::photoshop, "Credit"},
+      {schema::plus, "Copyright Credit DataMining ImageCreator LicenseID Licensor OtherConstraints "
+                     "TermsAndConditions"},
+  }};
+  return std::ranges::any_of(starts_of_names, [&](const auto& entry) {
+    return property.schema == entry.first &&
+           std::ranges::any_of(split(entry.second, ' '), [&](std::string_view start) {
+             return property.name().starts_with(start);
+           });
+  });
+}
+
+/// Goes by names, at any depth, so that a maker's own schema is covered too. Returns whether it
+/// removed anything.
+bool remove_places(XmpProperty top) {
+  bool has_removed = false;
+  for (std::vector<XmpProperty> left = {std::move(top)}; !left.empty();) {
+    XmpProperty property = std::move(left.back());
+    left.pop_back();
+    const std::string name = lower_case(property.name());
+    // These hold whole pictures, sounds and maker notes, in base 64.
+    const bool is_opaque = name == "data" || name == "thumbnails" || name.contains("makernote");
+    // The address of whoever holds the rights is not where the picture was taken.
+    const bool is_address = name == "creatorcontactinfo" || name == "licensor";
+    if (is_opaque || names_a_place(property.name())) {
+      property.remove();
+      has_removed = true;
+    } else if (!is_address) {
+      left.append_range(properties_of(property.element));
+    }
+  }
+  return has_removed;
+}
+
 } // namespace
 
 void survey_xmp(Frame& frame) {
@@ -185,15 +280,34 @@ void survey_xmp(Frame& frame) {
   }
 }
 
-Bytes corrected_xmp(ByteSpan xmp, const Frame& written, bool keeps_all) {
+bool narrow_xmp(Bytes& xmp, Kept kept) {
+  const XmpPacket packet(xmp);
+  if (!packet.is_parsed()) {
+    xmp.clear();
+    return true;
+  }
+  bool has_removed = false;
+  for (XmpProperty& property : packet.properties()) {
+    if (kept == Kept::no_location) {
+      has_removed |= remove_places(property);
+    } else if (!announces_part(property) && !(kept == Kept::rights && states_rights(property))) {
+      property.remove();
+      has_removed = true;
+    }
+  }
+  xmp = copy_of(bytes_of(packet.text()));
+  return has_removed;
+}
+
+Bytes corrected_xmp(ByteSpan xmp, const Frame& written, Kept kept) {
   const FilePart* gain_map = first_part(written, FilePart::Kind::gain_map);
-  const XmpPacket packet(keeps_all || gain_map != nullptr ? xmp : ByteSpan{});
+  XmpPacket packet(xmp);
   if (!packet.is_parsed()) {
     return {};
   }
   const bool has_appendix = first_part(written, FilePart::Kind::appendix) != nullptr;
   const bool has_extension = first_part(written, FilePart::Kind::xmp_extension) != nullptr;
-  const bool is_gain_map = contains(xmp, "GainMapMax");
+  const bool is_gain_map = kept != Kept::nothing && contains(xmp, "GainMapMax");
   const auto stays = [&](const XmpProperty& property) {
     const std::string_view uri = property.schema;
     const std::string_view name = property.name();
@@ -203,14 +317,13 @@ Bytes corrected_xmp(ByteSpan xmp, const Frame& written, bool keeps_all) {
     if (uri == schema::container) {
       return correct_directory(property.element, gain_map, has_appendix);
     }
-    if (uri == schema::device || (uri == schema::camera && (name.starts_with("MotionPhoto") ||
-                                                            name.starts_with("MicroVideo")))) {
+    if (announces_part(property)) {
       return has_appendix;
     }
     if (uri == schema::note || uri == schema::image || uri == schema::depth) {
       return has_extension;
     }
-    return keeps_all && !(uri == schema::basic && name == "Thumbnails");
+    return uri != schema::basic || name != "Thumbnails";
   };
   for (XmpProperty& property : packet.properties()) {
     if (!stays(property)) {
@@ -218,6 +331,12 @@ Bytes corrected_xmp(ByteSpan xmp, const Frame& written, bool keeps_all) {
     } else if (const std::optional<int> value = true_value_of(property, written.shape.size)) {
       property.set(std::to_string(*value));
     }
+  }
+  if (kept != Kept::all) {
+    if (packet.properties().empty()) {
+      return {};
+    }
+    packet.tidy();
   }
   return copy_of(bytes_of(packet.text()));
 }

@@ -180,6 +180,19 @@ std::size_t Sink::read_back(std::uint64_t offset, std::span<std::uint8_t> target
   });
 }
 
+SeekableSink::SeekableSink(Sink target)
+    : target_(std::move(target)), spool_(target_.is_random_access() ? nullptr : temporary_file()),
+      sink_(spool_ ? Sink::to_descriptor(*spool_) : target_) {}
+
+void SeekableSink::finish() const {
+  if (spool_) {
+    sink_.seek(0);
+    copy_bytes(Source::from_descriptor(*spool_), target_);
+  } else {
+    sink_.seek_to_end();
+  }
+}
+
 std::string temporary_folder() { return folder_from_environment({{"TMPDIR"}}, "/tmp"); }
 
 std::shared_ptr<const int> temporary_file() {

@@ -86,6 +86,21 @@ struct Sink {
   std::size_t read_back(std::uint64_t offset, std::span<std::uint8_t> target) const;
 };
 
+/// A sink that is random-access: the one given if it is, and else a temporary file before it.
+class SeekableSink {
+public:
+  explicit SeekableSink(Sink target);
+
+  const Sink& sink() const { return sink_; }
+  /// Hands the whole file on.
+  void finish() const;
+
+private:
+  Sink target_;
+  std::shared_ptr<const int> spool_;
+  Sink sink_;
+};
+
 std::string temporary_folder();
 
 /// An open file in the temporary folder that has no name, and closes with its last owner.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "platform/files.hpp"
+#include "platform/hidden_name.hpp"
 
 #include <memory>
 #include <optional>
@@ -24,16 +25,17 @@ public:
   OutputFile(std::string path, Replace replace, Staging staging = Staging::nameless);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
+  ~OutputFile() = default;
 
   Sink sink() const;
+  /// Of what has been written.
+  std::uint64_t length() const;
   /// Gives the file its name, and returns its length. If it replaces the only copy of its source,
   /// give that file's version: it must still be so, and the new file reaches the disk first.
-  std::uint64_t commit(std::optional<FileVersion> original = {});
+  std::uint64_t commit(std::optional<FileVersion> original = {},
+                       std::optional<std::int64_t> modified_ns = {});
 
 private:
-  class HiddenName;
-
   void take_name();
 
   std::string path_;
@@ -42,11 +44,5 @@ private:
   std::unique_ptr<HiddenName> hidden_; ///< Null while the file has no name.
   std::shared_ptr<const int> descriptor_;
 };
-
-/// Whether a file's name is that of an unfinished output.
-bool is_unfinished_output(std::string_view name);
-
-/// For a process about to exit: removes unfinished outputs, and blocks whoever starts another.
-void abandon_outputs();
 
 } // namespace texel

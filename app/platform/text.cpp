@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <clocale>
 #include <cwchar>
 #include <cwctype>
@@ -48,6 +49,19 @@ std::string printable(std::string_view text) {
   }
   uselocale(previous);
   return shown;
+}
+
+std::string utf8_or_latin1(std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' '; }, ' ');
+  if (printable(line) == line) {
+    return line;
+  }
+  std::string utf16 = "\xfe\xff";
+  for (const char letter : line) {
+    utf16 += {'\0', letter};
+  }
+  return utf16_to_utf8(utf16);
 }
 
 std::string base64(std::span<const std::uint8_t> bytes) {

@@ -14,6 +14,9 @@ std::string utf16_to_utf8(std::string_view bytes);
 /// neither steer the terminal nor fake a line.
 std::string printable(std::string_view text);
 
+/// UTF-8 on one line, from text that is in either encoding.
+std::string utf8_or_latin1(std::string_view text);
+
 std::string base64(std::span<const std::uint8_t> bytes);
 
 } // namespace texel

@@ -28,8 +28,8 @@ protected:
   std::vector<std::string> mapping(std::vector<std::string> inputs, std::string output) {
     std::vector<std::string> lines;
     for (const batch::Job& job : list(std::move(inputs), std::move(output)).jobs) {
-      for (const std::string& name : job.outputs) {
-        lines.push_back(job.input + ">" + name);
+      for (const batch::Output& planned : job.outputs) {
+        lines.push_back(job.input + ">" + planned.path);
       }
       if (!job.error.empty()) {
         lines.push_back(job.input + "!");
@@ -65,7 +65,7 @@ TEST_F(Planning, CountsWhatIsNotAnImageAndFindsImagesByContent) {
 TEST_F(Planning, OutputIsAFileOnlyForOneInputFile) {
   make({"in/a.png", "in/b.png"});
   EXPECT_THAT(mapping({"in/a.png"}, "x.JPG"), UnorderedElementsAre("in/a.png>x.JPG"));
-  EXPECT_EQ(list({"in/a.png"}, "x.JPG").jobs.at(0).format, FileFormat::jpeg);
+  EXPECT_EQ(list({"in/a.png"}, "x.JPG").jobs.at(0).outputs.at(0).format, FileFormat::jpeg);
   EXPECT_THAT(mapping({"in/a.png"}, "v1.2"), UnorderedElementsAre("in/a.png>v1.2/a.png"));
   EXPECT_THAT(mapping({"in"}, "x.jpg"),
               UnorderedElementsAre("in/a.png>x.jpg/a.png", "in/b.png>x.jpg/b.png"));
@@ -130,7 +130,7 @@ TEST_F(Planning, InPlaceTakesAFileOnceAndInItsRealFormat) {
   const batch::JobList planned = list({"in", "./in/a.jpg"}, "");
   ASSERT_EQ(planned.jobs.size(), 1U);
   EXPECT_EQ(planned.jobs[0].replaced_output, 0);
-  EXPECT_EQ(planned.jobs[0].format, FileFormat::pgm);
+  EXPECT_EQ(planned.jobs[0].outputs.at(0).format, FileFormat::pgm);
   request.destination.existing = batch::Existing::skip;
   EXPECT_THAT([&] { list({"in"}, ""); }, throws_naming<UsageError>("--skip-existing"));
 }

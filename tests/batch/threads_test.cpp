@@ -36,8 +36,8 @@ std::map<std::string, std::string> convert_with(int workers, const std::string& 
   batch::SharedEngine engine([&] { return device; });
   batch::MemoryBudget memory(90 << 20);
   const batch::Context context{request, memory, engine, true};
-  const auto measure = [&](const batch::Job& job) {
-    return batch::measure_trims(job, 0, context, {});
+  const auto measure = [&](const batch::Job& job, int frame) {
+    return batch::measure_trims(job, frame, context, {});
   };
   std::map<std::string, std::string> files;
   batch::run_jobs(batch::list_jobs(request, measure, workers).jobs, context, workers,

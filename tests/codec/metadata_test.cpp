@@ -84,7 +84,7 @@ TEST(Metadata, KeptMetadataIsCorrectedAndHasNoPreview) {
       continue;
     }
     SCOPED_TRACE(name_of(format));
-    const Bytes file = encode_frames({image.view()}, format, frame, {.keep_metadata = true});
+    const Bytes file = encode_frames({image.view()}, format, frame, {.metadata = Kept::all});
     EXPECT_EQ(text_of(file).find("PREVIEW"), std::string_view::npos);
     const Frame kept = decoder_of(file).frame();
     const std::string exif(text_of(kept.exif));
@@ -119,8 +119,8 @@ TEST(Metadata, TextAndIptcAreKeptOnRequestInTheirOwnFormat) {
   const auto rewritten = [&](const Bytes& file, FileFormat format, bool keep) {
     Decoder decoder = decoder_of(file);
     decoder.survey();
-    return std::string(
-        text_of(encode_frames({image.view()}, format, decoder.frame(), {.keep_metadata = keep})));
+    return std::string(text_of(encode_frames({image.view()}, format, decoder.frame(),
+                                             {.metadata = keep ? Kept::all : Kept::nothing})));
   };
   const Bytes png = png_of({1, 1}, 8, 0,
                            {{"IDAT", deflated(Bytes(2))},
@@ -171,7 +171,7 @@ TEST(Metadata, XmpTooLargeForJpegIsRefused) {
     encode_frames(
         {image.view()}, FileFormat::jpeg,
         {.xmp = copy_of(bytes_of(xmp_of("exif:UserComment='" + std::string(70000, 'x') + "'")))},
-        {.keep_metadata = true});
+        {.metadata = Kept::all});
   };
   EXPECT_THAT(error_of(encode), HasSubstr("--keep-metadata"));
 }

@@ -106,7 +106,7 @@ private:
       frame.parts.push_back({"pixels outside its display window"});
     }
     if (header.hasTileDescription() && header.tileDescription().mode != Imf::ONE_LEVEL) {
-      frame.parts.push_back({"the levels of a pyramid"});
+      frame.parts.push_back({std::string(pyramid_levels)});
     }
     constexpr std::array<std::string_view, 13> own = {
         "channels",      "chromaticities", "chunkCount",       "compression", "dataWindow",

@@ -51,11 +51,20 @@ std::vector<liq_histogram_entry> histogram_of(View pixels) {
   return histogram;
 }
 
+Palette palette_of(liq_result* chosen) {
+  const liq_palette& entries = *liq_get_palette(chosen);
+  Palette palette;
+  for (const liq_color colour : std::span(entries.entries, entries.count)) {
+    palette.push_back({colour.r, colour.g, colour.b, colour.a});
+  }
+  return palette;
+}
+
 Palette opaque_palette(View pixels, int colours) {
   const std::vector<liq_histogram_entry> counted = histogram_of(pixels);
   const Owned<liq_attr, liq_attr_destroy> settings(liq_attr_create());
   liq_set_speed(settings.get(), 7); // The fastest that does not round the colours first.
-  liq_set_max_colors(settings.get(), colours);
+  liq_set_max_colors(settings.get(), std::max(colours, 2));
   const Owned<liq_histogram, liq_histogram_destroy> histogram(liq_histogram_create(settings.get()));
   liq_result* chosen = nullptr;
   if (liq_histogram_add_colors(histogram.get(), settings.get(), counted.data(),
@@ -64,10 +73,11 @@ Palette opaque_palette(View pixels, int colours) {
     throw std::bad_alloc();
   }
   const Owned<liq_result, liq_result_destroy> owner(chosen);
-  const liq_palette& entries = *liq_get_palette(chosen);
-  Palette palette;
-  for (const liq_color colour : std::span(entries.entries, entries.count)) {
-    palette.push_back({colour.r, colour.g, colour.b, 255});
+  Palette palette = palette_of(chosen);
+  // The library gives no fewer than two.
+  palette.resize(std::min<std::size_t>(palette.size(), colours));
+  for (Palette::value_type& entry : palette) {
+    entry[3] = 255;
   }
   return palette;
 }
@@ -111,9 +121,38 @@ void dither(View pixels, IndexedImage& image) {
   }
 }
 
+IndexedImage index_with_alpha(View pixels, int colours) {
+  const auto [width, height] = pixels.shape.size;
+  Image rgba({{width, height}, {4}});
+  std::ranges::fill_n(rgba.view().data, rgba.shape().bytes(), std::byte{255});
+  for (int c = 0; c < pixels.shape.format.channels; ++c) {
+    copy_channel(pixels, c, rgba.view(), c);
+  }
+  if (std::optional<IndexedImage> exact = index_exactly(rgba.view(), colours)) {
+    return std::move(*exact);
+  }
+  const Owned<liq_attr, liq_attr_destroy> settings(liq_attr_create());
+  liq_set_max_colors(settings.get(), colours);
+  const Owned<liq_image, liq_image_destroy> image(
+      liq_image_create_rgba(settings.get(), rgba.view().data, width, height, 0));
+  liq_result* chosen = nullptr;
+  Image indices({{width, height}, {1}});
+  const bool is_chosen =
+      image && liq_image_quantize(image.get(), settings.get(), &chosen) == LIQ_OK;
+  const Owned<liq_result, liq_result_destroy> owner(chosen);
+  if (!is_chosen || liq_set_dithering_level(chosen, 1) != LIQ_OK ||
+      liq_write_remapped_image(chosen, image.get(), indices.view().data, indices.shape().bytes()) !=
+          LIQ_OK) {
+    throw Error("the image is too large for --colours");
+  }
+  return {palette_of(chosen), std::move(indices)};
+}
+
 } // namespace
 
-std::optional<IndexedImage> index_exactly(View pixels) {
+extern "C" [[gnu::visibility("default")]] const Quantiser texel_module_quantiser = index_with_alpha;
+
+std::optional<IndexedImage> index_exactly(View pixels, int colours) {
   IndexedImage image{{}, Image({pixels.shape.size, {1}})};
   std::unordered_map<std::uint32_t, std::uint8_t> known;
   auto last = known.end();
@@ -122,7 +161,7 @@ std::optional<IndexedImage> index_exactly(View pixels) {
     for (const std::uint32_t colour : samples_of<std::uint32_t>(pixels, y)) {
       if (last == known.end() || last->first != colour) {
         last = known.try_emplace(colour, known.size()).first;
-        if (known.size() > 256) {
+        if (std::ssize(known) > colours) {
           return std::nullopt;
         }
       }

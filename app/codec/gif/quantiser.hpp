@@ -1,18 +1,13 @@
 #pragma once
 
-#include "codec/frame.hpp"
+#include "codec/palette.hpp"
 
 namespace texel {
 
-struct IndexedImage {
-  Palette palette; ///< At most one entry is transparent, and the others are opaque.
-  Image indices;
-};
+// Both take RGBA whose pixels are opaque or all 0, and give at most one transparent entry.
 
-// Both take RGBA whose pixels are opaque or all 0.
-
-/// Nothing if there are more than 256 colours.
-std::optional<IndexedImage> index_exactly(View pixels);
+/// Nothing if there are more colours than that.
+std::optional<IndexedImage> index_exactly(View pixels, int colours);
 /// Chooses so many colours, and dithers.
 IndexedImage quantise(View pixels, int colours);
 

@@ -68,6 +68,8 @@ public:
   }
 
 private:
+  int colours() const { return setup.options.colours.value_or(256); }
+
   void check(int status) {
     output_error_.rethrow();
     if (status != CGIF_OK) {
@@ -167,16 +169,16 @@ private:
     IndexedImage image{shared_palette_, Image({patch.shape.size, {1}})};
     shared_search_->to_indices(patch, image.indices.view());
     const double error = error_of(image, patch);
-    const bool fits =
-        error == 0 || (error <= most_error_ratio * shared_palette_error_ && !index_exactly(whole));
+    const bool fits = error == 0 || (error <= most_error_ratio * shared_palette_error_ &&
+                                     !index_exactly(whole, colours()));
     return fits ? std::optional(std::move(image)) : std::nullopt;
   }
 
   void add_whole(View pixels, int delay) {
     const bool is_shared = !gif_ && setup.sequence.frames > 1;
-    std::optional<IndexedImage> whole = index_exactly(pixels);
+    std::optional<IndexedImage> whole = index_exactly(pixels, colours());
     if (!whole) {
-      whole = quantise(pixels, is_shared ? 255 : 256);
+      whole = quantise(pixels, std::min(colours(), is_shared ? 255 : 256));
     }
     if (is_shared && transparent_index(whole->palette) < 0 && whole->palette.size() < 256) {
       Palette with_transparency = whole->palette;
@@ -204,13 +206,13 @@ private:
       return false;
     }
     std::optional<IndexedImage> patch = in_shared_palette(changes->view(), pixels).or_else([&] {
-      return index_exactly(changes->view());
+      return index_exactly(changes->view(), colours());
     });
     if (!patch) {
-      if (index_exactly(pixels)) {
+      if (index_exactly(pixels, colours())) {
         return false; // Its colours leave no room for a transparent one.
       }
-      patch = quantise(changes->view(), 256);
+      patch = quantise(changes->view(), colours());
     }
     Image indices({size, {1}});
     std::memset(indices.view().data, transparent_index(patch->palette), indices.shape().bytes());

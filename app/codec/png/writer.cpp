@@ -143,9 +143,32 @@ private:
   std::uint32_t sequence_number_ = 0;
 };
 
+/// Chooses a palette for the pixels, and writes its indices.
+class PalettePngWriter final : public WholeFrameWriter {
+public:
+  using WholeFrameWriter::WholeFrameWriter;
+
+private:
+  void encode(View pixels) override {
+    const IndexedImage image = load_quantiser()(pixels, *setup.options.colours);
+    PngWriter writer(setup);
+    writer.frame = frame;
+    writer.frame.shape = image.indices.shape();
+    writer.frame.is_indexed = true;
+    writer.frame.coding.palette = image.palette;
+    writer.frame.coding.index_bits = packed_bits_for(image.palette.size());
+    writer.begin();
+    writer.write(image.indices.view(), 0);
+    writer.finish();
+  }
+};
+
 } // namespace
 
 std::unique_ptr<Writer> create_png(WriterSetup setup) {
+  if (setup.options.colours) {
+    return std::make_unique<PalettePngWriter>(std::move(setup));
+  }
   return std::make_unique<PngWriter>(std::move(setup));
 }
 

@@ -18,6 +18,8 @@ TiffFile::TiffFile(const Source& source) : source_(source), size_(source.size())
 
 TiffFile::TiffFile(Sink sink, const char* mode) : sink_(std::move(sink)) { open(mode); }
 
+TiffFile::TiffFile(Bytes& memory, const char* mode) : memory_(&memory) { open(mode); }
+
 void TiffFile::open(const char* mode) {
   const auto on_error = [](TIFF*, void* handle, const char*, const char* format, va_list values) {
     auto& message = tiff_file_of(handle).last_message_;
@@ -64,16 +66,27 @@ void TiffFile::open(const char* mode) {
 
 tmsize_t TiffFile::read(void* target, tmsize_t count) {
   const std::span bytes(static_cast<std::uint8_t*>(target), count);
-  const auto done = static_cast<tmsize_t>(source_ ? source_->read_some(position_, bytes)
-                                                  : sink_.read_back(position_, bytes));
+  tmsize_t done = 0;
+  if (memory_ != nullptr) {
+    const ByteSpan rest = ByteSpan(*memory_).subspan(std::min(position_, size_));
+    done = std::min(count, std::ssize(rest));
+    std::copy_n(rest.begin(), done, bytes.begin());
+  } else {
+    done = source_ ? source_->read_some(position_, bytes) : sink_.read_back(position_, bytes);
+  }
   ran_past_end_ |= source_ && done < count;
   position_ += done;
   return done;
 }
 
 void TiffFile::write(ByteSpan bytes) {
-  sink_.seek(position_);
-  sink_.write(bytes);
+  if (memory_ != nullptr) {
+    memory_->resize(std::max(size_, position_ + bytes.size()));
+    std::ranges::copy(bytes, memory_->data() + position_);
+  } else {
+    sink_.seek(position_);
+    sink_.write(bytes);
+  }
   position_ += bytes.size();
   size_ = std::max(size_, position_);
 }

@@ -13,6 +13,8 @@ public:
   explicit TiffFile(const Source& source);
   /// The sink's descriptor must be an empty file that can be read too. `mode` is libtiff's.
   TiffFile(Sink sink, const char* mode);
+  /// Writes into `memory`, which must be empty.
+  TiffFile(Bytes& memory, const char* mode);
   TiffFile(const TiffFile&) = delete;
   TiffFile& operator=(const TiffFile&) = delete;
   ~TiffFile() = default;
@@ -39,6 +41,7 @@ private:
 
   std::optional<Source> source_;
   Sink sink_;
+  Bytes* memory_ = nullptr;
   std::uint64_t position_ = 0;
   std::uint64_t size_ = 0;
   CallbackError fatal_error_;

@@ -146,6 +146,13 @@ std::vector<Field> tiff_fields_of(const Frame& frame, bool has_exif_in_place) {
   return fields;
 }
 
+ByteSpan exif_to_place(const Frame& frame, std::size_t header_bytes) {
+  const TagFile exif(frame.exif);
+  return exif.below(exif.first(), tag::exif_directory).find(tag::maker_note) != nullptr
+             ? ByteSpan(frame.exif).subspan(header_bytes)
+             : ByteSpan{};
+}
+
 void add_tiff_fields(const Sink& file, const std::vector<std::vector<Field>>& pages) {
   if (std::ranges::all_of(pages, &std::vector<Field>::empty)) {
     return;

@@ -15,6 +15,9 @@ void adopt_tiff_tags(const TagFile& file, const TagDirectory& page, Frame& frame
 /// holds `frame.exif` at the offsets that it has by itself, which keeps a maker note's true.
 std::vector<Field> tiff_fields_of(const Frame& frame, bool has_exif_in_place);
 
+/// What must follow a header of this length for the EXIF to be in place. Empty if nothing needs it.
+ByteSpan exif_to_place(const Frame& frame, std::size_t header_bytes);
+
 /// Adds these tags to the pages of a finished file, one list for each.
 void add_tiff_fields(const Sink& file, const std::vector<std::vector<Field>>& pages);
 

@@ -1,4 +1,5 @@
 #include "codec/exif.hpp"
+#include "codec/parts.hpp"
 #include "codec/samples.hpp"
 #include "codec/tiff/metadata.hpp"
 #include "codec/tiff/page.hpp"
@@ -64,7 +65,7 @@ private:
         between_pages_.push_back({"a mask"});
       } else if (TIFFIsTiled(tiff()) || ++reduced > std::max<std::size_t>(pages_.size(), 1) ||
                  file_.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH) > widest_preview) {
-        between_pages_.push_back({"the levels of a pyramid"});
+        between_pages_.push_back({std::string(pyramid_levels)});
       }
       // Some writers link the last page back to an earlier one.
       const std::uint64_t link = *links.insert(tags.at(TIFFCurrentDirOffset(tiff())).link).first;
@@ -92,7 +93,7 @@ private:
     frame.density = density_in(directory);
     adopt_tiff_tags(tags, directory, frame);
     if (directory.find(TIFFTAG_SUBIFD) != nullptr) {
-      frame.parts.push_back({"the levels of a pyramid"});
+      frame.parts.push_back({std::string(pyramid_levels)});
     }
     if (index == 0) {
       frame.parts.insert(frame.parts.end(), between_pages_.begin(), between_pages_.end());

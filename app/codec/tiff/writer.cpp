@@ -1,40 +1,9 @@
-#include "codec/samples.hpp"
-#include "codec/tiff/file.hpp"
 #include "codec/tiff/metadata.hpp"
-
-#include <Imath/half.h>
-
-#include <algorithm>
-#include <cmath>
-#include <cstring>
+#include "codec/tiff/page_writer.hpp"
+#include "codec/tiff/pyramid_writer.hpp"
 
 namespace texel {
 namespace {
-
-template <typename Stored>
-void append_as(Bytes& bytes, std::span<const float> samples, double unit) {
-  using Limits = std::numeric_limits<Stored>;
-  for (const float sample : samples) {
-    const double value =
-        std::clamp<double>(std::nearbyint(sample * unit), Limits::lowest(), Limits::max());
-    const auto stored = static_cast<Stored>(std::isnan(value) ? 0 : value);
-    append(bytes, bytes_at(&stored, sizeof stored));
-  }
-}
-
-void append_floats_as(Bytes& bytes, std::span<const float> samples, SampleType type) {
-  if (type == SampleType::half) {
-    for (const float sample : samples) {
-      const imath_half_bits_t stored = imath_float_to_half(sample);
-      append(bytes, bytes_at(&stored, sizeof stored));
-    }
-    return;
-  }
-  constexpr std::array writers = {append_as<std::int8_t>, append_as<std::int16_t>,
-                                  append_as<std::int32_t>, append_as<std::uint32_t>};
-  writers.at(static_cast<int>(type) - static_cast<int>(SampleType::int8))(bytes, samples,
-                                                                          unit_of(type));
-}
 
 class TiffWriter final : public Writer {
 public:
@@ -45,240 +14,44 @@ public:
       open();
     }
     fields_.push_back(tiff_fields_of(frame, fields_.empty()));
-    file_->set(TIFFTAG_IMAGEWIDTH, frame.shape.size.width);
-    file_->set(TIFFTAG_IMAGELENGTH, frame.shape.size.height);
-    file_->set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-    set_samples();
-    set_compression();
+    page_.emplace(*file_, frame, setup.options, extras);
     if (setup.sequence.frames > 1) {
       file_->set(TIFFTAG_SUBFILETYPE, FILETYPE_PAGE);
     }
-    if (frame.density) {
-      file_->set(TIFFTAG_XRESOLUTION, frame.density->across);
-      file_->set(TIFFTAG_YRESOLUTION, frame.density->down);
-      file_->set(TIFFTAG_RESOLUTIONUNIT, frame.density->has_unit ? RESUNIT_INCH : RESUNIT_NONE);
-    }
-    set_blob(TIFFTAG_ICCPROFILE, frame.colour.icc);
-    set_blob(TIFFTAG_XMLPACKET, frame.xmp);
   }
 
-  void write(View rows, int first_row) override {
-    for (int y = 0; y < rows.shape.size.height; ++y) {
-      store(with_extras(rows.rows(y, 1), first_row + y));
-      file_->check(TIFFWriteScanline(file_->get(), stored_.data(), first_row + y, 0) > 0);
-    }
-    if (first_row + rows.shape.size.height == frame.shape.size.height) {
-      file_->check(TIFFWriteDirectory(file_->get()) != 0);
-    }
-  }
+  void write(View rows, int first_row) override { page_->write(rows, first_row); }
 
   void finish() override {
     file_.reset();
-    add_tiff_fields(target_, fields_);
-    if (spool_) {
-      target_.seek(0);
-      copy_bytes(Source::from_descriptor(*spool_), setup.sink);
-    } else {
-      target_.seek_to_end();
-    }
+    add_tiff_fields(target_.sink(), fields_);
+    target_.finish();
   }
 
 private:
-  int samples() const { return frame.shape.format.channels + static_cast<int>(extras.size()); }
-
   void open() {
-    spool_ = setup.sink.is_random_access() ? nullptr : temporary_file();
-    target_ = spool_ ? Sink::to_descriptor(*spool_) : setup.sink;
-    std::string mode = has_text(frame.exif, 0, "MM") ? "wb" : "wl";
     // Offsets have 32 bits unless it is a BigTIFF. LZW can make noise half as large again.
     const double growth = frame.coding.dialect.compression == COMPRESSION_LZW ? 1.5 : 1;
-    const double bits = 1.0 * frame.shape.size.pixels() * samples() * bits_per_sample();
+    const double bits = 1.0 * frame.shape.size.pixels() *
+                        (frame.shape.format.channels + extras.size()) * bits_per_sample(frame);
     const bool is_big = bits / 8 * setup.sequence.frames * growth > 4e9;
-    file_ = std::make_unique<TiffFile>(target_, (is_big ? mode + '8' : mode).c_str());
-    const TagFile exif(frame.exif);
-    if (exif.below(exif.first(), tag::exif_directory).find(tag::maker_note) != nullptr) {
-      file_->append_raw(ByteSpan(frame.exif).subspan(is_big ? 16 : 8));
-    }
+    file_ = std::make_unique<TiffFile>(target_.sink(),
+                                       (tiff_mode_for(frame) + (is_big ? "8" : "")).c_str());
+    file_->append_raw(exif_to_place(frame, is_big ? 16 : 8));
   }
 
-  int bits_per_sample() const {
-    const Coding& coding = frame.coding;
-    if (frame.is_indexed) {
-      return coding.index_bits;
-    }
-    if (coding.type != SampleType::plain) {
-      return std::array{0, 16, 8, 16, 32, 32}.at(static_cast<std::size_t>(coding.type));
-    }
-    return static_cast<int>(coding.maximum != 0 ? std::bit_width(coding.maximum)
-                                                : 8 * sample_bytes(frame.shape.format.depth));
-  }
-
-  void set_samples() {
-    const Format format = frame.shape.format;
-    const SampleType type = frame.coding.type;
-    bits_ = bits_per_sample();
-    file_->set(TIFFTAG_SAMPLESPERPIXEL, samples());
-    file_->set(TIFFTAG_BITSPERSAMPLE, bits_);
-    if (format.depth != Depth::f32 || type == SampleType::uint32) {
-      file_->set(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
-    } else {
-      file_->set(TIFFTAG_SAMPLEFORMAT,
-                 holds_numbers(type) ? SAMPLEFORMAT_INT : SAMPLEFORMAT_IEEEFP);
-    }
-    std::vector<std::uint16_t> meanings(samples() - format.colours(), EXTRASAMPLE_UNSPECIFIED);
-    if (format.has_alpha()) {
-      meanings.front() = EXTRASAMPLE_UNASSALPHA;
-    }
-    if (!meanings.empty()) {
-      file_->set(TIFFTAG_EXTRASAMPLES, static_cast<int>(meanings.size()), meanings.data());
-    }
-    // Fax coding is made for white paper as 0.
-    const bool white_is_zero =
-        frame.coding.dialect.white_is_zero || setup.options.compression == TiffCompression::group4;
-    inverts_ = white_is_zero && samples() == 1 && format.depth != Depth::f32 && !frame.is_indexed;
-    if (frame.is_indexed) {
-      set_palette();
-    } else if (format.colours() == 3) {
-      file_->set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
-    } else {
-      file_->set(TIFFTAG_PHOTOMETRIC, inverts_ || (white_is_zero && holds_numbers(type))
-                                          ? PHOTOMETRIC_MINISWHITE
-                                          : PHOTOMETRIC_MINISBLACK);
-    }
-  }
-
-  void set_palette() {
-    std::array<std::array<std::uint16_t, 256>, 3> maps{};
-    for (std::size_t index = 0; index < frame.coding.palette.size(); ++index) {
-      for (int c = 0; c < 3; ++c) {
-        maps[c][index] = 257 * frame.coding.palette[index][c];
-      }
-    }
-    file_->set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_PALETTE);
-    file_->set(TIFFTAG_COLORMAP, maps[0].data(), maps[1].data(), maps[2].data());
-  }
-
-  bool can_compress_with(int compression) const {
-    switch (compression) {
-    case COMPRESSION_CCITTRLE:
-    case COMPRESSION_CCITTFAX3:
-    case COMPRESSION_CCITTFAX4:
-      return bits_ == 1 && samples() == 1;
-    case COMPRESSION_JPEG:
-      return bits_ == 8 && frame.shape.format.depth == Depth::u8 && !frame.is_indexed &&
-             samples() <= 4;
-    case COMPRESSION_NONE:
-    case COMPRESSION_LZW:
-    case COMPRESSION_PACKBITS:
-    case COMPRESSION_ADOBE_DEFLATE:
-    case COMPRESSION_LZMA:
-    case COMPRESSION_ZSTD:
-      return TIFFIsCODECConfigured(compression) != 0;
-    default:
-      return false;
-    }
-  }
-
-  void set_compression() {
-    int compression = std::max(frame.coding.dialect.compression, COMPRESSION_NONE);
-    if (!can_compress_with(compression)) {
-      if (setup.options.compression) {
-        throw Error(compression == COMPRESSION_CCITTFAX4
-                        ? "--compression group4 is for black and white; add --depth 1"
-                        : "that --compression cannot hold these pixels; use deflate");
-      }
-      compression = COMPRESSION_ADOBE_DEFLATE;
-    }
-    if (compression == COMPRESSION_JPEG && frame.coding.lossless) {
-      compression = COMPRESSION_ADOBE_DEFLATE;
-    }
-    file_->set(TIFFTAG_COMPRESSION, compression);
-    // JPEG needs whole blocks in each strip.
-    const std::size_t rows =
-        (256 << 10) / (frame.shape.size.width * std::size_t{1} * samples() * bits_ / 8 + 1) + 1;
-    file_->set(TIFFTAG_ROWSPERSTRIP,
-               static_cast<int>(compression == COMPRESSION_JPEG ? (rows + 15) / 16 * 16 : rows));
-    if (compression == COMPRESSION_JPEG) {
-      set_jpeg();
-    } else if (compression == COMPRESSION_ADOBE_DEFLATE) {
-      file_->set(TIFFTAG_ZIPQUALITY, setup.options.effort.value_or(2));
-    }
-    constexpr std::array predicting = {COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE, COMPRESSION_LZMA,
-                                       COMPRESSION_ZSTD};
-    const bool own_is_none = compression == frame.coding.dialect.compression &&
-                             frame.coding.dialect.predictor == PREDICTOR_NONE;
-    if (std::ranges::count(predicting, compression) == 0 || bits_ % 8 != 0 || frame.is_indexed ||
-        own_is_none) {
-      return;
-    }
-    // libtiff's float predictor is wrong in files that are not in the machine's byte order.
-    if (frame.shape.format.depth != Depth::f32 || holds_numbers(frame.coding.type)) {
-      file_->set(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
-    } else if (!TIFFIsByteSwapped(file_->get())) {
-      file_->set(TIFFTAG_PREDICTOR, PREDICTOR_FLOATINGPOINT);
-    }
-  }
-
-  void set_jpeg() {
-    file_->set(TIFFTAG_JPEGQUALITY, frame.coding.quality);
-    if (samples() == 3 && frame.shape.format.channels == 3) {
-      file_->set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_YCBCR);
-      file_->set(TIFFTAG_YCBCRSUBSAMPLING, frame.coding.chroma_step.width,
-                 frame.coding.chroma_step.height);
-      file_->set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-    }
-  }
-
-  void set_blob(ttag_t tag, const Bytes& bytes) {
-    if (!bytes.empty()) {
-      file_->set(tag, static_cast<std::uint32_t>(bytes.size()), bytes.data());
-    }
-  }
-
-  View with_extras(View row, int y) {
-    if (extras.empty()) {
-      return row;
-    }
-    const Format own = row.shape.format;
-    const Shape wide{row.shape.size, {samples(), own.depth}};
-    interleaved_.resize(wide.row_bytes());
-    const MutableView all = view_of(interleaved_.data(), wide, 0);
-    for (int c = 0; c < samples(); ++c) {
-      const bool is_own = c < own.channels;
-      copy_channel(is_own ? row : extras[c - own.channels].view().rows(y, 1), is_own ? c : 0, all,
-                   c);
-    }
-    return all;
-  }
-
-  /// libtiff changes the row that it is given, so this always makes a copy.
-  void store(View row) {
-    stored_.clear();
-    if (frame.coding.type != SampleType::plain) {
-      append_floats_as(stored_, samples_of<float>(row, 0), frame.coding.type);
-    } else if (bits_ % 8 != 0) {
-      append_packed(stored_, row, bits_, frame.is_indexed ? 0 : frame.coding.maximum);
-    } else {
-      append(stored_, samples_of(row, 0));
-    }
-    if (inverts_) {
-      invert_bytes(stored_);
-    }
-  }
-
-  std::shared_ptr<const int> spool_;
-  Sink target_;
+  SeekableSink target_{setup.sink};
   std::unique_ptr<TiffFile> file_;
+  std::optional<TiffPageWriter> page_;
   std::vector<std::vector<Field>> fields_; ///< For each page.
-  int bits_ = 8;
-  bool inverts_ = false;
-  Bytes interleaved_;
-  Bytes stored_;
 };
 
 } // namespace
 
 std::unique_ptr<Writer> create_in_module(WriterSetup setup) {
+  if (setup.options.pyramid_tile != 0) {
+    return create_tiff_pyramid(std::move(setup));
+  }
   return std::make_unique<TiffWriter>(std::move(setup));
 }
 
