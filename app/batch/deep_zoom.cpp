@@ -1,7 +1,6 @@
 #include "batch/deep_zoom.hpp"
 
 #include "batch/tile_cutter.hpp"
-#include "batch/workers.hpp"
 #include "codec/bytes.hpp"
 #include "codec/narrowing.hpp"
 #include "core/text.hpp"
@@ -45,13 +44,17 @@ public:
                                                 tiling.side, size.width, size.height)));
     files_.add_folder(tile_folder_);
     levels_ = static_cast<int>(tiling.levels.size());
+    for (int level = 0; level < levels_; ++level) {
+ files_.add_folder(folder_of(level));
+ }
     model_ = frame;
     model_.density.reset();
     narrow_metadata(model_, target_.encoding.metadata, target_.format);
-    cutter_.emplace(tiling, frame, context_, std::bind_front(&DeepZoom::add_tiles, this));
+    cutter_.emplace(tiling, frame, context_, std::bind_front(&DeepZoom::add_tile, this));
   }
 
   void write(View rows) override { cutter_->write(rows); }
+  void pull(int rows, const RowReader& read) override { cutter_->pull(rows, read); }
 
   std::uint64_t commit() override {
     check_tile_folder(delivery_.path, delivery_.replace);
@@ -61,21 +64,20 @@ public:
 private:
   const std::string& extension() const { return context_.request.destination.tile_extension; }
 
-  void add_tiles(int level, int row, std::span<const View> tiles) {
-    const std::string folder = fmt::format("{}/{}", tile_folder_, levels_ - 1 - level);
-    if (row == 0) {
-      files_.add_folder(folder);
-    }
-    for_each_index(tiles.size(), context_.cores, [&](std::size_t column) {
-      Frame frame = model_;
-      frame.shape = tiles[column].shape;
-      Bytes bytes;
-      Encoder encoder(Sink::to_bytes(bytes), target_.format, target_.encoding);
-      encoder.begin(frame);
-      encoder.write(tiles[column]);
-      encoder.finish();
-      files_.add_file(fmt::format("{}/{}_{}.{}", folder, column, row, extension()), bytes);
-    });
+  /// Deep Zoom counts from the smallest level.
+  std::string folder_of(int level) const { return fmt::format("{}/{}", tile_folder_, levels_ - 1 - level); }
+
+  /// It leaves nothing to store.
+  Bytes add_tile(const Tile& tile) {
+    Frame frame = model_;
+    frame.shape = tile.pixels.shape;
+    Bytes bytes;
+    Encoder encoder(Sink::to_bytes(bytes), target_.format, target_.encoding);
+    encoder.begin(frame);
+    encoder.write(tile.pixels);
+    encoder.finish();
+    files_.add_file(fmt::format("{}/{}_{}.{}", folder_of(tile.level), tile.column, tile.row, extension()), bytes);
+    return {};
   }
 
   Delivery delivery_;

@@ -50,7 +50,8 @@ void FrameConversion::plan() {
   const std::size_t image_bytes = (source.bytes() + largest_result) / source.format.channels *
                                   (source.format.channels + extras_);
   whole_bytes_ = codec_bytes + between + image_bytes;
-  streamed_bytes_ = codec_bytes + Engine::stream_bytes(pipelines_, source);
+  is_pulled_ = legs_.size() == 1 && legs_.front().target.pyramid != Pyramid::none && pipelines_.front().empty();
+  streamed_bytes_ = codec_bytes + (is_pulled_ ? 0 : Engine::stream_bytes(pipelines_, source));
   must_stream_ = extras_ == 0 && (image_bytes > most_bytes_held_whole * pipelines_.size() ||
                                   whole_bytes_ > context_.memory.limit());
 }
@@ -92,6 +93,8 @@ void FrameConversion::run(const RecipientOf& recipient_of) {
   }
   if (legs_.front().target.transcodes) {
     run_transcoded(recipient_of);
+  } else if (is_pulled_) {
+    run_pulled(recipient_of);
   } else if (must_stream_ || gains_from_bands()) {
     run_streamed(recipient_of);
   } else {
@@ -124,6 +127,16 @@ void FrameConversion::run_transcoded(const RecipientOf& recipient_of) {
                                   (turns ? 4 : 2) * decoder_.frame().shape.bytes());
   Recipient& recipient = begin(recipient_of, legs_.front());
   times_.time(Phase::encode, [&] { recipient.transcode(decoder_.source()); });
+}
+
+void FrameConversion::run_pulled(const RecipientOf& recipient_of) {
+  const MemoryBudget::Claim claim(context_.memory, streamed_bytes_);
+  Recipient& recipient = begin(recipient_of, legs_.front());
+  times_.time(Phase::encode, [&] {
+    recipient.pull(decoder_.frame().shape.size.height, [&](MutableView rows) {
+      times_.time(Phase::decode, [&] { reader_.read(rows); });
+    });
+  });
 }
 
 Pipeline FrameConversion::extra_pipeline(const Leg& leg) const {
@@ -168,8 +181,9 @@ void FrameConversion::run_whole(const RecipientOf& recipient_of) {
         return made;
       } catch (const UnsupportedError&) { // It does not fit at once, so it goes in sections.
         on_device.reset();
+        reader_.start_again();
         source = engine.allocate(shape);
-        decoder_.read(source.view());
+        reader_.read(source.view());
       }
     }
     engine.run(pipeline, source.view(), made.view(), device_);

@@ -41,6 +41,7 @@ private:
 
   Recipient& begin(const RecipientOf& recipient_of, const Leg& leg, std::vector<Image> extras = {});
   void run_transcoded(const RecipientOf& recipient_of);
+  void run_pulled(const RecipientOf& recipient_of);
   void run_whole(const RecipientOf& recipient_of);
   void run_streamed(const RecipientOf& recipient_of);
 
@@ -59,6 +60,7 @@ private:
   std::size_t whole_bytes_ = 0;
   std::size_t streamed_bytes_ = 0;
   bool must_stream_ = false;
+  bool is_pulled_ = false; ///< The one leg is a pyramid of the pixels as they are decoded.
 };
 
 } // namespace texel::batch

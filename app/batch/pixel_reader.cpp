@@ -81,4 +81,9 @@ std::optional<DeviceImage> PixelReader::read_on_device() {
   return image;
 }
 
+void PixelReader::start_again() {
+  kernels_.reset();
+  note(Decoding::Jpeg::libjpeg);
+}
+
 } // namespace texel::batch

@@ -27,6 +27,8 @@ public:
   void read(MutableView rows);
   /// The whole frame, unless it has to pass through the host. `read` then gives it.
   std::optional<DeviceImage> read_on_device();
+  /// After `read_on_device`: `read` is to give the frame once more, from its codec.
+  void start_again();
 
 private:
   JpegDecoder* kernels();

@@ -3,7 +3,6 @@
 #include "batch/deep_zoom.hpp"
 #include "batch/size_cap.hpp"
 #include "batch/tile_cutter.hpp"
-#include "batch/workers.hpp"
 
 #include <fmt/core.h>
 
@@ -26,9 +25,9 @@ public:
   void finish() override {
     encoder_.finish();
     if (max_bytes_ && file().length() > *max_bytes_) {
-      throw Error(fmt::format("it takes {} bytes and has no quality to lower, and --max-bytes is "
+      throw Error(fmt::format("{} would take {} bytes and has no quality to lower, and --max-bytes is "
                               "{}; make it smaller, or use a lossy --format or --colours",
-                              file().length(), *max_bytes_));
+                              path(), file().length(), *max_bytes_));
     }
   }
 
@@ -46,21 +45,13 @@ public:
   void begin(const Frame& frame, std::vector<Image> /*extras*/) override {
     encoder_.begin(frame);
     cutter_.emplace(tiling_of(target_, frame.shape.size, context_.request.recipe), frame, context_,
-                    std::bind_front(&TiffPyramid::add_tiles, this));
+                    [this](const Tile& tile) { return encoder_.code_tile(tile.pixels); }, std::bind_front(&Encoder::add_tile, &encoder_));
   }
   void write(View rows) override { cutter_->write(rows); }
+  void pull(int rows, const RowReader& read) override { cutter_->pull(rows, read); }
   void finish() override { encoder_.finish(); }
 
 private:
-  void add_tiles(int level, int /*row*/, std::span<const View> tiles) {
-    std::vector<Bytes> coded(tiles.size());
-    for_each_index(tiles.size(), context_.cores,
-                   [&](std::size_t column) { coded[column] = encoder_.code_tile(tiles[column]); });
-    for (const Bytes& tile : coded) {
-      encoder_.add_tile(level, tile);
-    }
-  }
-
   Target target_;
   const Context& context_;
   Encoder encoder_;
@@ -102,10 +93,11 @@ std::size_t recipient_bytes(const Target& target, const Route& route, const Cont
   const int side = tiling.side + 2 * tiling.overlap;
   const Shape tile{{side, side}, shape.format};
   const int columns = tiling.grid(0).width;
-  return TileCutter::memory_bytes(tiling, shape.format) +
+  // A TIFF's coded tiles wait for their turn, and lossless ones may be as large as the pixels.
+  const bool holds_tiles = target.pyramid == Pyramid::tiff && !may_be_lossy(route.coding());
+  return TileCutter::memory_bytes(tiling, shape.format) * (holds_tiles ? 2 : 1) +
          std::min(context.cores, columns) *
-             (tile.bytes() + Encoder::memory_bytes(tile, route.coding(), target.encoding)) +
-         (target.pyramid == Pyramid::tiff ? columns * tile.bytes() : 0);
+             (tile.bytes() + Encoder::memory_bytes(tile, route.coding(), target.encoding));
 }
 
 void check_fits(const Target& target, Size size, const Recipe& recipe) {

@@ -35,9 +35,9 @@ public:
 
   void finish() override {
     if (file().length() == 0) {
-      throw Error(fmt::format("even at quality 1 it takes {} bytes as {}, and --max-bytes is {}; "
+      throw Error(fmt::format("{} would take {} bytes even at quality 1, and --max-bytes is {}; "
                               "make it smaller, or keep less metadata",
-                              last_bytes_, traits_of(target_.format).title, max_bytes_));
+                              path(), last_bytes_, max_bytes_));
     }
   }
 

@@ -1,12 +1,16 @@
 #include "batch/tile_cutter.hpp"
 
+#include "batch/workers.hpp"
 #include "codec/colour.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <atomic>
 
 namespace texel::batch {
 namespace {
+
+/// Pyramids that are cut at the same time divide the cores.
+std::atomic<int> cutters_at_work = 0;
 
 /// A row of tiles, and one row that waits for its partner to be halved.
 Shape held_shape(const Tiling& tiling, Size level, Format format) {
@@ -21,34 +25,47 @@ Tiling tiling_of(const Target& target, Size size, const Recipe& recipe) {
                                                                 recipe.tile_overlap.value_or(1));
 }
 
-TileCutter::TileCutter(Tiling tiling, const Frame& frame, const Context& context, TakeTiles take)
-    : tiling_(std::move(tiling)), engine_(context.engine.get()),
+TileCutter::TileCutter(Tiling tiling, const Frame& frame, const Context& context, Code code, Store store)
+    : tiling_(std::move(tiling)), engine_(context.engine.get()), cores_(context.cores),
       variant_(context.request.recipe.variant), halving_{.filter = Filter::box},
-      take_(std::move(take)) {
+      code_(std::move(code)), store_(std::move(store)) {
   if (context.request.recipe.pipelines.front().settings().linear) {
     halving_.linear = true;
     halving_.curve = curve_of(frame.colour);
   }
   for (const Size level : tiling_.levels) {
-    levels_.push_back({engine_.allocate(held_shape(tiling_, level, frame.shape.format))});
+    const Shape held = held_shape(tiling_, level, frame.shape.format);
+    levels_.push_back({engine_.allocate(held), engine_.allocate(held)});
   }
+  ++cutters_at_work;
 }
+
+TileCutter::~TileCutter() {
+ levels_.clear();
+ --cutters_at_work; }
 
 std::size_t TileCutter::memory_bytes(const Tiling& tiling, Format format) {
   std::size_t bytes = 0;
   for (const Size level : tiling.levels) {
-    bytes += held_shape(tiling, level, format).bytes();
+    bytes += 2 * held_shape(tiling, level, format).bytes();
   }
   return bytes;
 }
 
 void TileCutter::write(View rows) {
   int done = 0;
-  supply(0, rows.shape.size.height, [&](MutableView piece) {
+  pull(rows.shape.size.height, [&](MutableView piece) {
     copy_pixels(rows.rows(done, piece.shape.size.height), piece);
     done += piece.shape.size.height;
   });
+}
+
+void TileCutter::pull(int rows, const RowReader& read) {
+  supply(0, rows, read);
   if (levels_.front().end == tiling_.levels.front().height) {
+    for (std::size_t index = 0; index < levels_.size(); ++index) {
+      collect(index);
+    }
     levels_.clear();
   }
 }
@@ -57,39 +74,59 @@ void TileCutter::write(View rows) {
 void TileCutter::supply(std::size_t index, int rows, const RowReader& make) {
   Level& level = levels_.at(index);
   const auto wanted = [&] { return tiling_.tile(index, 0, level.tile_row); };
-  const auto has_tiles_left = [&] { return level.tile_row < tiling_.grid(index).height; };
   while (rows > 0) {
     const int count = std::min(rows, wanted().bottom() - level.end);
-    make(level.held.view().rows(level.end - level.first, count));
+    make(level.filling.view().rows(level.end - level.first, count));
     level.end += count;
     rows -= count;
     if (level.end < wanted().bottom()) {
       return;
     }
-    for (; has_tiles_left() && wanted().bottom() == level.end; ++level.tile_row) {
-      cut(index);
-    }
+    cut(index);
     if (index + 1 < levels_.size()) {
       halve(index);
     }
-    if (has_tiles_left()) {
+    std::swap(level.filling, level.coding);
+    if (level.tile_row < tiling_.grid(index).height) {
       const int first = std::min(wanted().y, level.end / 2 * 2);
-      const MutableView held = level.held.view();
-      std::memmove(held.data, held.row(first - level.first), (level.end - first) * held.stride);
+      copy_pixels(level.coding.view().rows(first - level.first, level.end - first),
+                  level.filling.view().rows(0, level.end - first));
       level.first = first;
     }
   }
 }
 
+/// Starts on the tiles that end at the last row held, and then waits for those before them, so that
+/// no core runs out of tiles in between.
 void TileCutter::cut(std::size_t index) {
-  const Level& level = levels_[index];
-  std::vector<View> tiles;
-  for (int column = 0; column < tiling_.grid(index).width; ++column) {
-    Rect area = tiling_.tile(index, column, level.tile_row);
-    area.y -= level.first;
-    tiles.push_back(level.held.view().region(area));
+  Level& level = levels_[index];
+  const auto [columns, rows] = tiling_.grid(index);
+  std::vector<Tile> tiles;
+  for (int& row = level.tile_row; row < rows && tiling_.tile(index, 0, row).bottom() == level.end; ++row) {
+    for (int column = 0; column < columns; ++column) {
+      Rect area = tiling_.tile(index, column, row);
+      area.y -= level.first;
+      tiles.push_back({static_cast<int>(index), column, row, level.filling.view().region(area)});
+    }
   }
-  take_(static_cast<int>(index), level.tile_row, tiles);
+  auto coded = std::async(std::launch::async, [this, tiles = std::move(tiles)] {
+    std::vector<Bytes> made(tiles.size());
+    for_each_index(tiles.size(), cores_ / cutters_at_work, [&](std::size_t at) { made[at] = code_(tiles[at]); });
+    return made;
+  });
+  collect(index);
+  level.coded = std::move(coded);
+}
+
+void TileCutter::collect(std::size_t index) {
+  if (!levels_[index].coded.valid()) {
+    return;
+  }
+  for (const Bytes& coded : levels_[index].coded.get()) {
+    if (store_) {
+      store_(static_cast<int>(index), coded);
+    }
+  }
 }
 
 /// A last row or column without a partner is averaged with itself, if the next level has room.
@@ -102,7 +139,7 @@ void TileCutter::halve(std::size_t index) {
     const Size size = halved.shape.size;
     const int top = 2 * next.end;
     const View source =
-        level.held.view().rows(top - level.first, std::min(2 * size.height, level.end - top));
+        level.filling.view().rows(top - level.first, std::min(2 * size.height, level.end - top));
     engine_.run(Pipeline(halving_).resample({0, 0, 2.0 * size.width, 2.0 * size.height}, size),
                 source, halved, {variant_});
   });

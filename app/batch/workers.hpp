@@ -20,16 +20,11 @@ inline void on_threads(std::size_t count, const std::function<void()>& work) {
   }
 }
 
-/// Calls `work` with each index below `count`. Callers at the same time divide the cores.
-inline void for_each_index(std::size_t count, int cores,
+/// Calls `work` with each index below `count`, on up to so many threads.
+inline void for_each_index(std::size_t count, int threads,
                            const std::function<void(std::size_t)>& work) {
-  static std::atomic<int> callers = 0;
-  const struct Caller {
-    int number = ++callers;
-    ~Caller() { --callers; }
-  } caller;
   std::atomic<std::size_t> taken = 0;
-  on_threads(std::min<std::size_t>(cores / caller.number, count), [&] {
+  on_threads(std::min<std::size_t>(threads, count), [&] {
     for (std::size_t index = taken++; index < count; index = taken++) {
       work(index);
     }

@@ -1,6 +1,7 @@
 #include "codec/narrowing.hpp"
 
 #include "codec/iptc.hpp"
+#include "codec/png/png.hpp"
 #include "codec/tags.hpp"
 #include "codec/xmp.hpp"
 #include "core/text.hpp"
@@ -122,15 +123,27 @@ std::string_view keyword_of(const FilePart& text) {
   return text_of(text.bytes()).substr(0, text_of(text.bytes()).find('\0'));
 }
 
-/// As IPTC or a PNG's text states it, which files of other formats cannot carry.
-std::string notice_in_parts(const Frame& frame, IptcField dataset, std::string_view keyword) {
+Bytes iptc_in(const FilePart& part) {
+  try {
+    return part.name == "text" && keyword_of(part) == "Raw profile type iptc"
+               ? parse_raw_profile(type_of(part.code), part.bytes())
+               : copy_of(part.name == "IPTC" ? part.bytes() : ByteSpan{});
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+/// As IPTC or a PNG's text states it, where that will not be carried.
+std::string notice_in_parts(const Frame& frame, FileFormat format, IptcField dataset,
+                            std::string_view keyword) {
   for (const FilePart& part : frame.parts) {
-    ByteSpan notice;
-    if (part.name == "IPTC") {
-      notice = iptc_value(part.bytes(), dataset);
-    } else if (part.code == code_of("tEXt") && keyword_of(part) == keyword) {
-      notice = part.bytes().subspan(std::min(keyword.size() + 1, part.bytes().size()));
+    if (frame.coding.format == format && narrowed_part(part, Kept::rights)) {
+      continue;
     }
+    const Bytes iptc = iptc_in(part);
+    const ByteSpan notice = part.code == code_of("tEXt") && keyword_of(part) == keyword
+                                ? part.bytes().subspan(std::min(keyword.size() + 1, part.bytes().size()))
+                                : iptc_value(iptc, dataset);
     if (!notice.empty()) {
       return utf8_or_latin1(text_of(notice));
     }
@@ -138,12 +151,12 @@ std::string notice_in_parts(const Frame& frame, IptcField dataset, std::string_v
   return {};
 }
 
-void add_notices_of_parts(const Frame& frame, std::vector<Field>& fields) {
+void add_notices_of_parts(const Frame& frame, FileFormat format, std::vector<Field>& fields) {
   for (const auto& [id, dataset, keyword] :
        {std::tuple{tag::artist, IptcField::by_line, "Author"},
         std::tuple{tag::copyright, IptcField::copyright, "Copyright"}}) {
     const auto stated = std::ranges::find(fields, id, &Field::id);
-    const std::string notice = notice_in_parts(frame, dataset, keyword);
+    const std::string notice = notice_in_parts(frame, format, dataset, keyword);
     if (!notice.empty() && (stated == fields.end() || is_blank(*stated))) {
       (stated == fields.end() ? fields.emplace_back() : *stated) =
           Field{id, TagType::text, copy_of(bytes_of(notice + '\0'))};
@@ -204,9 +217,7 @@ bool narrow_metadata(Frame& frame, Kept kept, FileFormat format) {
     // The EXIF is written anew, so that no stray bytes of the old one come along.
     const TagFile exif(frame.exif);
     std::vector<Field> fields = fields_of_exif(exif);
-    if (frame.coding.format != format) {
-      add_notices_of_parts(frame, fields);
-    }
+    add_notices_of_parts(frame, format, fields);
     has_removed |= narrow_fields(fields, kept) || !exif.linked(exif.first().link).tags.empty();
     frame.exif =
         fields.empty() ? Bytes{} : tag_file_of(std::move(fields), exif.layout().is_big_endian);

@@ -50,6 +50,19 @@ inline void fill_with_zeros(MutableView area) {
   }
 }
 
+/// Asks the cache for a row a little below `y`. The processor does not foresee the rows of a tile,
+/// which lie far apart.
+inline void prefetch_below(View rows, int y) {
+  constexpr int rows_ahead = 4;
+  constexpr std::size_t cache_line = 64;
+  const std::size_t bytes = rows.shape.row_bytes();
+  if (y + rows_ahead < rows.shape.size.height && rows.stride > std::ptrdiff_t(bytes)) {
+    for (std::size_t at = 0; at < bytes; at += cache_line) {
+      __builtin_prefetch(rows.row(y + rows_ahead) + at);
+    }
+  }
+}
+
 inline void invert_bytes(std::span<std::uint8_t> bytes) {
   for (std::uint8_t& byte : bytes) {
     byte = ~byte;

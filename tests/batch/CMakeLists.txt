@@ -6,11 +6,14 @@ texel_add_tests(batch
     memory_budget_test.cpp
     name_template_test.cpp
     output_file_test.cpp
+    output_group_test.cpp
     overlap_test.cpp
     quantity_test.cpp
     route_test.cpp
     runner_test.cpp
     sharing_test.cpp
+    size_cap_test.cpp
     threads_test.cpp
+    tile_cutter_test.cpp
     workload_test.cpp
   LIBRARIES texel_batch)

@@ -15,6 +15,11 @@ TEST(NameTemplate, FillsEveryField) {
   EXPECT_EQ(NameTemplate("{{{STEM}}}%d.{ext}").expand({"cat", "png"}), "{cat}%d.png");
 }
 
+TEST(NameTemplate, PadsAPageOnRequest) {
+  EXPECT_EQ(NameTemplate("{page}-{page:3}-{page:1}").expand({.page = 12}), "12-012-12");
+  EXPECT_THROW(NameTemplate("{page:x}"), UsageError);
+}
+
 TEST(NameTemplate, NeverExpandsAStem) {
   EXPECT_EQ(NameTemplate("{stem}.{ext}").expand({"{width}{ext}", "png"}), "{width}{ext}.png");
 }

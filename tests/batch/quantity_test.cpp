@@ -30,5 +30,13 @@ TEST(Quantity, ReadsWidths) {
   }
 }
 
+TEST(Quantity, AFileSizeCountsInThousandsUnlessItSaysOtherwise) {
+  for (const char* text : {"200k", "200 KB", "0.2M", "200000"}) {
+    EXPECT_EQ(batch::parse_file_size(text), 200'000U) << text;
+  }
+  EXPECT_EQ(batch::parse_file_size("200KiB"), 204'800U);
+  EXPECT_THROW(batch::parse_file_size("0"), UsageError);
+}
+
 } // namespace
 } // namespace texel::test

@@ -69,6 +69,28 @@ TEST_F(Threads, SixWorkersWriteWhatOneDoes) {
   EXPECT_TRUE(convert_with(6, "six") == alone);
 }
 
+TEST_F(Threads, FourCoresCutThePyramidsThatOneDoes) {
+  save_image("a.ppm", random_image({{150, 70}, {}}).view());
+  const auto pyramids_with = [](int cores, const std::string& output) {
+    batch::Request request{.inputs = {"a.ppm"}, .destination = {output, "dzi,tif"}};
+    request.recipe.makes_pyramids = true;
+    request.recipe.tile = 16;
+    request.recipe.encoding.compression = TiffCompression::lzw;
+    batch::SharedEngine engine([] { return find_device(); });
+    batch::MemoryBudget memory(90 << 20);
+    batch::run_jobs(batch::list_jobs(request).jobs, {request, memory, engine, false, 1, cores}, 1,
+                    *batch::work_alone(), [](const batch::FileResult&) {});
+    std::map<std::string, std::string> files;
+    for (const std::string& name : files_below(output)) {
+      files[name] = file_text(std::filesystem::path(output) / name);
+    }
+    return files;
+  };
+  const auto alone = pyramids_with(1, "one");
+  EXPECT_EQ(alone.size(), 2U + 50 + 15 + 6 + 2 + 5);
+  EXPECT_TRUE(pyramids_with(4, "four") == alone);
+}
+
 TEST_F(Threads, ADeviceWithItsOwnMemoryKeepsDecodedJpegsThere) {
   std::filesystem::create_directory("in");
   save_image("logo.png", random_image({{12, 8}, {2}}).view());

@@ -11,14 +11,18 @@ texel_add_tests(cli
     in_place_test.cpp
     layers_test.cpp
     limits_test.cpp
+    location_test.cpp
     meaning_test.cpp
     metadata_test.cpp
     nothing_lost_test.cpp
+    pages_test.cpp
     parts_test.cpp
     pixels_test.cpp
     program.cpp
+    pyramid_test.cpp
     safety_test.cpp
     samples.cpp
+    site_test.cpp
     surroundings_test.cpp
     ${PROJECT_SOURCE_DIR}/app/codec/boxes.cpp
   LIBRARIES texel_codec nlohmann_json::nlohmann_json PkgConfig::cli_test_libraries)
@@ -32,5 +36,6 @@ set_tests_properties(cli cli_second_half PROPERTIES COST 90)
 add_dependencies(test_cli texel_cli)
 target_compile_definitions(test_cli PRIVATE TEXEL_PROGRAM_FOLDER="$<TARGET_FILE_DIR:texel_cli>")
 target_compile_definitions(test_cli PRIVATE
+  TEXEL_MANUAL="${PROJECT_SOURCE_DIR}/docs"
   TEXEL_SAMPLE_PHOTO="${PROJECT_SOURCE_DIR}/images/scene.jpg"
   TEXEL_MPIEXEC="$<$<TARGET_EXISTS:texel_mpi>:${MPIEXEC_EXECUTABLE}>")

@@ -25,6 +25,12 @@ TEST_F(Commands, HelpHasExamplesAndEveryOperation) {
   }
 }
 
+TEST_F(Commands, TheFirstScreenOfHelpServesANewcomer) {
+  EXPECT_THAT(shell("texel convert --help | head -n 24").out,
+              testing::AllOf(HasSubstr("Examples"), HasSubstr("  --resize"), HasSubstr("  --format"),
+                             HasSubstr("  --dry-run"), testing::Not(HasSubstr("--layout"))));
+}
+
 TEST_F(Commands, AProfileSaysWhichDeviceWasTakenAndWhy) {
   save("a.png", scene({4, 4}));
   const auto profile_with = [](const std::string& device) {
@@ -55,6 +61,22 @@ TEST_F(Commands, AWrongLineExitsWith2AndSaysWhatIsRight) {
       {"--memory lots", "512M"},
       {"-j 0", "--jobs"},
       {"--overwrite --skip-existing", "one of"},
+      {"--update --overwrite", "one of"},
+      {"--keep-metadata rights", "--keep-metadata=rights"},
+      {"--keep-metadata=", "--keep-metadata=rights"},
+      {"--keep-metadata=gps", "no-location"},
+      {"--keep-metadata=rights --keep-metadata", "twice"},
+      {"--format webp,", "format"},
+      {"--format webp,jpg --name '{stem}'", "{ext}"},
+      {"--format webp,jpg -o b.webp", "several formats"},
+      {"--format dzi -o -", "one image"},
+      {"--max-bytes small", "200k"},
+      {"--colours 1", "2 to 256"},
+      {"--colours 16 --format jpg", "PNG and GIF"},
+      {"--pyramid --format png", "TIFF"},
+      {"--pyramid --tile 100", "multiple of 16"},
+      {"--tile-format png", "dzi"},
+      {"--format dzi --max-bytes 1M", "--quality"},
       {"--overwrite=no", "overwrite"},
       {"--in-place -o ''", "empty"},
       {"--json -o -", "stdout"},

@@ -51,6 +51,7 @@ public:
       start();
     }
     for (int y = 0; y < rows.shape.size.height; ++y) {
+      prefetch_below(rows, y);
       auto* row = const_cast<JSAMPROW>(samples_of(rows, y).data());
       jpeg_write_scanlines(&info_, &row, 1);
     }

@@ -5,6 +5,7 @@
 #include "codec/palette.hpp"
 #include "codec/parts.hpp"
 #include "codec/png/chunks.hpp"
+#include "codec/png/png.hpp"
 #include "platform/text.hpp"
 
 #include <fmt/core.h>
@@ -51,22 +52,6 @@ Bytes parse_xmp_chunk(ByteSpan data) {
   const ByteSpan text =
       after_terminator(after_terminator(data.subspan(png_xmp_keyword.size() + 2)));
   return flags[0] != 0 ? inflate_metadata(text) : copy_of(text);
-}
-
-/// ImageMagick, GIMP and Exiv2 store EXIF and XMP as text: a name, a length and hexadecimal digits.
-Bytes parse_raw_profile(const std::string& type, ByteSpan data) {
-  const ByteSpan rest = after_terminator(data);
-  const Bytes text =
-      type == "zTXt" ? inflate_metadata(slice(rest, 1, rest.size() - 1)) : copy_of(rest);
-  std::istringstream words{std::string(text_of(text))};
-  std::string name;
-  std::size_t length = 0;
-  words >> name >> length;
-  Bytes profile;
-  for (std::array<char, 2> digits{}; profile.size() < length && words >> digits[0] >> digits[1];) {
-    std::from_chars(digits.begin(), digits.end(), profile.emplace_back(), 16);
-  }
-  return profile;
 }
 
 void parse_text_chunk(const std::string& type, ByteSpan data, Frame& frame) {
@@ -174,6 +159,21 @@ void append_palette(Bytes& file, const Palette& palette) {
 }
 
 } // namespace
+
+Bytes parse_raw_profile(const std::string& type, ByteSpan data) {
+  const ByteSpan rest = after_terminator(data);
+  const Bytes text =
+      type == "zTXt" ? inflate_metadata(slice(rest, 1, rest.size() - 1)) : copy_of(rest);
+  std::istringstream words{std::string(text_of(text))};
+  std::string name;
+  std::size_t length = 0;
+  words >> name >> length;
+  Bytes profile;
+  for (std::array<char, 2> digits{}; profile.size() < length && words >> digits[0] >> digits[1];) {
+    std::from_chars(digits.begin(), digits.end(), profile.emplace_back(), 16);
+  }
+  return profile;
+}
 
 void read_png_metadata(const Source& source, const std::vector<PngChunk>& chunks, Reader& reader) {
   Frame& frame = reader.frame;

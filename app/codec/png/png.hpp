@@ -15,4 +15,8 @@ std::unique_ptr<Reader> open_png_pixels(const Source& source, bool with_alpha);
 std::unique_ptr<Reader> open_png_animation(const Source& source,
                                            const std::vector<PngChunk>& chunks);
 
+/// ImageMagick, GIMP and Exiv2 store EXIF, XMP and IPTC as text: a name, a length and hexadecimal
+/// digits. `data` is that of a chunk of this type.
+Bytes parse_raw_profile(const std::string& type, ByteSpan data);
+
 } // namespace texel

@@ -73,6 +73,7 @@ TiffPageWriter::TiffPageWriter(TiffFile& file, const Frame& frame, const EncodeO
 
 void TiffPageWriter::write(View rows, int first_row) {
   for (int y = 0; y < rows.shape.size.height; ++y) {
+    prefetch_below(rows, y);
     store(with_extras(rows.rows(y, 1), first_row + y));
     file_.check(TIFFWriteScanline(file_.get(), stored_.data(), first_row + y, 0) > 0);
   }
