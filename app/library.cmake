@@ -63,6 +63,7 @@ add_library(texel
   plan/memory.cpp
   plan/pass.cpp
   plan/program.cpp
+  plan/strip_halving.cpp
   plan/strip_launches.cpp
   plan/strip_rows.cpp
   plan/strip_separable.cpp

@@ -71,7 +71,7 @@ void add(const Dispatch& dispatch, const family::Remap& remap) {
 }
 
 void add(const Dispatch& dispatch, const family::Resample& resample) {
-  add_resample(dispatch, resample);
+  only_halves(dispatch, resample) ? add_halving(dispatch) : add_resample(dispatch, resample);
 }
 
 void add(const Dispatch& dispatch, const family::Symmetric& symmetric) {

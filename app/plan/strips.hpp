@@ -23,6 +23,8 @@ Size even_tiles(const Dispatch& dispatch, int widest, int lowest);
 /// Whether the step is a box whose sums are whole numbers that a float holds.
 bool sums_exactly(const Step& step);
 
+bool only_halves(const Dispatch& dispatch, const family::Resample& resample);
+void add_halving(const Dispatch& dispatch);
 void add_resample(const Dispatch& dispatch, const family::Resample& resample);
 void add_symmetric(const Dispatch& dispatch, int radius);
 void add_stencil(const Dispatch& dispatch, Size radius);

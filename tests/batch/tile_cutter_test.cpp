@@ -67,7 +67,8 @@ TEST(TileCutter, EachLevelIsTheMeanOfFourPixelsOfTheOneBefore) {
                                          : Tiling::of_deep_zoom(size, side, up_to(5) - 1);
     SCOPED_TRACE(to_string(size) + " in tiles of " + std::to_string(side));
     const auto levels = levels_of(image.view(), tiling, {request, memory, engine}, random);
-    ASSERT_TRUE(std::equal(image.view().data, image.view().row(size.height), levels[0].view().data));
+    ASSERT_TRUE(
+        std::equal(image.view().data, image.view().row(size.height), levels[0].view().data));
     for (std::size_t level = 1; level < levels.size(); ++level) {
       const View larger = levels[level - 1].view();
       const auto [width, height] = tiling.levels[level];
@@ -79,6 +80,27 @@ TEST(TileCutter, EachLevelIsTheMeanOfFourPixelsOfTheOneBefore) {
         ASSERT_NEAR(level_at(levels[level].view(), x / 2, y / 2), sum / 4.0, 0.5);
       }
     }
+  }
+}
+
+TEST(TileCutter, HalvingRgbGivesWhatTheGeneralFilterDoes) {
+  const Engine engine;
+  std::mt19937 random(16);
+  for (int trial = 0; trial < 40; ++trial) {
+    const auto below = [&](int end) { return static_cast<int>(random() % end); };
+    const Rect half{below(3), below(3), 1 + below(60), 1 + below(40)};
+    Image image({{half.x + 2 * half.width - below(2), half.y + 2 * half.height - below(2)}, {}});
+    std::ranges::generate_n(image.view().data, image.shape().bytes(),
+                            [&] { return static_cast<std::byte>(random()); });
+    const Pipeline halving =
+        Pipeline()
+            .filter(Filter::box)
+            .resample({1.0 * half.x, 1.0 * half.y, 2.0 * half.width, 2.0 * half.height},
+                      half.size());
+    const Image general = engine.run(halving, image.view(), {{.layout = Layout::planar}});
+    EXPECT_EQ(
+        engine.difference(engine.run(halving, image.view()).view(), general.view()).largest_error,
+        0);
   }
 }
 

@@ -26,6 +26,7 @@ struct Expected {
 const std::vector<Expected> kernels = [] {
   using enum Schedule;
   return std::vector<Expected>{{"--resize 50%", strip, "strip/resample_axis"},
+                               {"--resample 0,0,8,8,4,4 --filter box", strip, "strip/halve"},
                                {"--resize 130%", strip, "strip/enlarge"},
                                {"--sharpen 1", strip, "strip/symmetric_line"},
                                {"--box 27", strip, "strip/running_line"},
