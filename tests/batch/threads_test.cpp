@@ -36,8 +36,8 @@ std::map<std::string, std::string> convert_with(int workers, const std::string& 
   batch::SharedEngine engine([&] { return device; });
   batch::MemoryBudget memory(90 << 20);
   const batch::Context context{request, memory, engine, true};
-  const auto measure = [&](const batch::Job& job) {
-    return batch::measure_trims(job, 0, context, {});
+  const auto measure = [&](const batch::Job& job, int frame) {
+    return batch::measure_trims(job, frame, context, {});
   };
   std::map<std::string, std::string> files;
   batch::run_jobs(batch::list_jobs(request, measure, workers).jobs, context, workers,
@@ -67,6 +67,28 @@ TEST_F(Threads, SixWorkersWriteWhatOneDoes) {
   const auto alone = convert_with(1, "one");
   EXPECT_EQ(alone.size(), 26U);
   EXPECT_TRUE(convert_with(6, "six") == alone);
+}
+
+TEST_F(Threads, FourCoresCutThePyramidsThatOneDoes) {
+  save_image("a.ppm", random_image({{150, 70}, {}}).view());
+  const auto pyramids_with = [](int cores, const std::string& output) {
+    batch::Request request{.inputs = {"a.ppm"}, .destination = {output, "dzi,tif"}};
+    request.recipe.makes_pyramids = true;
+    request.recipe.tile = 16;
+    request.recipe.encoding.compression = TiffCompression::lzw;
+    batch::SharedEngine engine([] { return find_device(); });
+    batch::MemoryBudget memory(90 << 20);
+    batch::run_jobs(batch::list_jobs(request).jobs, {request, memory, engine, false, 1, cores}, 1,
+                    *batch::work_alone(), [](const batch::FileResult&) {});
+    std::map<std::string, std::string> files;
+    for (const std::string& name : files_below(output)) {
+      files[name] = file_text(std::filesystem::path(output) / name);
+    }
+    return files;
+  };
+  const auto alone = pyramids_with(1, "one");
+  EXPECT_EQ(alone.size(), 2U + 50 + 15 + 6 + 2 + 5);
+  EXPECT_TRUE(pyramids_with(4, "four") == alone);
 }
 
 TEST_F(Threads, ADeviceWithItsOwnMemoryKeepsDecodedJpegsThere) {
