@@ -29,6 +29,7 @@ add_library(texel
   compute/statistics.cpp
   compute/stream.cpp
   compute/tuning_cache.cpp
+  compute/workshop.cpp
   core/image.cpp
   core/light.cpp
   core/placement.cpp

@@ -6,6 +6,7 @@ add_executable(texel_cli
   commands.cpp
   compare.cpp
   compare_options.cpp
+  compare_saved.cpp
   completion.cpp
   convert.cpp
   convert_insight.cpp

@@ -1,10 +1,15 @@
 #include "batch/layers.hpp"
 #include "cli/commands.hpp"
 #include "cli/compare_options.hpp"
+#include "cli/compare_saved.hpp"
 #include "cli/input.hpp"
 #include "cli/kernel_source.hpp"
 #include "cli/output.hpp"
+#include "cli/progress.hpp"
+#include "cli/shared_options.hpp"
+#include "compare/contest.hpp"
 #include "compare/formats.hpp"
+#include "compare/program/race.hpp"
 #include "compare/tune.hpp"
 #include "core/text.hpp"
 #include "platform/files.hpp"
@@ -21,7 +26,8 @@ namespace {
 
 bool prints_to_stdout(const CompareOutput& output) { return output.path == standard_stream; }
 
-void check_compare_outputs(const CompareArguments& arguments, const Pipeline& pipeline) {
+void check_compare_outputs(const CompareArguments& arguments, const Pipeline& pipeline,
+                           const std::optional<compare::ProgramRequest>& program) {
   if (std::ranges::count_if(arguments.outputs, prints_to_stdout) > 1) {
     throw UsageError("only one of --json, --csv and --report can go to stdout");
   }
@@ -30,6 +36,11 @@ void check_compare_outputs(const CompareArguments& arguments, const Pipeline& pi
   }
   std::vector<std::string> kept = files_read_by(pipeline);
   kept.insert(kept.end(), arguments.inputs.begin(), arguments.inputs.end());
+  if (program) {
+    for (const compare::ProgramFile& file : program->files) {
+      kept.append_range(file.files_read);
+    }
+  }
   for (const CompareOutput& output : arguments.outputs) {
     report::check_destination(output.option, output.path, kept);
     kept.push_back(output.path);
@@ -55,6 +66,26 @@ std::vector<Device> devices_to_compare(std::vector<std::string> selectors) {
   return devices;
 }
 
+/// The user's operations, once for each combination of defines.
+std::vector<compare::Subject> own_subjects(const CompareArguments& arguments, Format format) {
+  std::vector<compare::Subject> subjects;
+  batch::Layers layers(arguments.load);
+  for (const compare::Defines& defines : combinations_of(arguments.macros)) {
+    std::vector<std::string> words;
+    for (const auto& [name, value] : defines) {
+      words.insert(words.end(), {"--define", name + "=" + value});
+    }
+    words.append_range(arguments.pipeline_words);
+    compare::Subject& subject =
+        subjects.emplace_back(compare::own_subject(layers.parse(words), format));
+    subject.defines = defines;
+    if (const compare::Defines swept = swept_part(defines, arguments.macros); !swept.empty()) {
+      subject.name += " " + to_string(swept);
+    }
+  }
+  return subjects;
+}
+
 compare::Experiment make_experiment(const CompareArguments& arguments, const Pipeline& pipeline,
                                     std::optional<View> input) {
   compare::Experiment experiment = arguments.experiment;
@@ -62,11 +93,19 @@ compare::Experiment make_experiment(const CompareArguments& arguments, const Pip
   for (const CompareOutput& output : arguments.outputs) {
     experiment.sweeps = experiment.sweeps || output.format == compare::to_page;
   }
-  const Format own = input ? input->shape.format : Format{};
+  if (!arguments.programs.empty()) {
+    return experiment;
+  }
+  for (const std::string& group : arguments.work_groups) {
+    experiment.matrix.work_groups.push_back(
+        parse_size_option("--work-groups", group, 1, largest_side));
+  }
+  // In RGBA an image and a buffer hold the same bytes. Tuning is mostly for photographs.
+  const Format own = input ? input->shape.format : Format{.channels = experiment.tunes ? 3 : 4};
   const Format format{arguments.channels.value_or(own.channels),
                       arguments.depth.value_or(own.depth)};
   if (!pipeline.empty()) {
-    experiment.subjects = {compare::own_subject(pipeline, format)};
+    experiment.subjects = own_subjects(arguments, format);
   } else if (experiment.tunes) {
     const bool is_format_given = input || arguments.channels;
     // Photographs, the planes that a JPEG is scaled in, and graphics.
@@ -78,6 +117,7 @@ compare::Experiment make_experiment(const CompareArguments& arguments, const Pip
     experiment.matrix = compare::narrowed_for_tuning(experiment.matrix);
   } else {
     experiment.subjects = compare::standard_subjects(pipeline, format);
+    experiment.matrix.is_brief = !arguments.names_variants;
   }
   return experiment;
 }
@@ -123,17 +163,43 @@ std::string repeating_command(const CompareArguments& arguments) {
   return command;
 }
 
+/// Whatever else is printed, and wherever to, a kernel that failed is named on stderr.
+void print_kernel_failures(const compare::DeviceResults& results) {
+  std::vector<std::string> messages;
+  for (const compare::Study& study : results.studies) {
+    study.for_each([&messages](const compare::Measurement& measurement, bool /*is_sweep*/) {
+      for (const compare::Skipped& skipped : measurement.skipped) {
+        if (skipped.failed && !skipped.kernel.name.empty()) {
+          compare::add_once(messages, skipped.kernel.file + ": kernel " + skipped.kernel.label +
+                                          ": " + skipped.reason);
+        }
+      }
+    });
+  }
+  std::ranges::for_each(messages, print_error);
+}
+
 Exit run_compare(const CompareArguments& arguments) {
+  if (names_saved_runs(arguments)) {
+    show_saved_runs(arguments);
+    return Exit::done;
+  }
   const Pipeline pipeline = batch::Layers(arguments.load).parse(arguments.pipeline_words);
-  check_compare_outputs(arguments, pipeline);
+  const std::optional<compare::ProgramRequest> program = program_request(arguments, pipeline);
+  check_compare_outputs(arguments, pipeline, program);
+  std::optional<LoadedImage> loaded; // Read once, since it may come from a pipe.
+  if (!arguments.inputs.empty()) {
+    loaded = load_input(arguments.inputs.front(), arguments.load);
+  }
+  const auto supervised = program ? std::make_optional<Supervised>() : std::nullopt;
   exit_on_interrupt([] {});
   const std::vector<Device> devices = devices_to_compare(arguments.devices);
 
   compare::Comparison comparison{repeating_command(arguments)};
   Image input;
-  if (!arguments.inputs.empty()) {
+  if (loaded) {
     comparison.input = arguments.inputs.front();
-    input = upright_pixels(Engine(devices.front()), load_input(comparison.input, arguments.load));
+    input = upright_pixels(Engine(devices.front()), *std::move(loaded));
   }
   const compare::Experiment experiment =
       make_experiment(arguments, pipeline,
@@ -154,7 +220,16 @@ Exit run_compare(const CompareArguments& arguments) {
   int wrong = 0;
   for (const Device& device : devices) {
     announce("measuring " + device.name);
-    comparison.devices.push_back(compare::run_experiment(Engine(device), experiment, announce));
+    StepProgress bar;
+    const compare::Announcer advance = [&](const compare::Progress& progress) {
+      if (!arguments.quiet) {
+        bar.show(progress.step, progress.done);
+      }
+    };
+    const Engine engine(device);
+    comparison.devices.push_back(
+        program ? race_programs(engine, experiment, *program, *supervised, advance)
+                : run_experiment(engine, experiment, advance));
     wrong += comparison.devices.back().wrong_count();
   }
 
@@ -165,6 +240,7 @@ Exit run_compare(const CompareArguments& arguments) {
     report::save_text(output.path, output.format(comparison));
   }
   for (const compare::DeviceResults& results : comparison.devices) {
+    print_kernel_failures(results);
     if (!results.tuned.empty()) {
       announce("saved the tuning in " + compare::save_tuning(results.device, results.tuned));
     }
@@ -181,11 +257,13 @@ Action declare_compare(Options& options) {
 } // namespace
 
 Subcommand compare_command() {
-  return {"compare", "[INPUT] [OPERATION...] [OPTION...]",
+  return {"compare", "[INPUT | RUN.json...] [OPERATION...] [OPTION...]",
           "Time image objects against buffers, and say which to use on this device",
           "texel compare --report report.html\n"
           "texel compare photo.jpg --blur 3 --sizes 512x512,2000x1500 --json blur.json\n"
           "texel compare --kernel my.cl --layout image,buffer-rgba\n"
+          "texel compare --program mine.cl --arg gain=1.5 -D TILE=8,16\n"
+          "texel compare laptop.json server.json --report both.html\n"
           "texel compare --rotate 30 --layout image --sampling sampler --show-source\n"
           "texel compare --tune\n",
           declare_compare};

@@ -6,14 +6,26 @@ add_library(texel_compare STATIC
   conclusions.cpp
   contest.cpp
   data.cpp
+  defines.cpp
   experiment.cpp
   figures.cpp
   findings.cpp
   measure.cpp
   page.cpp
+  program/agreement.cpp
+  program/binding.cpp
+  program/element.cpp
+  program/entrants.cpp
+  program/heat.cpp
+  program/race.cpp
+  program/range.cpp
+  program/source.cpp
   results.cpp
+  saved_runs.cpp
+  side_by_side.cpp
   subjects.cpp
   tables.cpp
+  terms.cpp
   text.cpp
   timing.cpp
   tune.cpp)

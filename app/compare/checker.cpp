@@ -22,9 +22,6 @@ double error_at(const Picture& exact, int x, int y, const Pixel& actual) {
   return in_8_bit_levels(reference::error_of(exact.at(x, y), actual, format), format.depth);
 }
 
-/// Two results that are exactly one level apart differ by a little more in doubles.
-bool is_within(double error, double allowed) { return error <= allowed * (1 + 1e-9); }
-
 struct Errors {
   double largest = 0;
   double mean = 0;
@@ -55,12 +52,12 @@ Picture expected_of(const Engine& engine, const Pipeline& pipeline, View source)
              : Picture(engine.run(pipeline, source, {plain_variant}).view());
 }
 
-/// Black to blue for what rounding explains, amber for more, and red beyond the bound.
+/// Black to grey for what rounding explains, white for more, and red beyond the bound.
 Pixel colour_of_error(double error, double allowed) {
   if (!is_within(error, allowed)) {
     return {1, 0.1, 0.1, 1};
   }
-  return error > 0.501 ? Pixel{1, 0.75, 0, 1} : Pixel{0, 0.9 * error, 1.6 * error, 1};
+  return error > 0.501 ? Pixel{0.95, 0.95, 0.95, 1} : Pixel{error, error, error, 1};
 }
 
 Rect square_around(int x, int y, Size image) {
@@ -113,23 +110,30 @@ Accuracy Checker::check(const Variant& variant, View result) const {
 double Checker::max_error(View result) const { return errors_of(exact_, result).largest; }
 
 Detail Checker::detail(View result, const Accuracy& accuracy) const {
-  Rect area = square_around(exact_.width() / 2, exact_.height() / 2, exact_.shape.size);
-  if (!accuracy.correct) {
-    const Errors errors = errors_of(exact_, result);
-    area = square_around(errors.worst_x, errors.worst_y, exact_.shape.size);
-  }
-  Picture output(result.region(area));
+  const Errors errors = accuracy.correct
+                            ? Errors{.worst_x = exact_.width() / 2, .worst_y = exact_.height() / 2}
+                            : errors_of(exact_, result);
+  const auto output_at = [&result](int x, int y) {
+    return Picture(result.region({x, y, 1, 1})).at(0, 0);
+  };
+  return detail_around(
+      errors.worst_x, errors.worst_y, exact_.shape.size, accuracy.allowed_error,
+      [&](int x, int y) { return error_at(exact_, x, y, output_at(x, y)); }, output_at);
+}
+
+Detail detail_around(int x, int y, Size size, double allowed, const ErrorAt& error_at,
+                     const std::function<Pixel(int x, int y)>& output_at) {
+  const Rect area = square_around(x, y, size);
+  Picture output({area.size(), {.channels = 4}});
   Picture map({area.size(), {}});
-  for (int y = 0; y < area.height; ++y) {
-    for (int x = 0; x < area.width; ++x) {
-      const double error = error_at(exact_, area.x + x, area.y + y, output.at(x, y));
-      map.at(x, y) = colour_of_error(error, accuracy.allowed_error);
-      for (double& value : output.at(x, y)) {
+  for (int row = 0; row < area.height; ++row) {
+    for (int column = 0; column < area.width; ++column) {
+      map.at(column, row) = colour_of_error(error_at(area.x + column, area.y + row), allowed);
+      for (double& value : output.at(column, row) = output_at(area.x + column, area.y + row)) {
         value = std::isnan(value) ? 0 : value;
       }
     }
   }
-  output.shape.format = {output.shape.format.channels};
   return {area, reference::to_image(output), reference::to_image(map)};
 }
 

@@ -40,6 +40,16 @@ private:
   double stepwise_mean_error_ = 0; ///< What rounding after each operation alone would cost.
 };
 
+/// How far a result is from what it should be, in 8-bit levels.
+using ErrorAt = std::function<double(int x, int y)>;
+
+/// The square of a result around a pixel, and a map of its errors.
+Detail detail_around(int x, int y, Size size, double allowed, const ErrorAt& error_at,
+                     const std::function<reference::Pixel(int x, int y)>& output_at);
+
+/// Two results that are exactly one level apart differ by a little more in floating point.
+inline bool is_within(double error, double allowed) { return error <= allowed * (1 + 1e-9); }
+
 /// Overwrites an image, so that a pixel that nothing then writes is wrong.
 void spoil(Image& image);
 

@@ -13,6 +13,7 @@ struct Pair {
 
   Summary first_ms() const { return first.timing.*time; }
   Summary second_ms() const { return second.timing.*time; }
+  Result result() const { return judge(first_ms(), second_ms()); }
 };
 
 struct Finding {
@@ -20,14 +21,19 @@ struct Finding {
   std::string title;
   std::string text;
   std::vector<Pair> pairs{};
+
+  std::string sentence() const { return title + ": " + text; }
 };
 
 /// It refers to the results that it was drawn from.
 struct Conclusions {
-  std::string headline;
-  std::string verdict;
-  std::vector<std::string> warnings; ///< What makes the figures less than they seem.
-  std::vector<Finding> findings;     ///< Only those that something was measured for.
+  /// For programs: "image", "buffer", "depends", "tie" or "too noisy"; empty without both kinds.
+  std::string answer{};
+  std::string headline{};
+  /// The first holds the pairs that the answer rests on, if there is an answer.
+  std::vector<Finding> verdict{};
+  std::vector<std::string> warnings{}; ///< What makes the figures less than they seem.
+  std::vector<Finding> findings{};     ///< Only those that something was measured for.
 };
 
 Conclusions conclude(const DeviceResults& results);

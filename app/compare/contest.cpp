@@ -9,11 +9,12 @@ namespace texel::compare {
 void Contest::add(const std::string& operation, Summary first, Summary second) {
   add_once(operations_, operation);
   const auto [less, more] = std::minmax(first.median, second.median);
-  if (less <= 0 || is_tie(first, second)) { // Too short for the timer to tell.
-    ++ties_;
+  const Result result = judge(first, second);
+  if (result == Result::tie || result == Result::too_noisy) {
+    ++(result == Result::tie ? ties_ : noisy_);
     return;
   }
-  Side& winner = sides_.at(first.median < second.median ? 0 : 1);
+  Side& winner = sides_.at(result == Result::first_wins ? 0 : 1);
   winner.ratios.push_back(more / less);
   add_once(winner.operations, operation);
 }
@@ -21,6 +22,16 @@ void Contest::add(const std::string& operation, Summary first, Summary second) {
 std::string Contest::outcome(std::string_view unit) const {
   if (ties_ == total()) {
     return total() == 1 ? "they tie" : fmt::format("they tie in all {} {}s", total(), unit);
+  }
+  if (noisy_ == total()) {
+    return total() == 1 ? "too noisy to tell"
+                        : fmt::format("too noisy to tell in all {} {}s", total(), unit);
+  }
+  const std::string noise =
+      noisy_ == 0 ? ""
+                  : fmt::format("; {} {} too noisy to tell", noisy_, noisy_ == 1 ? "is" : "are");
+  if (wins(0) + wins(1) == 0) {
+    return fmt::format("they tie in {} of {} {}s{}", ties_, total(), unit, noise);
   }
   const auto lead_of = [](const Side& side) {
     const bool is_close = *std::min_element(side.ratios.begin(), side.ratios.end()) < 1.1;
@@ -44,7 +55,17 @@ std::string Contest::outcome(std::string_view unit) const {
   if (ties_ > 0) {
     text += ties_ == 1 ? "; 1 is a tie" : fmt::format("; {} are ties", ties_);
   }
-  return text;
+  return text + noise;
+}
+
+std::string_view to_string(Result result) {
+  constexpr std::array names = {"first", "second", "tie", "too noisy to tell"};
+  return names.at(static_cast<std::size_t>(result));
+}
+
+std::string factor_between(Summary first, Summary second) {
+  const auto [less, more] = std::minmax(first.median, second.median);
+  return range_of({more / less}, more < 1.1 * less ? 2 : 1);
 }
 
 std::string range_of(const std::vector<double>& values, int decimals) {

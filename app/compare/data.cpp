@@ -24,7 +24,7 @@ Json place_json(const Device& device, const Study& study, const Measurement& mea
   json["device"] = device.name;
   json["device_index"] = device.index;
   json["operation"] = study.name;
-  json["arguments"] = to_string(study.pipeline);
+  json["arguments"] = study.arguments;
   json["width"] = measurement.source.size.width;
   json["height"] = measurement.source.size.height;
   json["format"] = to_string(measurement.source.format);
@@ -39,7 +39,28 @@ Json with_variant(Json json, const Variant& variant) {
   return json;
 }
 
-Json row_json(const Json& place, const Measurement& measurement, const Row& row) {
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json defines_json(const Defines& defines) {
+  Json json = Json::object();
+  for (const auto& [name, value] : defines) {
+    json[name] = value;
+  }
+  return json;
+}
+
+Json with_kernel(Json json, const Study& study, const OwnKernel& kernel) {
+  json["kernel"] = text_or_null(kernel.name);
+  json["program"] = text_or_null(kernel.file);
+  json["label"] = text_or_null(kernel.label);
+  json["memory"] = text_or_null(kernel.memory);
+  json["defines"] = defines_json(study.is_program ? kernel.defines : study.defines);
+  return json;
+}
+
+// New fields go last, where they move no column of the CSV.
+Json row_json(const Json& place, const Study& study, const Measurement& measurement,
+              const Row& row) {
   Json json = with_variant(place, row.variant);
   const Timing& timing = row.timing;
   json["correct"] = row.accuracy.correct;
@@ -71,7 +92,17 @@ Json row_json(const Json& place, const Measurement& measurement, const Row& row)
   json["repeats"] = timing.repeats;
   json["sampler_interpolates"] = row.sampler_interpolates;
   json["clocks_disagree"] = timing.clocks_disagree;
-  return json;
+  json["too_noisy"] = row.too_noisy;
+  for (const auto& [name, time] :
+       {std::pair<std::string, Summary>{"kernel", timing.kernel}, {"total", timing.device}}) {
+    json[name + "_low_ms"] = to_six_places(time.interval().low);
+    json[name + "_high_ms"] = to_six_places(time.interval().high);
+  }
+  json["result_width"] = measurement.result.size.width;
+  json["result_height"] = measurement.result.size.height;
+  json["reference"] = study.reference;
+  json["disagreement"] = text_or_null(row.disagreement);
+  return with_kernel(std::move(json), study, row.kernel);
 }
 
 Json baseline_json(Json json, const Baseline& baseline) {
@@ -87,16 +118,17 @@ Json baseline_json(Json json, const Baseline& baseline) {
 Json finding_json(const Finding& finding) {
   Json json;
   json["topic"] = finding.topic;
-  json["text"] = finding.title + ": " + finding.text;
+  json["text"] = finding.sentence();
   json["pairs"] = Json::array();
   for (const Pair& pair : finding.pairs) {
     Json& entry = json["pairs"].emplace_back();
     entry["operation"] = pair.operation;
-    entry["first"] = label_of(pair.first.variant);
-    entry["second"] = label_of(pair.second.variant);
+    entry["first"] = label_of(pair.first);
+    entry["second"] = label_of(pair.second);
     entry["first_ms"] = to_six_places(pair.first_ms().median);
     entry["second_ms"] = to_six_places(pair.second_ms().median);
-    entry["tie"] = is_tie(pair.first_ms(), pair.second_ms());
+    entry["tie"] = pair.result() == Result::tie;
+    entry["too_noisy"] = pair.result() == Result::too_noisy;
   }
   return json;
 }
@@ -109,9 +141,19 @@ Json device_summary(const DeviceResults& results) {
   json["index"] = device.index;
   json["platform"] = device.platform;
   json["driver"] = device.driver;
+  json["has_images"] = device.has_images;
   json["emulates_images"] = emulates_images(device);
   json["copy_gb_per_s"] = to_six_places(results.copy_gb_per_s());
-  json["verdict"] = conclusions.headline + " " + conclusions.verdict;
+  json["answer"] = text_or_null(conclusions.answer);
+  std::string verdict = conclusions.headline;
+  Json lines = Json::array();
+  for (const Finding& line : conclusions.verdict) {
+    verdict += " " + line.sentence();
+    lines.push_back(finding_json(line));
+  }
+  json["verdict"] = verdict;
+  json["verdict_lines"] = lines;
+  json["notes"] = results.notes;
   json["warnings"] = conclusions.warnings;
   json["findings"] = Json::array();
   for (const Finding& finding : conclusions.findings) {
@@ -124,12 +166,15 @@ Json device_summary(const DeviceResults& results) {
   return json;
 }
 
-void add_measurement(Json& json, const Json& place, const Measurement& measurement, bool is_sweep) {
+void add_measurement(Json& json, const Device& device, const Study& study,
+                     const Measurement& measurement, bool is_sweep) {
+  const Json place = place_json(device, study, measurement);
   for (const Row& row : measurement.rows) {
-    json[is_sweep ? "sweeps" : "rows"].push_back(row_json(place, measurement, row));
+    json[is_sweep ? "sweeps" : "rows"].push_back(row_json(place, study, measurement, row));
   }
   for (const Skipped& skipped : measurement.skipped) {
-    Json& entry = json["skipped"].emplace_back(with_variant(place, skipped.variant));
+    Json& entry = json["skipped"].emplace_back(
+        with_kernel(with_variant(place, skipped.variant), study, skipped.kernel));
     entry["reason"] = skipped.reason;
     entry["failed"] = skipped.failed;
   }
@@ -140,8 +185,9 @@ void add_measurement(Json& json, const Json& place, const Measurement& measureme
 
 Json comparison_json(const Comparison& comparison) {
   Json json;
+  json["format_version"] = json_format_version;
   json["command"] = comparison.command;
-  json["input"] = comparison.input.empty() ? Json() : Json(comparison.input);
+  json["input"] = text_or_null(comparison.input);
   json["device"] = device_summary(comparison.devices.front());
   for (const char* list : {"devices", "rows", "skipped", "baselines", "sweeps"}) {
     json[list] = Json::array();
@@ -150,8 +196,7 @@ Json comparison_json(const Comparison& comparison) {
     json["devices"].push_back(device_summary(results));
     for (const Study& study : results.studies) {
       study.for_each([&](const Measurement& measurement, bool is_sweep) {
-        add_measurement(json, place_json(results.device, study, measurement), measurement,
-                        is_sweep);
+        add_measurement(json, results.device, study, measurement, is_sweep);
       });
     }
   }
@@ -163,7 +208,7 @@ std::string csv_cell(const Json& value) {
     return printable(value.get<std::string>());
   }
   const std::string text = value.dump();
-  return text == "null" ? "" : text;
+  return text == "null" || text == "{}" ? "" : text;
 }
 
 } // namespace
@@ -174,7 +219,7 @@ std::string to_json(const Comparison& comparison) {
 
 std::string to_csv(const Comparison& comparison) {
   report::Table table{{{"input"}}};
-  const Json example = row_json(place_json({}, {}, {}), {}, {});
+  const Json example = row_json(place_json({}, {}, {}), {}, {}, {});
   for (const auto& field : example.items()) {
     table.columns.push_back({field.key(), field.value().is_number()});
   }

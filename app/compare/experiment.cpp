@@ -20,22 +20,11 @@ template <typename Enum> std::vector<Enum> or_every_value(const std::vector<Enum
   return listed.empty() ? std::vector<Enum>(values.begin() + 1, values.end()) : listed;
 }
 
-Image source_for(const Engine& engine, const Experiment& experiment, Shape shape) {
-  Image generated = experiment.input ? Image() : generated_image(shape.size);
-  const View original = experiment.input.value_or(generated.view());
-  if (original.shape == shape) {
-    return Image::copy_of(original);
-  }
-  const Pipeline fitting =
-      Pipeline().to_depth(shape.format.depth).resize(shape.size).to_channels(shape.format.channels);
-  return engine.run(fitting, original);
-}
-
-/// Each variant in work-groups from square to flat.
+/// Each variant in work-groups of other shapes.
 std::vector<Variant> in_other_groups(const std::vector<Variant>& variants) {
   std::vector<Variant> swept;
   for (Variant variant : variants) {
-    for (const Size group : {Size{8, 8}, {16, 16}, {32, 8}, {64, 4}, {128, 1}}) {
+    for (const Size group : swept_groups) {
       variant.work_group = group;
       if (variant.schedule != Schedule::strip) {
         swept.push_back(variant);
@@ -47,9 +36,7 @@ std::vector<Variant> in_other_groups(const std::vector<Variant>& variants) {
 
 /// The fastest image object, the fastest buffer, and the fastest buffer that has work-groups.
 std::vector<Variant> leaders_of(const Measurement& measurement) {
-  const auto has_groups = [](const Row& row) {
-    return uses_buffer(row) && row.variant.schedule != Schedule::strip;
-  };
+  const auto has_groups = [](const Row& row) { return uses_buffer(row) && has_work_groups(row); };
   std::vector<Variant> leaders;
   for (const Row* row : {measurement.fastest(uses_image), measurement.fastest(uses_buffer),
                          measurement.fastest(has_groups)}) {
@@ -69,14 +56,17 @@ bool suits(const Pipeline& pipeline, Shape source) {
   }
 }
 
-void sweep_sizes(const Engine& engine, const Experiment& experiment, Study& study) {
+void sweep_sizes(const Engine& engine, const Experiment& experiment, const Pipeline& pipeline,
+                 Study& study) {
+  Repeats repeats = experiment.repeats;
+  repeats.patience_ms = 0; // No conclusion rests on these.
   const auto [size, format] = study.main().source;
-  for (const int divisor : {8, 4, 2}) {
+  for (const int divisor : swept_divisors) {
     const Shape shape{{size.width / divisor, size.height / divisor}, format};
-    if (suits(study.pipeline, shape)) {
+    if (suits(pipeline, shape)) {
       const Image source = source_for(engine, experiment, shape);
-      study.size_sweep.push_back(Bench(engine, study.pipeline, source.view(), experiment.repeats)
-                                     .measure(leaders_of(study.main())));
+      study.size_sweep.push_back(
+          Bench(engine, pipeline, source.view(), repeats).measure(leaders_of(study.main())));
     }
   }
 }
@@ -88,9 +78,8 @@ void sweep_groups(const Bench& bench, const std::vector<Variant>& variants, Stud
 }
 
 /// Measures the variant that `auto` takes untuned too, since a choice has to beat that.
-void measure_and_tune(const Bench& bench, std::vector<Variant> variants, Shape source, Study& study,
-                      DeviceResults& results) {
-  const Pass pass = plan_passes(study.pipeline, source).front();
+void measure_and_tune(const Bench& bench, std::vector<Variant> variants, const Pass& pass,
+                      Study& study, DeviceResults& results) {
   const Variant untuned = choose_variant(pass, {}, results.device);
   variants.push_back(untuned);
   study.measurements.push_back(bench.measure(variants));
@@ -103,6 +92,44 @@ void measure_and_tune(const Bench& bench, std::vector<Variant> variants, Shape s
     }
     results.tuned[tuning_key(pass)] = *best;
   }
+}
+
+/// One image and one buffer run in every way. The others answer one question each.
+bool is_needed(const Variant& variant, const Subject& subject) {
+  const bool is_plain = variant.schedule == Schedule::pixel;
+  switch (variant.layout) {
+  case Layout::image:
+    return is_plain || variant.sampling == Sampling::manual;
+  case Layout::buffer_rgba:
+    return variant.schedule != Schedule::strip || subject.format.channels == 4;
+  case Layout::buffer:
+    return subject.format.channels != 4;
+  case Layout::buffer_float4:
+  case Layout::planar:
+    return is_plain;
+  default:
+    return false;
+  }
+}
+
+/// Moves what a brief run does not need from `variants` to the result.
+std::vector<Skipped> leave_out(std::vector<Variant>& variants, const Subject& subject) {
+  std::vector<Skipped> left_out;
+  for (const Variant& variant : variants) {
+    if (!is_needed(variant, subject) && contradiction_in(variant).empty()) {
+      left_out.push_back({variant, "left out to save time; --layout all runs them too"});
+    }
+  }
+  std::erase_if(variants, [&](const Variant& variant) { return !is_needed(variant, subject); });
+  return left_out;
+}
+
+Study study_of(const Subject& subject) {
+  return {.name = subject.name,
+          .arguments = to_string(subject.pipeline),
+          .defines = subject.defines,
+          .reference = has_users_kernel(subject.pipeline) ? to_string(plain_variant)
+                                                          : "a double-precision reference"};
 }
 
 } // namespace
@@ -130,6 +157,17 @@ Matrix narrowed_for_tuning(Matrix matrix) {
     matrix.samplings = {Sampling::manual};
   }
   return matrix;
+}
+
+Image source_for(const Engine& engine, const Experiment& experiment, Shape shape) {
+  Image generated = experiment.input ? Image() : generated_image(shape.size);
+  const View original = experiment.input.value_or(generated.view());
+  if (original.shape == shape) {
+    return Image::copy_of(original);
+  }
+  const Pipeline fitting =
+      Pipeline().to_depth(shape.format.depth).resize(shape.size).to_channels(shape.format.channels);
+  return engine.run(fitting, original);
 }
 
 std::vector<Size> sizes_for(const Experiment& experiment, const Device& device) {
@@ -166,31 +204,44 @@ void check_experiment(const Experiment& experiment, const Device& device) {
 }
 
 DeviceResults run_experiment(const Engine& engine, const Experiment& experiment,
-                             const std::function<void(const std::string&)>& announce) {
+                             const Announcer& announce) {
   DeviceResults results{engine.device()};
   const std::vector<Size> sizes = sizes_for(experiment, engine.device());
-  const std::vector<Variant> variants = experiment.matrix.variants();
-  std::size_t started = 0;
+  const auto steps = static_cast<double>(experiment.subjects.size() * sizes.size());
+  Repeats repeats = experiment.repeats;
+  repeats.patience_ms /= steps;
+  double finished = 0;
   for (const Subject& subject : experiment.subjects) {
-    Study& study = results.studies.emplace_back(Study{subject.name, subject.pipeline});
+    std::vector<Variant> variants = experiment.matrix.variants();
+    const std::vector<Skipped> left_out =
+        experiment.matrix.is_brief ? leave_out(variants, subject) : std::vector<Skipped>();
+    Study& study = results.studies.emplace_back(study_of(subject));
     for (const Size& size : sizes) {
-      announce(fmt::format("[{}/{}] {} at {}", ++started, experiment.subjects.size() * sizes.size(),
-                           subject.name, to_string(size)));
       const bool is_main = &size == &sizes.back();
+      const bool sweeps = is_main && experiment.sweeps;
+      const auto advance = [&](double share) {
+        announce({fmt::format("{} at {}", subject.name, to_string(size)),
+                  (finished + share * (sweeps ? 0.5 : 1)) / steps});
+      };
+      advance(0);
       const Image source = source_for(engine, experiment, {size, subject.format});
-      const Bench bench(engine, subject.pipeline, source.view(), experiment.repeats);
+      const Bench bench(engine, subject.pipeline, source.view(), repeats);
       if (is_main && experiment.tunes) {
-        measure_and_tune(bench, variants, source.shape(), study, results);
+        measure_and_tune(bench, variants, plan_passes(subject.pipeline, source.shape()).front(),
+                         study, results);
       } else {
-        study.measurements.push_back(bench.measure(variants));
+        study.measurements.push_back(bench.measure(variants, advance));
       }
-      if (is_main && experiment.sweeps && experiment.matrix.work_groups.empty()) {
+      study.measurements.back().skipped.append_range(left_out);
+      advance(1);
+      if (sweeps && experiment.matrix.work_groups.empty()) {
         sweep_groups(bench, leaders_of(study.main()), study);
       }
       study.measurements.back().baselines = bench.baselines();
-    }
-    if (experiment.sweeps && sizes.size() == 1) {
-      sweep_sizes(engine, experiment, study);
+      if (sweeps && sizes.size() == 1) {
+        sweep_sizes(engine, experiment, subject.pipeline, study);
+      }
+      ++finished;
     }
   }
   return results;

@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 
 namespace texel::compare {
 namespace {
@@ -23,10 +25,13 @@ bool differ_only_in_layout(const Entrant& first, const Entrant& second) {
   return moved == second.variant;
 }
 
+Storage interleaved(Storage storage) {
+  storage.kind = Storage::Kind::packed;
+  return storage;
+}
+
 bool image_and_equal_buffer(const Entrant& first, const Entrant& second) {
-  Storage as_buffer = first.storage;
-  as_buffer.kind = Storage::Kind::packed;
-  return uses_image(first.row) && as_buffer == second.storage &&
+  return uses_image(first.row) && interleaved(first.storage) == second.storage &&
          differ_only_in_layout(first, second);
 }
 
@@ -52,8 +57,8 @@ bool floats_and_levels(const Entrant& first, const Entrant& second) {
 }
 
 bool planar_and_packed(const Entrant& first, const Entrant& second) {
-  return first.storage.kind == Storage::Kind::planar && second.variant.layout == Layout::buffer &&
-         differ_only_in_layout(first, second);
+  return first.storage.kind == Storage::Kind::planar &&
+         interleaved(first.storage) == second.storage && differ_only_in_layout(first, second);
 }
 
 template <Schedule schedule> bool scheduled_and_plain(const Entrant& first, const Entrant& second) {
@@ -85,6 +90,35 @@ constexpr std::array<Question, 7> questions = {{
      scheduled_and_plain<Schedule::tile>},
     {"strip-vs-pixel", "Wide vectors against a work-item per pixel", "the strip",
      "the pixel schedule", scheduled_and_plain<Schedule::strip>},
+}};
+
+// A user's kernels may differ in anything, so these pairs are only the nearest that there are.
+
+bool float_and_integer_kernels(const Entrant& first, const Entrant& second) {
+  const auto has_floats = [](const Entrant& kernel) {
+    return kernel.variant.layout == Layout::buffer_float4;
+  };
+  return has_floats(first) && second.variant.layout == Layout::buffer_rgba &&
+         first.variant.schedule == second.variant.schedule;
+}
+
+bool local_and_direct_kernels(const Entrant& first, const Entrant& second) {
+  return first.variant.schedule == Schedule::tile && second.variant.schedule == Schedule::pixel &&
+         first.row.kernel.memory == second.row.kernel.memory;
+}
+
+bool image_and_buffer_kernels(const Entrant& first, const Entrant& second) {
+  return uses_image(first.row) && uses_buffer(second.row) &&
+         first.variant.work_group == second.variant.work_group;
+}
+
+constexpr std::array<Question, 3> program_questions = {{
+    {"image-vs-buffer", "Each image kernel against the fastest buffer kernel in its work-group",
+     "the image", "the buffer", image_and_buffer_kernels},
+    {"float4-vs-integer", "float4 against integer samples", "float4", "integer storage",
+     float_and_integer_kernels},
+    {"local-memory-vs-none", "Local memory against none", "local memory", "reading directly",
+     local_and_direct_kernels},
 }};
 
 /// Each correct row with its fastest partner.
@@ -124,7 +158,7 @@ Finding answer(const Question& question, const DeviceResults& results) {
   }
   if (contest.total() > 0) {
     finding.text = contest.outcome("pair") + ".";
-    if (finding.pairs.front().first.variant.sampling == Sampling::sampler) {
+    if (std::string_view(question.topic).starts_with("sampler")) {
       finding.text += accuracy_cost(finding.pairs);
     }
   }
@@ -189,7 +223,68 @@ Finding baseline_finding(const DeviceResults& results) {
           contest.total() > 0 ? contest.outcome("operation") + "." : ""};
 }
 
+bool is_quicker(const Row* first, const Row* second) {
+  return first->timing.kernel.median < second->timing.kernel.median;
+}
+
+/// What one choice is worth to each of a user's kernels: its fastest value against its slowest.
+Finding choice_finding(Finding finding, const DeviceResults& results,
+                       std::string (*choice)(const Row&)) {
+  for (const Study& study : results.studies) {
+    std::map<std::pair<std::string, std::string>, std::map<std::string, const Row*>> bests;
+    for (const Row& row : study.main().rows) {
+      if (row.accuracy.correct) {
+        const Row*& best = bests[{row.kernel.name, row.kernel.file}][choice(row)];
+        best = best == nullptr || is_quicker(&row, best) ? &row : best;
+      }
+    }
+    for (const auto& [kernel, by_choice] : bests) {
+      if (by_choice.size() > 1) {
+        const auto [quick, slow] = std::ranges::minmax(by_choice | std::views::values, is_quicker);
+        Contest contest(choice(*quick), choice(*slow));
+        contest.add(study.name, quick->timing.kernel, slow->timing.kernel);
+        finding.pairs.push_back({study.name, *quick, *slow});
+        finding.text += fmt::format(
+            "{}for {}, {} {} {}", finding.text.empty() ? "" : "; ", kernel.first,
+            contest.outcome(""), contest.wins(0) > 0 ? "as" : "between " + choice(*quick) + " and",
+            choice(*slow));
+      }
+    }
+  }
+  finding.text += finding.text.empty() ? "" : ".";
+  return finding;
+}
+
 } // namespace
+
+std::vector<Pair> like_for_like(const DeviceResults& results) {
+  std::vector<Pair> pairs;
+  for (const Study& study : results.studies) {
+    const Measurement& measured = study.main();
+    const auto fastest = [&measured](Storage storage, Schedule schedule) {
+      const auto fits = [&](const Row& row) {
+        return storage_of(row.variant.layout, measured.source.format) == storage &&
+               row.variant.schedule == schedule && row.variant.sampling == Sampling::manual;
+      };
+      return measured.fastest(fits, &Timing::kernel);
+    };
+    const std::size_t before = pairs.size();
+    for (const Layout layout : {Layout::image, Layout::image_float}) {
+      const Storage storage = storage_of(layout, measured.source.format);
+      for (const Schedule schedule : {Schedule::pixel, Schedule::tile}) {
+        const Row* image = fastest(storage, schedule);
+        const Row* buffer = fastest(interleaved(storage), schedule);
+        if (image != nullptr && buffer != nullptr) {
+          pairs.push_back({study.name, *image, *buffer});
+        }
+      }
+      if (pairs.size() > before) {
+        break;
+      }
+    }
+  }
+  return pairs;
+}
 
 std::vector<Finding> findings_of(const DeviceResults& results) {
   std::vector<Finding> findings;
@@ -198,8 +293,16 @@ std::vector<Finding> findings_of(const DeviceResults& results) {
       findings.push_back(std::move(finding));
     }
   };
-  for (const Question& question : questions) {
+  using Questions = std::span<const Question>;
+  for (const Question& question :
+       results.is_program() ? Questions(program_questions) : Questions(questions)) {
     keep(answer(question, results));
+  }
+  if (results.is_program()) {
+    keep(choice_finding({"defines", "The fastest -D values against the slowest"}, results,
+                        [](const Row& row) { return to_string(row.kernel.defines); }));
+    keep(choice_finding({"work-groups", "The fastest work-group against the slowest"}, results,
+                        [](const Row& row) { return to_string(row.variant.work_group); }));
   }
   keep(transfer_finding(results));
   keep(baseline_finding(results));

@@ -10,18 +10,6 @@
 namespace texel::compare {
 namespace {
 
-/// How long commands that were free to start did not.
-double idle_milliseconds(const Profile& profile) {
-  std::uint64_t idle_ns = 0;
-  std::uint64_t previous_end_ns = 0;
-  for (const Command& command : profile.commands) {
-    const std::uint64_t free_ns = std::max(command.submitted_ns, previous_end_ns);
-    idle_ns += command.start_ns - std::min(command.start_ns, free_ns);
-    previous_end_ns = command.end_ns;
-  }
-  return static_cast<double>(idle_ns) / 1e6;
-}
-
 /// Without the start that names the variant, so that variants with one reason can share a line.
 std::string bare_reason(const std::string& message) {
   const std::size_t colon = message.find(": ", message.find(" cannot run as "));
@@ -39,6 +27,35 @@ Image image_to_copy(std::size_t bytes) {
 }
 
 } // namespace
+
+double idle_milliseconds(const Profile& profile) {
+  std::uint64_t idle_ns = 0;
+  std::uint64_t previous_end_ns = 0;
+  for (const Command& command : profile.commands) {
+    const std::uint64_t free_ns = std::max(command.submitted_ns, previous_end_ns);
+    idle_ns += command.start_ns - std::min(command.start_ns, free_ns);
+    previous_end_ns = command.end_ns;
+  }
+  return static_cast<double>(idle_ns) / 1e6;
+}
+
+void time_and_rank(Measurement& measurement, std::vector<Trial> trials, std::size_t bytes,
+                   const Engine& engine, const Repeats& repeats) {
+  if (trials.empty()) {
+    return;
+  }
+  const Image original = image_to_copy(bytes);
+  Image copy = engine.run({}, original.view(), {{Layout::buffer}});
+  trials.emplace_back([&](Profile& profile) {
+    engine.run({}, original.view(), copy.view(), {{Layout::buffer}, &profile});
+  });
+  const std::vector<Timing> timings = time_in_turns(trials, repeats);
+  for (std::size_t i = 0; i < measurement.rows.size(); ++i) {
+    measurement.rows[i].timing = timings[i];
+  }
+  measurement.copy_gb_per_s = gigabytes_per_s(timings.back());
+  rank_rows(measurement.rows);
+}
 
 Bench::Bench(const Engine& engine, const Pipeline& pipeline, View source, const Repeats& repeats)
     : engine_(engine), pipeline_(pipeline), source_(source), repeats_(repeats),
@@ -62,12 +79,14 @@ Row Bench::first_run(const Variant& variant, Image& result) const {
   return row;
 }
 
-Measurement Bench::measure(const std::vector<Variant>& variants) const {
+Measurement Bench::measure(const std::vector<Variant>& variants,
+                           const std::function<void(double)>& advance) const {
   Measurement measurement{source_.shape, engine_.result_shape(pipeline_, source_)};
   std::vector<Row>& rows = measurement.rows;
   Image result(measurement.result);
   std::vector<Trial> trials;
   for (const Variant& variant : variants) {
+    advance(0.7 * (&variant - variants.data()) / std::ssize(variants));
     try {
       const Row row = first_run(variant, result);
       const auto is_same = [&row](const Row& earlier) { return earlier.variant == row.variant; };
@@ -85,21 +104,9 @@ Measurement Bench::measure(const std::vector<Variant>& variants) const {
       measurement.skipped.push_back({variant, failure.what(), true});
     }
   }
-  if (rows.empty()) {
-    return measurement;
-  }
-
-  const Image original = image_to_copy(source_.shape.bytes() + measurement.result.bytes());
-  Image copy = engine_.run({}, original.view(), {{Layout::buffer}});
-  trials.emplace_back([&](Profile& profile) {
-    engine_.run({}, original.view(), copy.view(), {{Layout::buffer}, &profile});
-  });
-  const std::vector<Timing> timings = time_in_turns(trials, repeats_);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    rows[i].timing = timings[i];
-  }
-  measurement.copy_gb_per_s = gigabytes_per_s(timings.back());
-  rank_rows(rows);
+  advance(0.7);
+  time_and_rank(measurement, std::move(trials), source_.shape.bytes() + measurement.result.bytes(),
+                engine_, repeats_);
   return measurement;
 }
 

@@ -17,7 +17,8 @@ double gigabytes_per_s(const Timing& timing) {
 }
 
 double Measurement::megapixels() const {
-  return static_cast<double>(std::max(source.size.pixels(), result.size.pixels())) / 1e6;
+  return saved_megapixels.value_or(
+      static_cast<double>(std::max(source.size.pixels(), result.size.pixels())) / 1e6);
 }
 
 double Measurement::megapixels_per_s(const Row& row) const {
@@ -80,9 +81,12 @@ void rank_rows(std::vector<Row>& rows) {
   });
   std::size_t leader = 0;
   for (std::size_t i = 0; i < rows.size() && rows[i].accuracy.correct; ++i) {
-    if (i > leader && is_tie(rows[leader].timing.device, rows[i].timing.device)) {
+    if (i > leader && judge(rows[leader].timing.device, rows[i].timing.device) == Result::tie) {
       rows[leader].tied = rows[i].tied = true;
-    } else {
+    } else if (i > 0) {
+      if (judge(rows[leader].timing.device, rows[i].timing.device) == Result::too_noisy) {
+        rows[leader].too_noisy = rows[i].too_noisy = true;
+      }
       leader = i;
     }
     rows[i].rank = static_cast<int>(leader) + 1;

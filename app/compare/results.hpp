@@ -2,6 +2,7 @@
 
 // What a comparison finds, as plain data.
 
+#include "compare/defines.hpp"
 #include "compare/timing.hpp"
 #include "plan/tuning.hpp"
 
@@ -27,7 +28,16 @@ struct Detail {
   Image errors;
 };
 
-/// One variant on one image.
+/// A kernel of a `--program` file. For texel's own variants, all of it is empty.
+struct OwnKernel {
+  std::string file{};
+  std::string name{};
+  Defines defines{};
+  std::string label{};  ///< Its name, with the file and the defines that tell it from others.
+  std::string memory{}; ///< "uchar4 buffer"
+};
+
+/// One variant, or one of the user's kernels, on one image.
 struct Row {
   Variant variant; ///< As it ran, with nothing left automatic.
   Timing timing{};
@@ -37,6 +47,9 @@ struct Row {
   bool sampler_interpolates = false;
   int rank = 0; ///< From 1, by the time on the device; 0 for a wrong variant.
   bool tied = false;
+  bool too_noisy = false; ///< Its place against a neighbour in the ranking could not be told.
+  OwnKernel kernel{};
+  std::string disagreement{}; ///< Where a user's kernel differs from the first.
   std::shared_ptr<const Detail> detail{};
 };
 
@@ -44,6 +57,7 @@ struct Skipped {
   Variant variant;
   std::string reason;
   bool failed = false; ///< It should have run, but the driver gave an error.
+  OwnKernel kernel{};
 };
 
 /// OpenCV on the CPU.
@@ -62,7 +76,8 @@ struct Measurement {
   std::vector<Row> rows{}; ///< The fastest first, and wrong ones last.
   std::vector<Skipped> skipped{};
   std::vector<Baseline> baselines{};
-  double copy_gb_per_s = 0; ///< Read plus written by a plain copy of as many bytes.
+  double copy_gb_per_s = 0;                 ///< Read plus written by a plain copy of as many bytes.
+  std::optional<double> saved_megapixels{}; ///< For a saved run that lacks the result's size.
 
   /// Of the source or the result, whichever is larger.
   double megapixels() const;
@@ -73,13 +88,16 @@ struct Measurement {
                      Summary Timing::* time = &Timing::device) const;
 };
 
-/// Everything about one pipeline.
+/// Everything about one pipeline, or about a user's kernels that should give the same pixels.
 struct Study {
   std::string name;
-  Pipeline pipeline;
+  std::string arguments;                   ///< As on a command line.
   std::vector<Measurement> measurements{}; ///< Every variant at each size, the largest last.
   std::vector<Measurement> size_sweep{};   ///< The leading variants on smaller images.
   std::vector<Measurement> group_sweeps{}; ///< Leading variants in other work-groups.
+  Defines defines{};                       ///< Of a `--kernel`.
+  std::string reference{};                 ///< What errors are measured from.
+  bool is_program = false;
 
   /// What conclusions are drawn from.
   const Measurement& main() const { return measurements.back(); }
@@ -91,9 +109,11 @@ struct DeviceResults {
   Device device;
   std::vector<Study> studies{};
   Tuning tuned{};
+  std::vector<std::string> notes{}; ///< What was done otherwise than asked, and why.
 
   /// The median over the studies.
   double copy_gb_per_s() const;
+  bool is_program() const { return !studies.empty() && studies.front().is_program; }
   /// Variants that gave wrong pixels or a driver's error.
   int wrong_count() const;
 };
@@ -113,6 +133,7 @@ double gigabytes_per_s(const Timing& timing);
 inline bool any_row(const Row& /*row*/) { return true; }
 inline bool uses_image(const Row& row) { return is_image(row.variant.layout); }
 inline bool uses_buffer(const Row& row) { return !uses_image(row); }
+inline bool has_work_groups(const Row& row) { return row.variant.schedule != Schedule::strip; }
 
 /// A CPU has no texture units, so its driver does their work in software.
 inline bool emulates_images(const Device& device) { return device.is_cpu && device.has_images; }

@@ -2,6 +2,8 @@
 
 // What is compared: pipelines, and the image that they run on.
 
+#include "compare/defines.hpp"
+
 #include <texel/pipeline.hpp>
 
 namespace texel::compare {
@@ -9,7 +11,8 @@ namespace texel::compare {
 struct Subject {
   std::string name;
   Pipeline pipeline;
-  Format format{}; ///< Of its source.
+  Format format{};   ///< Of its source.
+  Defines defines{}; ///< Those that its pipeline was given.
 };
 
 /// Enlarge, shrink, rotate, blur and a stencil. `settings` is a pipeline with no operations.

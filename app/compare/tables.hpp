@@ -11,8 +11,15 @@ namespace texel::compare {
 std::string heading_of(const Study& study, const Measurement& measurement);
 /// "buffer/manual/tile 16x16"; the strip schedule has no work-group to show.
 std::string label_of(const Variant& variant);
+/// "buffer/manual/tile", or a user's kernel, without the work-group.
+std::string name_of(const Row& row);
+std::string label_of(const Row& row);
+std::string label_of(const Skipped& skipped);
 /// "OpenCV GaussianBlur, 2 threads"
 std::string label_of(const Baseline& baseline);
+
+/// Milliseconds, to about three digits.
+std::string shown(const Summary& time);
 
 report::Table variant_table(const Measurement& measurement);
 /// What the columns of that table mean.

@@ -1,7 +1,7 @@
-#include "platform/text.hpp"
 #include "compare/conclusions.hpp"
 #include "compare/formats.hpp"
 #include "compare/tables.hpp"
+#include "compare/terms.hpp"
 
 #include <fmt/core.h>
 
@@ -26,7 +26,7 @@ std::string study_text(const Study& study) {
     }
     const std::string title = fmt::format("{}{}: {}", study.name, is_sweep ? " (sweep)" : "",
                                           heading_of(study, measurement));
-    text += "\n" + printable(title) + "\n" + report::to_text(variant_table(measurement));
+    text += "\n" + wrapped_text(title) + report::to_text(variant_table(measurement));
     for (const std::string& line : yardsticks(measurement)) {
       text += is_sweep ? "" : wrapped_text(line, "      ");
     }
@@ -37,29 +37,41 @@ std::string study_text(const Study& study) {
 std::string device_results_text(const DeviceResults& results) {
   std::string text;
   for (const auto& [name, value] : device_facts(results)) {
-    text += fmt::format("{:<16}{}\n", name, printable(value));
+    text += wrapped_text(value, fmt::format("{:<16}", name));
   }
+  std::vector<std::string> terms;
+  for (const auto& [term, meaning] : terms_in(results)) {
+    terms.push_back(term + ": " + meaning);
+  }
+  text += titled("Terms", terms) + "\n" + wrapped_text(table_key(results));
   for (const Study& study : results.studies) {
     text += study_text(study);
   }
-  text += "\n" + wrapped_text(table_key(results)) + titled("Skipped", skip_reasons(results));
+  text += titled("Skipped", skip_reasons(results));
 
   const Conclusions conclusions = conclude(results);
   std::vector<std::string> findings;
   findings.reserve(conclusions.findings.size());
   for (const Finding& finding : conclusions.findings) {
-    findings.push_back(finding.title + ": " + finding.text);
+    findings.push_back(finding.sentence());
   }
   std::vector<std::string> tuned;
   for (const auto& [key, variant] : results.tuned) {
     tuned.push_back(key + ": " + label_of(variant));
   }
   return text + titled("Findings", findings) + titled("Tuned", tuned) +
-         titled("Warnings", conclusions.warnings) + "\n" + conclusions.headline + "\n" +
-         wrapped_text(conclusions.verdict);
+         titled("Warnings", conclusions.warnings) + "\n" + verdict_text(conclusions);
 }
 
 } // namespace
+
+std::string verdict_text(const Conclusions& conclusions) {
+  std::string text = wrapped_text(conclusions.headline);
+  for (const Finding& line : conclusions.verdict) {
+    text += wrapped_text(line.sentence(), "  - ");
+  }
+  return text;
+}
 
 std::string to_text(const Comparison& comparison) {
   std::string text;

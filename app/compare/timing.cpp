@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <random>
+#include <ranges>
 
 namespace texel::compare {
 namespace {
@@ -36,19 +37,112 @@ bool clocks_disagree(const Lap& lap) {
          events_ms < least_share * (lap.wall_ms - slack_ms);
 }
 
+/// Two of the samples themselves, which needs no assumption about the shape of the noise.
+Interval median_bounds(const std::vector<double>& sorted) {
+  const auto count = static_cast<double>(sorted.size());
+  const auto outside =
+      static_cast<std::size_t>(std::max(0.0, (count - 1) / 2 - 0.98 * std::sqrt(count)));
+  const Interval bounds{sorted[outside], sorted[sorted.size() - 1 - outside]};
+  // Even the extremes of so few samples miss the median too often.
+  const double widening = count < 5 && bounds.low > 0 ? bounds.high / bounds.low : 1;
+  return {bounds.low / widening, bounds.high * widening};
+}
+
+class Turns {
+public:
+  explicit Turns(const std::vector<Trial>& trials)
+      : trials_(trials), laps_(trials.size()), spent_ms_(trials.size()),
+        order_(std::from_range, std::views::iota(0UZ, trials.size())) {}
+
+  /// Runs each trial that is `due` once.
+  void run_round(const std::function<bool(std::size_t)>& due) {
+    std::ranges::shuffle(order_, random_);
+    for (const std::size_t i : order_) {
+      if (due(i)) {
+        Lap& lap = laps_[i].emplace_back();
+        lap.wall_ms = wall_milliseconds([&] { trials_[i](lap.profile); });
+        spent_ms_[i] += lap.wall_ms;
+      }
+    }
+  }
+
+  const std::vector<double>& spent_ms() const { return spent_ms_; }
+  double total_ms() const { return std::accumulate(spent_ms_.begin(), spent_ms_.end(), 0.0); }
+  std::vector<Timing> timings() const {
+    const auto summarised = [](const std::vector<Lap>& laps) { return summarise(laps); };
+    return {std::from_range, laps_ | std::views::transform(summarised)};
+  }
+
+private:
+  const std::vector<Trial>& trials_;
+  std::vector<std::vector<Lap>> laps_;
+  std::vector<double> spent_ms_;
+  std::vector<std::size_t> order_;
+  std::minstd_rand random_;
+};
+
+std::vector<bool> undecided_among(const std::vector<Timing>& timings) {
+  std::vector<bool> undecided;
+  for (const Timing& timing : timings) {
+    undecided.push_back(std::ranges::any_of(timings, [&timing](const Timing& other) {
+      return &other != &timing && (judge(timing.kernel, other.kernel) == Result::too_noisy ||
+                                   judge(timing.device, other.device) == Result::too_noisy);
+    }));
+  }
+  return undecided;
+}
+
+/// It looks at the times only after each batch of rounds, since every look gives noise another
+/// chance to pass for a win.
+void measure_further(Turns& turns, double patience_ms) {
+  const double deadline_ms = turns.total_ms() + patience_ms;
+  for (const int rounds : {20, 50, 150}) {
+    const std::vector<bool> undecided = undecided_among(turns.timings());
+    // Equal shares keep a slow trial from taking the time of the quick ones.
+    const double share_ms =
+        (deadline_ms - turns.total_ms()) / std::max(1.0, 1.0 * std::ranges::count(undecided, true));
+    const std::vector<double> before_ms = turns.spent_ms();
+    const auto is_due = [&](std::size_t i) {
+      return undecided[i] && turns.spent_ms()[i] - before_ms[i] < share_ms;
+    };
+    for (int round = 0; round < rounds; ++round) {
+      turns.run_round(is_due);
+    }
+  }
+}
+
 } // namespace
+
+Interval Summary::interval() const {
+  const double margin = 2 * spread / std::sqrt(count);
+  return bounds.value_or(Interval{std::max(0.0, median - margin), median + margin});
+}
 
 Summary summarise(std::vector<double> samples) {
   std::sort(samples.begin(), samples.end());
   return {quantile(samples, 0.5), quantile(samples, 0.75) - quantile(samples, 0.25),
-          static_cast<int>(samples.size())};
+          static_cast<int>(samples.size()), median_bounds(samples)};
 }
 
-bool is_tie(Summary first, Summary second) {
-  const auto margin = [](Summary of) { return 2 * of.spread / std::sqrt(of.count); };
-  return std::abs(first.median - second.median) <=
-         std::max(margin(first) + margin(second), 0.03 * std::min(first.median, second.median));
+Result judge(Summary first, Summary second) {
+  constexpr double least_lead = 1.05;
+  constexpr double widest_tie = 1.10;
+  const bool first_leads = first.median < second.median;
+  const Summary& quick = first_leads ? first : second;
+  const Summary& slow = first_leads ? second : first;
+  // A coarse timer may give a short kernel no time at all.
+  if (std::min(first.count, second.count) < 3 || quick.median <= 0) {
+    return Result::too_noisy;
+  }
+  if (slow.median > least_lead * quick.median && slow.interval().low > quick.interval().high) {
+    return first_leads ? Result::first_wins : Result::second_wins;
+  }
+  const bool are_close = slow.interval().high <= widest_tie * quick.interval().low &&
+                         quick.interval().high <= widest_tie * slow.interval().low;
+  return are_close ? Result::tie : Result::too_noisy;
 }
+
+bool is_tie(Summary first, Summary second) { return judge(first, second) >= Result::tie; }
 
 double wall_milliseconds(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
@@ -92,27 +186,16 @@ Timing summarise(const std::vector<Lap>& laps) {
 }
 
 std::vector<Timing> time_in_turns(const std::vector<Trial>& trials, const Repeats& repeats) {
-  std::vector<std::vector<Lap>> laps(trials.size());
-  std::vector<double> spent_ms(trials.size());
-  std::vector<std::size_t> order(trials.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::minstd_rand random;
+  Turns turns(trials);
   for (int round = 0; round < repeats.most; ++round) {
-    std::shuffle(order.begin(), order.end(), random);
-    for (const std::size_t i : order) {
-      if (round < repeats.least || spent_ms[i] < repeats.budget_ms) {
-        Lap& lap = laps[i].emplace_back();
-        lap.wall_ms = wall_milliseconds([&] { trials[i](lap.profile); });
-        spent_ms[i] += lap.wall_ms;
-      }
-    }
+    turns.run_round([&](std::size_t i) {
+      return round < repeats.least || turns.spent_ms()[i] < repeats.budget_ms;
+    });
   }
-  std::vector<Timing> timings;
-  timings.reserve(laps.size());
-  for (const std::vector<Lap>& of_trial : laps) {
-    timings.push_back(summarise(of_trial));
+  if (repeats.patience_ms > 0) {
+    measure_further(turns, repeats.patience_ms);
   }
-  return timings;
+  return turns.timings();
 }
 
 } // namespace texel::compare

@@ -3,21 +3,37 @@
 #include <texel/profile.hpp>
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace texel::compare {
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
 
 /// Repeated measurements of one thing, in milliseconds.
 struct Summary {
   double median = 0;
   double spread = 0; ///< From the lower quartile to the upper.
-  int count = 1;
+  int count = 5;
+  std::optional<Interval> bounds{}; ///< From the samples, if they are known.
+
+  /// Holds the true median about 19 times in 20.
+  Interval interval() const;
 };
 
 /// There must be at least one sample.
 Summary summarise(std::vector<double> samples);
 
-/// Whether the medians are within 3%, or within their margins of 2 spread / sqrt(count) together.
+enum class Result : std::uint8_t { first_wins, second_wins, tie, too_noisy };
+
+/// A win is a lead of 5% with intervals that are apart. A tie is no win, with intervals so narrow
+/// that neither can lead by 10%. All else is too noisy to tell, as are fewer than three runs.
+Result judge(Summary first, Summary second);
+
+/// Whether neither is shown to be faster. `judge` tells a true tie from noise.
 bool is_tie(Summary first, Summary second);
 
 /// Does the work once, and hands the profile to the engine if it uses one.
@@ -45,6 +61,8 @@ struct Repeats {
   int least = 5;
   int most = 25;
   double budget_ms = 100; ///< A trial is repeated beyond `least` until it has taken this long.
+  /// After that, trials that are too noisy to tell apart may take this much longer in all.
+  double patience_ms = 0;
 };
 
 /// Times the trials in turns, in a new order each round, so that a change in the machine's load or

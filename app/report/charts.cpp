@@ -6,7 +6,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
+#include <ranges>
 
 namespace texel::report {
 namespace {
@@ -45,8 +47,17 @@ private:
   void add_tick(double value) { ticks_.emplace_back(value, fmt::format("{:g}", value)); }
 
   void add_decades(double least, double most) {
+    // A short range gets 2 and 5 between the powers of ten, and starts and ends at any of them.
+    std::vector<double> marks;
     for (int power = std::floor(std::log10(least)); power <= std::ceil(std::log10(most)); ++power) {
-      add_tick(std::pow(10, power));
+      for (const int digit : most < 100 * least ? std::vector{1, 2, 5} : std::vector{1}) {
+        marks.push_back(digit * std::pow(10, power));
+      }
+    }
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+      if ((i + 1 == marks.size() || marks[i + 1] > least) && (i == 0 || marks[i - 1] < most)) {
+        add_tick(marks[i]);
+      }
     }
   }
 
@@ -66,13 +77,14 @@ private:
 };
 
 /// Both ends are fractions of the plot, from its top left.
-Html segment(Point from, Point to, const std::string& style) {
+Html segment(Point from, Point to, const std::string& style, const char* dashes = "none") {
   return element("line", {},
                  {{"x1", percent(from.x)},
                   {"y1", percent(from.y)},
                   {"x2", percent(to.x)},
                   {"y2", percent(to.y)},
-                  {"class", style}});
+                  {"class", style},
+                  {"stroke-dasharray", dashes}});
 }
 
 Html caption_at(Point place, Point shift, const char* anchor, const std::string& text) {
@@ -97,14 +109,45 @@ Html grid(const Scale& across, const Scale& up) {
   return shapes;
 }
 
-Html drawn_curve(const Curve& curve, const Scale& across, const Scale& up, std::size_t index) {
+Html legend_entry(const Html& sample, const std::string& name) {
+  return element("span", sample + name);
+}
+
+std::string opacity_of(Ink ink) { return ink.is_pale ? "opacity: .4" : ""; }
+
+Html swatch(Ink ink) {
+  return element("i", {}, {{"class", series_class(ink.series)}, {"style", opacity_of(ink)}});
+}
+
+Html legend_box(const Html& entries) { return element("div", entries, {{"class", "legend"}}); }
+
+/// The figures stand on whichever side of the whiskers has more room.
+Html drawn_estimate(const Estimate& estimate, const Scale& scale, double y) {
+  const auto placed = [&scale](double value) {
+    return value > 0 ? std::clamp(scale.place(value), 0.0, 1.0) : 0;
+  };
+  const double low = placed(estimate.low);
+  const double high = placed(estimate.high);
+  const std::string colour = series_class(estimate.series);
+  const Html dot = element(
+      "circle", element("title", estimate.name + ": " + estimate.text),
+      {{"cx", percent(placed(estimate.value))}, {"cy", percent(y)}, {"r", "4"}, {"class", colour}});
+  const std::string text = estimate.name + " " + estimate.text;
+  return segment({low, y}, {high, y}, colour) + segment({low, y - 0.16}, {low, y + 0.16}, colour) +
+         segment({high, y - 0.16}, {high, y + 0.16}, colour) + dot +
+         (low > 1 - high ? caption_at({low, y}, {-9, 4}, "end", text)
+                         : caption_at({high, y}, {9, 4}, "start", text));
+}
+
+Html drawn_curve(const Curve& curve, const Scale& across, const Scale& up, std::size_t index,
+                 const char* dashes) {
   constexpr std::size_t most_dots = 24;
   const auto placed = [&](Point at) { return Point{across.place(at.x), 1 - up.place(at.y)}; };
   Html shapes;
   for (std::size_t i = 0; i < curve.points.size(); ++i) {
     const Point here = placed(curve.points[i]);
     if (i > 0) {
-      shapes += segment(placed(curve.points[i - 1]), here, series_class(index));
+      shapes += segment(placed(curve.points[i - 1]), here, series_class(index), dashes);
     }
     if (curve.points.size() <= most_dots) {
       shapes +=
@@ -123,12 +166,16 @@ Html drawn_curve(const Curve& curve, const Scale& across, const Scale& up, std::
 Html legend(const std::vector<std::string>& names) {
   Html entries;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    entries += element("span", element("i", {}, {{"class", series_class(i)}}) + names[i]);
+    entries += legend_entry(swatch({i}), names[i]);
   }
-  return element("div", entries, {{"class", "legend"}});
+  return legend_box(entries);
 }
 
-Html stacked_bars(const std::vector<std::string>& part_names, const std::vector<Bar>& bars) {
+Html stacked_bars(const std::vector<std::string>& part_names, const std::vector<Bar>& bars,
+                  const std::vector<Ink>& inks) {
+  const auto ink_of = [&inks](std::size_t part) {
+    return part < inks.size() ? inks[part] : Ink{part};
+  };
   double longest = 0;
   for (const Bar& bar : bars) {
     longest = std::max(longest, std::accumulate(bar.parts.begin(), bar.parts.end(), 0.0));
@@ -143,21 +190,63 @@ Html stacked_bars(const std::vector<std::string>& part_names, const std::vector<
                         {{"x", percent(start / longest)},
                          {"width", percent(bar.parts[i] / longest)},
                          {"height", "100%"},
-                         {"class", series_class(i)}});
+                         {"class", series_class(ink_of(i).series)},
+                         {"style", opacity_of(ink_of(i))}});
     }
-    rows += element("span", bar.label) + element("svg", pieces) + element("span", bar.remark);
+    rows += element("span", bar.label, {{"title", bar.hint}}) + element("svg", pieces) +
+            element("span", bar.remark);
   }
-  return element("figure", legend(part_names) + element("div", rows, {{"class", "bars"}}));
+  Html entries;
+  for (std::size_t i = 0; i < part_names.size(); ++i) {
+    if (std::ranges::any_of(
+            bars, [i](const Bar& bar) { return i < bar.parts.size() && bar.parts[i] > 0; })) {
+      entries += legend_entry(swatch(ink_of(i)), part_names[i]);
+    }
+  }
+  return element("figure", legend_box(entries) + element("div", rows, {{"class", "bars"}}));
+}
+
+Html dot_chart(const std::string& caption, const std::vector<EstimateGroup>& groups) {
+  const Axis axis{caption, true};
+  std::vector<double> values;
+  for (const EstimateGroup& group : groups) {
+    for (const Estimate& estimate : group.estimates) {
+      values.insert(values.end(), {estimate.low, estimate.value, estimate.high});
+    }
+  }
+  std::erase_if(values, [&axis](double value) { return !can_show(axis, value); });
+  const Scale scale(axis, values);
+  Html lines;
+  Html labels;
+  for (const auto& [value, label] : scale.ticks()) {
+    const double x = scale.place(value);
+    lines += segment({x, 0}, {x, 1}, "grid");
+    labels += caption_at({x, 0}, {0, 14}, x == 0 ? "start" : x == 1 ? "end" : "middle", label);
+  }
+  const auto row = [](const Html& label, const Html& shapes, std::size_t height,
+                      const Html& remark) {
+    const std::string style = fmt::format("height: {}px; overflow: visible; margin: 3px 0", height);
+    return element("span", label) + element("svg", shapes, {{"style", style}}) +
+           element("span", remark);
+  };
+  Html rows;
+  for (const EstimateGroup& group : groups) {
+    Html shapes = lines;
+    for (const auto& [i, estimate] : std::views::enumerate(group.estimates)) {
+      shapes += drawn_estimate(estimate, scale, (i + 0.5) / std::ssize(group.estimates));
+    }
+    rows += row(group.label, shapes, 15 * group.estimates.size(), group.remark);
+  }
+  return element("figure", element("figcaption", caption) +
+                               element("div", rows + row({}, labels, 18, {}), {{"class", "bars"}}));
 }
 
 Html line_chart(const Axis& x, const Axis& y, const std::vector<Curve>& curves) {
   std::vector<Curve> shown = curves;
-  std::vector<std::string> labels;
   std::vector<double> xs;
   std::vector<double> ys;
   for (Curve& curve : shown) {
     std::erase_if(curve.points, [&](Point at) { return !can_show(x, at.x) || !can_show(y, at.y); });
-    labels.push_back(curve.label);
     for (const Point point : curve.points) {
       xs.push_back(point.x);
       ys.push_back(point.y);
@@ -166,12 +255,22 @@ Html line_chart(const Axis& x, const Axis& y, const std::vector<Curve>& curves) 
   const Scale across(x, xs);
   const Scale up(y, ys);
   Html shapes = grid(across, up) + caption_at({0.5, 1}, {0, 38}, "middle", x.title);
+  constexpr std::array patterns = {"none", "8 4",  "2 3", "10 3 2 3",
+                                   "4 8",  "14 4", "2 8", "8 3 2 3 2 3"};
+  std::map<std::size_t, std::size_t> uses;
+  Html entries;
   for (std::size_t i = 0; i < shown.size(); ++i) {
-    shapes += drawn_curve(shown[i], across, up, i);
+    const std::size_t series = shown[i].series.value_or(i);
+    const char* dashes = patterns.at(uses[series]++ % patterns.size());
+    shapes += drawn_curve(shown[i], across, up, series, dashes);
+    entries +=
+        legend_entry(element("svg", segment({0, 0.5}, {0.85, 0.5}, series_class(series), dashes),
+                             {{"width", "34"}, {"height", "10"}}),
+                     shown[i].label);
   }
   const std::string caption = y.title + " against " + x.title;
   const Html plot = element("svg", shapes, {{"role", "img"}, {"aria-label", caption}});
-  return element("figure", element("figcaption", caption) + legend(labels) +
+  return element("figure", element("figcaption", caption) + legend_box(entries) +
                                element("div", plot, {{"class", "plot"}}));
 }
 

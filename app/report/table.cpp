@@ -1,6 +1,7 @@
 #include "report/table.hpp"
 
 #include "core/text.hpp"
+#include "platform/process.hpp"
 #include "platform/text.hpp"
 
 #include <fmt/core.h>
@@ -33,6 +34,27 @@ std::string csv_field(std::string text, bool is_number) {
   return '"' + replaced(std::move(text), "\"", "\"\"") + '"';
 }
 
+/// Of stdout. A file or a pipe has room for anything.
+std::size_t room_for_text() {
+  const int columns = terminal_columns(stdout);
+  return columns > 0 ? columns : SIZE_MAX;
+}
+
+/// Gives columns no width until the rest fit.
+void fit_columns(const Table& table, std::vector<std::size_t>& widths, std::size_t room) {
+  const auto needed = [&widths] {
+    return std::ranges::fold_left(widths, 0UZ, [](std::size_t sum, std::size_t width) {
+      return sum + (width > 0 ? width + 2 : 0);
+    });
+  };
+  const int most = std::ranges::max(table.columns, {}, &Column::expendability).expendability;
+  for (int level = most; level > 0 && needed() - 2 > room; --level) {
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      widths[i] = table.columns[i].expendability == level ? 0 : widths[i];
+    }
+  }
+}
+
 } // namespace
 
 std::string to_text(const Table& table, std::string_view indent) {
@@ -44,10 +66,14 @@ std::string to_text(const Table& table, std::string_view indent) {
       widths[i] = std::max(widths[i], cells[i].size());
     }
   }
+  fit_columns(table, widths, room_for_text() - indent.size());
   std::string text;
   for (const Cells& cells : lines) {
     std::string line(indent);
     for (std::size_t i = 0; i < widths.size(); ++i) {
+      if (widths[i] == 0) {
+        continue;
+      }
       line += table.columns[i].is_number ? fmt::format("{:>{}}  ", cells[i], widths[i])
                                          : fmt::format("{:<{}}  ", cells[i], widths[i]);
     }
@@ -83,7 +109,7 @@ Html to_html(const Table& table) {
 }
 
 std::string wrapped_text(std::string_view text, std::string_view bullet) {
-  constexpr std::size_t columns = 100;
+  const std::size_t columns = std::max(std::min(room_for_text(), 100UZ), bullet.size() + 10);
   const std::string lines = wrapped(printable(text), columns - bullet.size());
   return std::string(bullet) + replaced(lines, "\n", '\n' + std::string(bullet.size(), ' ')) + '\n';
 }

@@ -9,6 +9,7 @@ namespace texel::report {
 struct Column {
   std::string title;
   bool is_number = false; ///< Set to the right, and in CSV left for a spreadsheet to read.
+  int expendability = 0;  ///< Where a terminal is too narrow, the highest above 0 go first.
 };
 
 struct Table {
@@ -23,7 +24,8 @@ std::string to_csv(const Table& table);
 /// It scrolls sideways on a narrow screen.
 Html to_html(const Table& table);
 
-/// A paragraph for a terminal, in lines of at most 100 columns. `bullet` starts the first.
+/// A paragraph in lines of at most 100 columns, or of what the terminal has. `bullet` starts the
+/// first.
 std::string wrapped_text(std::string_view text, std::string_view bullet = {});
 
 /// Three significant digits, or all before the point, with no exponent: "0.0123", "45.6", "7890".
