@@ -217,6 +217,9 @@ Exit run_compare(const CompareArguments& arguments) {
       std::fputs((printable(text) + '\n').c_str(), stderr);
     }
   };
+  if (supervised && !supervised->crashes().empty()) {
+    announce("a kernel crashed; starting again without it");
+  }
   int wrong = 0;
   for (const Device& device : devices) {
     announce("measuring " + device.name);

@@ -67,15 +67,37 @@ Answer answer_of(const Contest& contest) {
                                                  : "Images and buffers mostly tie on this device."};
 }
 
+/// A user's fastest image kernel, and the fastest buffer kernel that moves as many bytes.
+std::vector<Pair> kernels_of_equal_bytes(const DeviceResults& results) {
+  std::vector<Pair> pairs;
+  for (const Study& study : results.studies) {
+    const Row* image = study.main().fastest(uses_image, &Timing::kernel);
+    const auto is_its_equal = [image](const Row& row) {
+      // A saved run's bytes are worked out from rounded rates.
+      return image != nullptr && uses_buffer(row) &&
+             std::abs(1.0 * row.timing.kernel_bytes - image->timing.kernel_bytes) <=
+                 0.01 * image->timing.kernel_bytes;
+    };
+    if (const Row* buffer = study.main().fastest(is_its_equal, &Timing::kernel)) {
+      pairs.push_back({study.name, *image, *buffer});
+    }
+  }
+  return pairs;
+}
+
 /// The fairest pairs that were measured.
 Finding leading_line(const DeviceResults& results) {
-  if (std::vector<Pair> pairs = like_for_like(results); !results.is_program() && !pairs.empty()) {
-    return {"same-arithmetic", "Same arithmetic and bytes per pixel", "", std::move(pairs)};
+  Finding line =
+      results.is_program()
+          ? Finding{"same-bytes", "Your fastest kernel of each kind, on the same bytes per pixel",
+                    "", kernels_of_equal_bytes(results)}
+          : Finding{"same-arithmetic", "Same arithmetic and bytes per pixel", "",
+                    like_for_like(results)};
+  if (line.pairs.empty()) {
+    return {"nearest-pair", "The nearest pairs, whose arithmetic or bytes per pixel differ", "",
+            fastest_of_each_kind(results, &Timing::kernel, has_work_groups)};
   }
-  return {"nearest-pair",
-          results.is_program() ? "Your fastest kernel of each kind"
-                               : "The nearest pairs, whose arithmetic or bytes per pixel differ",
-          "", fastest_of_each_kind(results, &Timing::kernel, has_work_groups)};
+  return line;
 }
 
 void answer_from(Finding lead, Conclusions& conclusions) {

@@ -20,12 +20,13 @@ void Contest::add(const std::string& operation, Summary first, Summary second) {
 }
 
 std::string Contest::outcome(std::string_view unit) const {
+  const std::string all =
+      fmt::format("{} {}s", total() == 2 ? "both" : "all " + std::to_string(total()), unit);
   if (ties_ == total()) {
-    return total() == 1 ? "they tie" : fmt::format("they tie in all {} {}s", total(), unit);
+    return total() == 1 ? "they tie" : "they tie in " + all;
   }
   if (noisy_ == total()) {
-    return total() == 1 ? "too noisy to tell"
-                        : fmt::format("too noisy to tell in all {} {}s", total(), unit);
+    return total() == 1 ? "too noisy to tell" : "too noisy to tell in " + all;
   }
   const std::string noise =
       noisy_ == 0 ? ""

@@ -227,31 +227,64 @@ bool is_quicker(const Row* first, const Row* second) {
   return first->timing.kernel.median < second->timing.kernel.median;
 }
 
-/// What one choice is worth to each of a user's kernels: its fastest value against its slowest.
-Finding choice_finding(Finding finding, const DeviceResults& results,
-                       std::string (*choice)(const Row&)) {
+struct Choice {
+  const char* topic;
+  const char* title;
+  std::string (*whose)(const Row&);
+  std::string (*value)(const Row&);
+};
+
+constexpr std::array<Choice, 2> choices = {{
+    {"defines", "The fastest -D values against the slowest",
+     [](const Row& row) { return row.kernel.name; },
+     [](const Row& row) { return to_string(row.kernel.defines); }},
+    {"work-groups", "The fastest work-group against the slowest",
+     [](const Row& row) { return row.kernel.label; },
+     [](const Row& row) { return to_string(row.variant.work_group); }},
+}};
+
+/// For each of a user's kernels, the best that its fastest value can do, and its slowest.
+std::vector<Pair> pairs_for(const Choice& choice, const DeviceResults& results) {
+  std::vector<Pair> pairs;
   for (const Study& study : results.studies) {
     std::map<std::pair<std::string, std::string>, std::map<std::string, const Row*>> bests;
     for (const Row& row : study.main().rows) {
       if (row.accuracy.correct) {
-        const Row*& best = bests[{row.kernel.name, row.kernel.file}][choice(row)];
+        const Row*& best = bests[{row.kernel.file, choice.whose(row)}][choice.value(row)];
         best = best == nullptr || is_quicker(&row, best) ? &row : best;
       }
     }
-    for (const auto& [kernel, by_choice] : bests) {
-      if (by_choice.size() > 1) {
-        const auto [quick, slow] = std::ranges::minmax(by_choice | std::views::values, is_quicker);
-        Contest contest(choice(*quick), choice(*slow));
-        contest.add(study.name, quick->timing.kernel, slow->timing.kernel);
-        finding.pairs.push_back({study.name, *quick, *slow});
-        finding.text += fmt::format(
-            "{}for {}, {} {} {}", finding.text.empty() ? "" : "; ", kernel.first,
-            contest.outcome(""), contest.wins(0) > 0 ? "as" : "between " + choice(*quick) + " and",
-            choice(*slow));
+    for (const auto& by_value : bests | std::views::values) {
+      if (by_value.size() > 1) {
+        const auto [quick, slow] = std::ranges::minmax(by_value | std::views::values, is_quicker);
+        pairs.push_back({study.name, *quick, *slow});
       }
     }
   }
-  finding.text += finding.text.empty() ? "" : ".";
+  return pairs;
+}
+
+Finding answer(const Choice& choice, const DeviceResults& results) {
+  Finding finding{choice.topic, choice.title, "", pairs_for(choice, results)};
+  std::vector<std::string> clauses;
+  std::map<Result, std::vector<std::string>> undecided;
+  for (const Pair& pair : finding.pairs) {
+    if (pair.result() == Result::first_wins) {
+      clauses.push_back(fmt::format("for {}, {} is {} times as fast as {}",
+                                    choice.whose(pair.first), choice.value(pair.first),
+                                    factor_between(pair.first_ms(), pair.second_ms()),
+                                    choice.value(pair.second)));
+    } else {
+      add_once(undecided[pair.result()], choice.whose(pair.first));
+    }
+  }
+  for (const auto& [result, kernels] : undecided) {
+    clauses.push_back(fmt::format("for {}, {}", listed(kernels),
+                                  result == Result::tie ? "they tie" : "too noisy to tell"));
+  }
+  for (const std::string& clause : clauses) {
+    finding.text += clause + (&clause == &clauses.back() ? "." : "; ");
+  }
   return finding;
 }
 
@@ -299,10 +332,9 @@ std::vector<Finding> findings_of(const DeviceResults& results) {
     keep(answer(question, results));
   }
   if (results.is_program()) {
-    keep(choice_finding({"defines", "The fastest -D values against the slowest"}, results,
-                        [](const Row& row) { return to_string(row.kernel.defines); }));
-    keep(choice_finding({"work-groups", "The fastest work-group against the slowest"}, results,
-                        [](const Row& row) { return to_string(row.variant.work_group); }));
+    for (const Choice& choice : choices) {
+      keep(answer(choice, results));
+    }
   }
   keep(transfer_finding(results));
   keep(baseline_finding(results));

@@ -15,7 +15,8 @@ using reference::Picture;
 /// One may round where the other truncates, and floats may be summed in any order.
 double allowed_between(const KernelOutput& first, const KernelOutput& second) {
   const Depth depth = std::min(first.picture.shape.format.depth, second.picture.shape.format.depth);
-  const double rounding = depth == Depth::u8 ? 1.001 : 0.05;
+  const double rounding =
+      depth == Depth::u8 || first.has_halves || second.has_halves ? 1.001 : 0.05;
   const double samplers_weights = 255.0 / 128;
   return rounding + (first.interpolates || second.interpolates ? samplers_weights : 0);
 }

@@ -11,6 +11,7 @@ struct KernelOutput {
   std::string label;
   reference::Picture picture;
   bool interpolates = false; ///< By a sampler.
+  bool has_halves = false;
 };
 
 /// Sets the row's accuracy, detail and disagreement. Only channels that both have are compared.

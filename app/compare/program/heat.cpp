@@ -129,8 +129,7 @@ Heat::FirstRun Heat::first_run(const Starter& starter) {
   if (const std::string reason = obstacle(starter, device); !reason.empty()) {
     throw UnsupportedError(reason);
   }
-  if (FittedRange range(result_);
-      !range.admit(starter.group, entry.text.is_flat) || range.size() != result_) {
+  if (!divides(starter.group, entry.text.is_flat, result_)) {
     throw UnsupportedError("that work-group does not fit the image; choose other --sizes");
   }
   const Trial trial = [&supervised = venue_.supervised, step,
@@ -150,9 +149,10 @@ Heat::FirstRun Heat::first_run(const Starter& starter) {
   }
   const std::string label = label_of(row_of(starter));
   venue_.first_launch_ms.try_emplace(label, idle_milliseconds(profile));
+  const Encoding encoding = entry.binding.result.encoding;
   return {trial,
-          {label, decoded(result.fetched, result_, entry.binding.result.encoding),
-           entry.interpolates()}};
+          {label, decoded(result.fetched, result_, encoding), entry.interpolates(),
+           encoding.scalar == Scalar::f16 || entry.binding.source.encoding.scalar == Scalar::f16}};
 }
 
 std::shared_ptr<const KernelOutput> Heat::expected_of(std::span<const KernelEntry> rivals) {

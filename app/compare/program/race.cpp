@@ -212,7 +212,8 @@ private:
     for (Starter starter : leaders) {
       for (const Size group : swept_groups) {
         starter.group = group;
-        if (request_.work_groups.empty() && !starter.entry->depends_on_its_group()) {
+        if (request_.work_groups.empty() && !starter.entry->depends_on_its_group() &&
+            divides(group, starter.entry->text.is_flat, study.main().result.size)) {
           regrouped.push_back(starter);
         }
       }

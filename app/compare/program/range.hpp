@@ -24,4 +24,9 @@ private:
   std::int64_t in_all_ = 1;
 };
 
+inline bool divides(Size group, bool is_flat, Size image) {
+  FittedRange range(image);
+  return range.admit(group, is_flat) && range.size() == image;
+}
+
 } // namespace texel::compare
