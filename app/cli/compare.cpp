@@ -66,18 +66,23 @@ std::vector<Device> devices_to_compare(std::vector<std::string> selectors) {
   return devices;
 }
 
+std::vector<std::string> pipeline_words(const CompareArguments& arguments,
+                                        const compare::Defines& defines) {
+  std::vector<std::string> words;
+  for (const auto& [name, value] : defines) {
+    words.insert(words.end(), {"--define", name + "=" + value});
+  }
+  words.append_range(arguments.pipeline_words);
+  return words;
+}
+
 /// The user's operations, once for each combination of defines.
 std::vector<compare::Subject> own_subjects(const CompareArguments& arguments, Format format) {
   std::vector<compare::Subject> subjects;
   batch::Layers layers(arguments.load);
   for (const compare::Defines& defines : combinations_of(arguments.macros)) {
-    std::vector<std::string> words;
-    for (const auto& [name, value] : defines) {
-      words.insert(words.end(), {"--define", name + "=" + value});
-    }
-    words.append_range(arguments.pipeline_words);
-    compare::Subject& subject =
-        subjects.emplace_back(compare::own_subject(layers.parse(words), format));
+    compare::Subject& subject = subjects.emplace_back(
+        compare::own_subject(layers.parse(pipeline_words(arguments, defines)), format));
     subject.defines = defines;
     if (const compare::Defines swept = swept_part(defines, arguments.macros); !swept.empty()) {
       subject.name += " " + to_string(swept);
@@ -184,7 +189,9 @@ Exit run_compare(const CompareArguments& arguments) {
     show_saved_runs(arguments);
     return Exit::done;
   }
-  const Pipeline pipeline = batch::Layers(arguments.load).parse(arguments.pipeline_words);
+  const Pipeline pipeline =
+      batch::Layers(arguments.load)
+          .parse(pipeline_words(arguments, combinations_of(arguments.macros).front()));
   const std::optional<compare::ProgramRequest> program = program_request(arguments, pipeline);
   check_compare_outputs(arguments, pipeline, program);
   std::optional<LoadedImage> loaded; // Read once, since it may come from a pipe.

@@ -156,17 +156,10 @@ void add_result_options(Options& options, CompareArguments& arguments) {
 
 void add_compare_options(Options& options, CompareArguments& arguments) {
   options.operands("INPUT", arguments.inputs, 0);
-  Options operations;
-  add_pipeline_options(operations, arguments.pipeline_words);
   Options measuring;
-  for (const Option& option : operations.list()) {
-    if (!option.names.contains("--define")) { // Here it takes a list.
-      measuring.heading(option.heading);
-      measuring.add(option.names, option.syntax, option.help, option.take);
-    }
-  }
-  add_program_options(measuring, arguments);
   add_experiment_options(measuring, arguments);
+  add_program_options(measuring, arguments);
+  add_pipeline_options(measuring, arguments.pipeline_words);
   for (const Option& option : measuring.list()) {
     options.heading(option.heading);
     options.add(option.names, option.syntax, option.help,
@@ -199,6 +192,9 @@ std::optional<compare::ProgramRequest> program_request(const CompareArguments& a
   if (!std::ranges::all_of(Operation::all_of(pipeline), &Operation::get_if<op::Resize>)) {
     throw UsageError("the only operation that goes with --program is --resize, which gives the "
                      "size of the kernels' result");
+  }
+  if (pipeline.settings().kernel_input) {
+    throw UsageError("--kernel-input is for --kernel; the kernels of --program read one image");
   }
   compare::ProgramRequest request{.macros = arguments.macros,
                                   .arguments = arguments.kernel_arguments,

@@ -171,10 +171,14 @@ std::string winners_of(const DeviceResults& results) {
     const bool wins_all = operations.size() == results.studies.size();
     text += (text.empty() ? "nothing beats " : ", or ") + winner;
     if (results.studies.size() > 1) {
-      text += " for " + (wins_all ? "any of them" : listed(operations));
+      text += wins_all && !results.is_program() ? " for any of the operations"
+                                                : " for " + listed(operations);
     }
   }
-  return text.empty() ? "" : text + ".";
+  const bool is_in_doubt = std::ranges::any_of(results.studies, [](const Study& study) {
+    return !study.main().rows.empty() && study.main().rows.front().too_noisy;
+  });
+  return text.empty() ? "" : text + (is_in_doubt ? ", though noise leaves that in doubt." : ".");
 }
 
 std::vector<std::string> warnings_of(const DeviceResults& results) {

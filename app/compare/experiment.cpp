@@ -126,7 +126,7 @@ std::vector<Skipped> leave_out(std::vector<Variant>& variants, const Subject& su
 
 Study study_of(const Subject& subject) {
   return {.name = subject.name,
-          .arguments = to_string(subject.pipeline),
+          .arguments = replaced(to_string(subject.pipeline), "--define default ", ""),
           .defines = subject.defines,
           .reference = has_users_kernel(subject.pipeline) ? to_string(plain_variant)
                                                           : "a double-precision reference"};
@@ -160,7 +160,8 @@ Matrix narrowed_for_tuning(Matrix matrix) {
 }
 
 Image source_for(const Engine& engine, const Experiment& experiment, Shape shape) {
-  Image generated = experiment.input ? Image() : generated_image(shape.size);
+  Image generated =
+      experiment.input ? Image() : generated_image(shape.size, shape.format.channels == 4);
   const View original = experiment.input.value_or(generated.view());
   if (original.shape == shape) {
     return Image::copy_of(original);

@@ -110,11 +110,12 @@ report::EstimateGroup pair_estimates(const Pair& pair) {
 }
 
 Html answer_chart(const std::vector<report::EstimateGroup>& pairs) {
-  return pairs.empty() ? Html()
-                       : report::dot_chart("Kernel time in milliseconds, on a log scale: left is "
-                                           "faster. A dot is the median run. Its whiskers show how "
-                                           "far the spread of the runs leaves that in doubt.",
-                                           pairs);
+  return pairs.empty()
+             ? Html()
+             : report::dot_chart("Kernel time in milliseconds, on a log scale: left is faster. A "
+                                 "dot is the median run, and "
+                                 "its whiskers are the doubt that the spread of the runs leaves.",
+                                 pairs);
 }
 
 Html time_bars(const Measurement& measurement) {

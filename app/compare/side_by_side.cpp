@@ -34,11 +34,13 @@ std::string subject_of(const Study& study, const DeviceResults& results) {
   return study.arguments;
 }
 
-/// A table for each size. If the runs have no size in common, their largest share one.
+/// A table for each size. The largest of each run share one, unless the runs have several
+/// sizes and some in common.
 std::vector<Sides> tables_among(const Sides& sides) {
   const auto size_of = [](const Side& side) { return side.measurement->source.size; };
   const bool share_a_size = std::ranges::any_of(sides, [&](const Side& side) {
-    return std::ranges::count(sides, size_of(side), size_of) > 1;
+    return side.study->measurements.size() > 1 &&
+           std::ranges::count(sides, size_of(side), size_of) > 1;
   });
   std::map<std::pair<std::int64_t, int>, Sides> by_size;
   for (const Side& side : sides) {

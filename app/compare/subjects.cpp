@@ -37,8 +37,8 @@ Subject own_subject(const Pipeline& pipeline, Format format) {
   return {name, pipeline, format};
 }
 
-Image generated_image(Size size) {
-  Image image({size, {}});
+Image generated_image(Size size, bool has_alpha) {
+  Image image({size, {has_alpha ? 4 : 3}});
   std::minstd_rand random;
   std::byte* next = image.view().data;
   for (std::int64_t y = 0; y < size.height; ++y) {
@@ -51,6 +51,9 @@ Image generated_image(Size size) {
                                                   240 * y / size.height};
       for (const std::int64_t level : colour) {
         *next++ = static_cast<std::byte>((in_disc ? 240 - level : level) + random() % 16);
+      }
+      if (has_alpha) {
+        *next++ = std::byte{255};
       }
     }
   }

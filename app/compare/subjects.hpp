@@ -22,7 +22,8 @@ std::vector<Subject> tuning_subjects(const Pipeline& settings, Format format);
 /// Named after its operations, such as "resize 50%, blur 2".
 Subject own_subject(const Pipeline& pipeline, Format format);
 
-/// 8-bit RGB with ramps, hard edges and grain, so that any wrong weight or position shows.
-Image generated_image(Size size);
+/// 8-bit RGB with ramps, hard edges and grain, so that any wrong weight or position shows. Any
+/// alpha is opaque.
+Image generated_image(Size size, bool has_alpha = false);
 
 } // namespace texel::compare

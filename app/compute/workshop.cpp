@@ -127,14 +127,16 @@ Workshop::Workshop(const Device& device) {
   });
 }
 
-std::shared_ptr<const Program> Workshop::build(const std::string& text) const {
+std::shared_ptr<const Program> Workshop::build(const std::string& text,
+                                               const std::string& options) const {
   return translating_errors([&] {
     prepare_to_compile(state_->device);
     const char* extra = std::getenv("TEXEL_BUILD_OPTIONS");
-    const std::string options = fmt::format("-w -cl-kernel-arg-info {}", extra ? extra : "");
+    const std::string all =
+        fmt::format("-w -cl-kernel-arg-info {} {}", options, extra ? extra : "");
     const cl::Program program(state_->context, text);
     cl_device_id device = state_->device();
-    if (clBuildProgram(program(), 1, &device, options.c_str(), nullptr, nullptr) != CL_SUCCESS) {
+    if (clBuildProgram(program(), 1, &device, all.c_str(), nullptr, nullptr) != CL_SUCCESS) {
       throw UsageError(
           std::string(stripped(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(state_->device))));
     }

@@ -64,7 +64,8 @@ public:
   explicit Workshop(const Device& device);
 
   /// Throws a UsageError with the compiler's log.
-  std::shared_ptr<const Program> build(const std::string& text) const;
+  std::shared_ptr<const Program> build(const std::string& text,
+                                       const std::string& options = {}) const;
   std::vector<Signature> kernels_of(const Program& program) const;
 
   /// If `storage` is given, the device uses that memory.

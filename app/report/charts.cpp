@@ -216,6 +216,7 @@ Html dot_chart(const std::string& caption, const std::vector<EstimateGroup>& gro
   }
   std::erase_if(values, [&axis](double value) { return !can_show(axis, value); });
   const Scale scale(axis, values);
+  constexpr std::size_t axis_height = 18;
   Html lines;
   Html labels;
   for (const auto& [value, label] : scale.ticks()) {
@@ -225,7 +226,9 @@ Html dot_chart(const std::string& caption, const std::vector<EstimateGroup>& gro
   }
   const auto row = [](const Html& label, const Html& shapes, std::size_t height,
                       const Html& remark) {
-    const std::string style = fmt::format("height: {}px; overflow: visible; margin: 3px 0", height);
+    const std::string style =
+        fmt::format("height: {}px; overflow: visible; margin: 2px 0; background: {}", height,
+                    height == axis_height ? "none" : "var(--panel)");
     return element("span", label) + element("svg", shapes, {{"style", style}}) +
            element("span", remark);
   };
@@ -235,10 +238,11 @@ Html dot_chart(const std::string& caption, const std::vector<EstimateGroup>& gro
     for (const auto& [i, estimate] : std::views::enumerate(group.estimates)) {
       shapes += drawn_estimate(estimate, scale, (i + 0.5) / std::ssize(group.estimates));
     }
-    rows += row(group.label, shapes, 15 * group.estimates.size(), group.remark);
+    rows += row(group.label, shapes, 16 * group.estimates.size(), group.remark);
   }
-  return element("figure", element("figcaption", caption) +
-                               element("div", rows + row({}, labels, 18, {}), {{"class", "bars"}}));
+  return element("figure",
+                 element("figcaption", caption) +
+                     element("div", rows + row({}, labels, axis_height, {}), {{"class", "bars"}}));
 }
 
 Html line_chart(const Axis& x, const Axis& y, const std::vector<Curve>& curves) {

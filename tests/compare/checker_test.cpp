@@ -96,5 +96,22 @@ TEST(Experiment, SkipsWhatADeviceCannotRunAndTimesStagedTransfers) {
   EXPECT_EQ(results.wrong_count(), 0);
 }
 
+TEST(Experiment, ABriefOneListsWhatItLeavesOut) {
+  const compare::Experiment experiment{.subjects = {{"blur", Pipeline().blur(1)}},
+                                       .sizes = {{40, 30}},
+                                       .matrix = {{Layout::image_half, Layout::buffer},
+                                                  {Sampling::manual},
+                                                  {Schedule::pixel},
+                                                  {},
+                                                  true},
+                                       .repeats = {1, 1}};
+  const compare::DeviceResults results =
+      run_experiment(shared_engine(), experiment, [](const auto&) {});
+  const compare::Measurement& measured = results.studies.at(0).main();
+  EXPECT_THAT(measured.rows, ElementsAre(testing::Field(&compare::Row::variant, buffer_pixel)));
+  EXPECT_THAT(measured.skipped,
+              ElementsAre(testing::Field(&compare::Skipped::reason, HasSubstr("--layout all"))));
+}
+
 } // namespace
 } // namespace texel::test

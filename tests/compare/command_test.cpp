@@ -16,6 +16,7 @@ TEST_F(CompareCommand, WritesEveryFormAndKeepsNamesAsText) {
               AllOf(HasSubstr("image/sampler/pixel 8x8"), HasSubstr("Image against buffer")));
 
   const nlohmann::json json = json_in("r.json");
+  EXPECT_EQ(json["format_version"], 2);
   EXPECT_EQ(json["device"]["name"], find_device().name);
   ASSERT_EQ(json["rows"].size(), 2U * 2 * 3);
   for (const nlohmann::json& row : json["rows"]) {
@@ -52,6 +53,7 @@ TEST_F(CompareCommand, RunsTheStandardSetAndSweepsItsLeaders) {
   std::set<std::string> operations;
   for (const nlohmann::json& row : json["rows"]) {
     operations.insert(row["operation"].get<std::string>());
+    EXPECT_EQ(row["format"], "8-bit RGBA");
   }
   EXPECT_THAT(operations, ElementsAre("blur", "enlarge", "rotate", "shrink", "stencil"));
   EXPECT_EQ(json["devices"].size(), list_devices().size());
@@ -61,6 +63,17 @@ TEST_F(CompareCommand, RunsTheStandardSetAndSweepsItsLeaders) {
   }
   EXPECT_EQ(json["sweeps"].size(), sweeps);
   EXPECT_EQ(json["sweeps"][0]["width"], 8);
+}
+
+TEST_F(CompareCommand, FitsItsTextToTheTerminalAndShowsTheTimeLeft) {
+  const Outcome outcome = shell("script -qec 'stty cols 72; texel compare in.png --blur 1 --layout "
+                                "image,buffer-rgba --schedule pixel --repeats 1' /dev/null");
+  ASSERT_THAT(outcome, succeeds());
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr(" left  blur 1 at 70x50"), HasSubstr("  total  ")));
+  std::istringstream lines(outcome.out.substr(outcome.out.rfind("\x1b[K") + 3));
+  for (std::string line; std::getline(lines, line, '\r') && lines.ignore();) {
+    EXPECT_LE(line.size(), 72U) << line;
+  }
 }
 
 TEST_F(CompareCommand, MarksAVariantThatTheDriverGetsWrong) {
@@ -82,6 +95,8 @@ TEST_F(CompareCommand, RefusesABadCommandLineAndWritesNothing) {
            {"--json in.png", "names an image"},
            {"--json a --csv ./a", "would replace a"},
            {"--json - --csv -", "only one"},
+           {"in.png in.png", "takes one image"},
+           {"-D A=1", "needs --program or --kernel"},
            {"--sizes 64", "a size such as"},
            {"--sizes 0x5", "--sizes"},
            {"--layout image,texture", "unknown layout 'texture'"},

@@ -15,7 +15,7 @@ compare::DeviceResults gpu_results(const std::vector<std::vector<Row>>& operatio
   compare::DeviceResults results{{.name = "gpu", .is_gpu = true, .has_images = true}};
   for (const std::vector<Row>& rows : operations) {
     const std::string name = "op" + std::to_string(results.studies.size());
-    results.studies.push_back({name, Pipeline().blur(1), {ranked(rows)}});
+    results.studies.push_back({name, "--blur 1", {ranked(rows)}});
   }
   return results;
 }
@@ -50,7 +50,8 @@ TEST(Ranking, FollowsTheTimesAndLeavesOutWrongRows) {
       for (const Row& other : rows) {
         if (row.rank > 0 && other.rank >= row.rank && &other != &row) {
           ASSERT_TRUE(other.rank == row.rank
-                          ? row.tied && is_tie(row.timing.device, other.timing.device)
+                          ? row.tied && judge(row.timing.device, other.timing.device) ==
+                                            compare::Result::tie
                           : row.timing.device.median < other.timing.device.median);
         }
       }
@@ -58,35 +59,91 @@ TEST(Ranking, FollowsTheTimesAndLeavesOutWrongRows) {
   }
 }
 
-TEST(Verdict, NamesTheWinnerAndTheFactor) {
-  compare::DeviceResults results =
-      gpu_results({{timed_row(image_pixel, 1, 2), timed_row(buffer_pixel, 4, 2)}});
-  EXPECT_EQ(conclude(results).headline, "Use image objects on this device.");
-  EXPECT_EQ(
-      conclude(results).verdict,
-      "With transfers, the best image is 2.0 times as fast. By the kernel alone, the best image "
-      "is 4.0 times as fast. Nothing beats image/manual/pixel for op0.");
+std::string verdict_of(const compare::DeviceResults& results) {
+  const compare::Conclusions conclusions = conclude(results);
+  std::string text = conclusions.headline;
+  for (const compare::Finding& line : conclusions.verdict) {
+    text += "\n" + line.sentence();
+  }
+  return text;
+}
+
+std::vector<Row> duel(double image_ms, double buffer_ms, double spread_ms = 0) {
+  std::vector<Row> rows = {timed_row(image_pixel, image_ms), timed_row(rgba_pixel, buffer_ms)};
+  for (Row& row : rows) {
+    row.timing.kernel.spread = row.timing.device.spread = spread_ms;
+  }
+  return rows;
+}
+
+TEST(Verdict, LeadsWithTheSameArithmeticAndLabelsTheStrips) {
+  compare::DeviceResults results = gpu_results(
+      {{timed_row(image_pixel, 1, 2), timed_row(rgba_pixel, 4, 2), timed_row(buffer_strip, 0.1)}});
+  EXPECT_THAT(
+      verdict_of(results),
+      AllOf(
+          testing::StartsWith(
+              "Use image objects on this device.\n"
+              "Same arithmetic and bytes per pixel: by the kernel alone, the image is 4.0 times as "
+              "fast. With transfers, the image is 2.0 times as fast.\n"
+              "Fastest of each kind, by any method: with transfers, the buffer is 30 times as "
+              "fast. "
+              "Here the buffer runs as strips"),
+          testing::EndsWith("nothing beats buffer/manual/strip.")));
   results.device.is_cpu = true;
-  EXPECT_THAT(conclude(results).verdict, HasSubstr("emulates image objects in software"));
+  EXPECT_THAT(verdict_of(results), HasSubstr("emulates image objects in software"));
 }
 
-TEST(Verdict, SaysWhenItDependsOrTies) {
-  const std::vector<Row> image_wins = {timed_row(image_pixel, 1), timed_row(buffer_pixel, 3)};
-  const std::vector<Row> buffer_wins = {timed_row(image_pixel, 2), timed_row(buffer_pixel, 1)};
-  const std::vector<Row> tie = {timed_row(image_pixel, 1), timed_row(buffer_pixel, 1.01)};
-  const compare::DeviceResults mixed = gpu_results({image_wins, buffer_wins, tie});
-  EXPECT_THAT(conclude(mixed).headline, HasSubstr("depends"));
-  EXPECT_THAT(conclude(mixed).verdict,
-              HasSubstr("the best image is 3.0 times as fast in 1 of 3 operations (op0); the best "
-                        "buffer is 2.0 times as fast in 1 (op1); 1 is a tie"));
-  EXPECT_THAT(conclude(gpu_results({tie})).headline, HasSubstr("tie"));
+TEST(Verdict, NamesASideOnlyIfItWinsMostPairsAndLosesNone) {
+  const auto answer = [](const std::vector<std::vector<Row>>& operations) {
+    return conclude(gpu_results(operations)).answer;
+  };
+  const std::vector<Row> image = duel(1, 3);
+  const std::vector<Row> buffer = duel(2, 1);
+  const std::vector<Row> tie = duel(1, 1.01);
+  const std::vector<Row> noise = duel(0.068, 2.19, 3);
+  EXPECT_EQ(answer({tie, tie, tie, tie, tie}), "tie");
+  EXPECT_EQ(answer({image, tie, tie, tie, tie}), "tie");
+  EXPECT_EQ(answer({image, image, image, tie, noise}), "image");
+  EXPECT_EQ(answer({buffer}), "buffer");
+  EXPECT_EQ(answer({image, image, image, buffer}), "depends");
+  EXPECT_EQ(answer({image, tie}), "depends");
+  EXPECT_EQ(answer({noise}), "too noisy");
+  EXPECT_EQ(answer({image, noise, noise, tie, tie}), "too noisy");
+  EXPECT_THAT(verdict_of(gpu_results({image, buffer, tie, noise})),
+              HasSubstr("the image is 3.0 times as fast in 1 of 4 pairs (op0); the buffer is 2.0 "
+                        "times as fast in 1 (op1); 1 is a tie; 1 is too noisy to tell"));
+  EXPECT_THAT(to_text(compare::Comparison{"", "", {gpu_results({noise})}}),
+              AllOf(HasSubstr("?1  image"), HasSubstr("Too noisy to tell"), Not(HasSubstr("=1"))));
 }
 
-TEST(Verdict, GoesByTheKernelWhenTransfersDrownIt) {
-  const auto results =
-      gpu_results({{timed_row(image_pixel, 0.2, 50), timed_row(buffer_pixel, 0.1, 50)}});
-  EXPECT_EQ(conclude(results).headline, "Use buffers on this device.");
-  EXPECT_THAT(conclude(results).verdict, HasSubstr("With transfers, they tie."));
+TEST(Verdict, GoesByTheKernelUnlessTransfersReverseIt) {
+  EXPECT_THAT(
+      verdict_of(gpu_results({{timed_row(image_pixel, 0.2, 50), timed_row(rgba_pixel, 0.1, 50)}})),
+      AllOf(HasSubstr("Use buffers"), HasSubstr("With transfers, they tie.")));
+  EXPECT_THAT(
+      verdict_of(gpu_results({{timed_row(image_pixel, 1, 9), timed_row(rgba_pixel, 2, 1)}})),
+      HasSubstr("depends on whether transfers count"));
+}
+
+TEST(Verdict, SaysSoWhenNoPairHasTheSameBytes) {
+  EXPECT_THAT(verdict_of(gpu_results({{timed_row(image_pixel, 1), timed_row(buffer_pixel, 2)}})),
+              HasSubstr("whose arithmetic or bytes per pixel differ"));
+}
+
+TEST(Page, OpensWithTheAnswerAndDrawsWhatItsLabelsSay) {
+  Row image = timed_row(image_pixel, 10, 10);
+  image.timing.upload.median = 70; // The medians of the parts need not add up to the total's.
+  image.timing.kernel.bounds = {1, 100};
+  compare::DeviceResults results = gpu_results({{image, timed_row(rgba_pixel, 1, 39)}});
+  results.studies[0].measurements[0].baselines = {{"blur", false, 1, {4}}};
+  const std::string page = to_page(compare::Comparison{"", "", {results}});
+  const std::string first_chart = page.substr(0, page.find("</figure>"));
+  EXPECT_THAT(first_chart, AllOf(HasSubstr("log scale"), HasSubstr("image 10.0 ms"),
+                                 HasSubstr(R"(cx="50.00%")"), HasSubstr(R"(cx="0.00%")")));
+  EXPECT_THAT(page, AllOf(HasSubstr(R"(x="25.00%" width="25.00%")"), HasSubstr(">20.0 ms<"),
+                          HasSubstr("4.00 ms, not the same maths"), HasSubstr("<dt>pixel</dt>"),
+                          Not(HasSubstr("<dt>strip</dt>"))));
 }
 
 TEST(Verdict, OwesNothingToAWrongVariant) {

@@ -39,10 +39,12 @@ std::vector<std::string> csv_fields(std::string_view text) {
 TEST(Report, NoTextChangesTheMarkupAroundIt) {
   const auto skeleton = [](const std::string& text) {
     const report::Table table{{{text}}, {{text}}};
-    std::string markup = report::page(
-        text, report::element("p", text, {{"title", text}}) + to_html(table) +
-                  report::code_block(text) + report::stacked_bars({text}, {{text, {1}, text}}) +
-                  report::line_chart({text}, {text}, {{text, {{1, 2}}}}));
+    std::string markup =
+        report::page(text, report::element("p", text, {{"title", text}}) + to_html(table) +
+                               report::code_block(text) +
+                               report::stacked_bars({text}, {{text, {1}, text, text}}) +
+                               report::dot_chart(text, {{text, {{text, 0, 1, 1, 1, text}}, text}}) +
+                               report::line_chart({text}, {text}, {{text, {{1, 2}}}}));
     std::erase_if(markup,
                   [](char letter) { return std::strchr("<>\"'\x1b\xff", letter) == nullptr; });
     return markup;
@@ -84,7 +86,7 @@ TEST(Report, ChartsAreToScaleAndSurviveEmptyData) {
       report::line_chart({"x"}, logarithmic, {{"a", {{0, 1}, {5, 10}, {10, 100}}}}).markup(),
       HasSubstr(R"(cx="50.00%" cy="50.00%")"));
   const report::Html empty =
-      report::stacked_bars({}, {{"a", {0}}}) +
+      report::stacked_bars({}, {{"a", {0}}}) + report::dot_chart("", {{"a", {{}}, ""}}) +
       report::line_chart({"x"}, logarithmic, {{"a", {{1, 0}, {2, INFINITY}}}});
   EXPECT_THAT(empty.markup(), AllOf(Not(HasSubstr("nan")), Not(HasSubstr("inf"))));
 }

@@ -6,6 +6,7 @@ namespace texel::test {
 namespace {
 
 using compare::Lap;
+using compare::Result;
 using compare::Summary;
 
 TEST(Summary, GivesTheMedianAndIgnoresAnOutlier) {
@@ -16,29 +17,71 @@ TEST(Summary, GivesTheMedianAndIgnoresAnOutlier) {
   EXPECT_EQ(compare::summarise(std::vector<double>{7}).spread, 0);
 }
 
-TEST(Summary, MoreRepeatsBreakATie) {
-  EXPECT_TRUE(is_tie(Summary{100}, Summary{102.9}));
-  EXPECT_FALSE(is_tie(Summary{100}, Summary{103.1}));
-  EXPECT_TRUE(is_tie(Summary{100, 10, 5}, Summary{112, 10, 5}));
-  EXPECT_FALSE(is_tie(Summary{100, 10, 25}, Summary{112, 10, 25}));
+TEST(Judge, TellsAWinFromATieAndBothFromNoise) {
+  EXPECT_EQ(judge(Summary{100}, Summary{104.9}), Result::tie);
+  EXPECT_EQ(judge(Summary{100}, Summary{105.1}), Result::first_wins);
+  EXPECT_EQ(judge(Summary{112, 10, 5}, Summary{100, 10, 5}), Result::too_noisy);
+  EXPECT_EQ(judge(Summary{112, 10, 25}, Summary{100, 10, 25}), Result::second_wins);
+  EXPECT_EQ(judge(Summary{100, 50, 25}, Summary{100, 50, 25}), Result::too_noisy);
+  EXPECT_EQ(judge(Summary{0.068, 3, 5}, Summary{2.19, 4, 5}), Result::too_noisy);
+  EXPECT_EQ(judge(Summary{1, 0, 2}, Summary{9, 0, 2}), Result::too_noisy);
+  EXPECT_EQ(judge(Summary{0}, Summary{0}), Result::too_noisy);
 }
 
-TEST(Summary, NoiseAloneSeldomWinsAndADoublingNearlyAlwaysDoes) {
+/// Times vary by `jitter` of themselves, and some runs also lose the core for a few milliseconds.
+struct Machine {
+  double jitter;
+  double share_interrupted;
+};
+
+/// How often each result comes up in 100 comparisons, timed as `compare` times them.
+std::map<Result, int> simulated(Machine machine, double first_ms, double second_ms,
+                                compare::Repeats repeats = {5, 5, 0, 1e9}) {
   std::mt19937 random(1);
-  const auto measure = [&random](double mean) {
-    std::vector<double> samples(9);
-    std::generate(samples.begin(), samples.end(),
-                  [&] { return std::normal_distribution(mean, mean / 10)(random); });
-    return compare::summarise(samples);
+  const auto trial = [&](double ms) {
+    return [&, ms](Profile& profile) {
+      double taken = ms * std::lognormal_distribution(0.0, machine.jitter)(random);
+      if (std::bernoulli_distribution(machine.share_interrupted)(random)) {
+        taken += std::uniform_real_distribution(1.0, 8.0)(random);
+      }
+      profile.commands.push_back({.end_ns = static_cast<std::uint64_t>(taken * 1e6)});
+    };
   };
-  int false_wins = 0;
-  int false_ties = 0;
-  for (int i = 0; i < 1000; ++i) {
-    false_wins += is_tie(measure(10), measure(10)) ? 0 : 1;
-    false_ties += is_tie(measure(10), measure(20)) ? 1 : 0;
+  std::map<Result, int> counts;
+  for (int i = 0; i < 100; ++i) {
+    const auto timings = compare::time_in_turns({trial(first_ms), trial(second_ms)}, repeats);
+    ++counts[judge(timings[0].kernel, timings[1].kernel)];
   }
-  EXPECT_LT(false_wins, 50);
-  EXPECT_LT(false_ties, 5);
+  return counts;
+}
+
+constexpr Machine quiet_machine{0.02, 0};
+constexpr Machine busy_machine{0.1, 0.3};
+
+TEST(Judge, EqualsTieOnAQuietMachineAndSeldomWinOnABusyOne) {
+  EXPECT_GE(simulated(quiet_machine, 1, 1)[Result::tie], 98);
+  std::map<Result, int> counts = simulated(busy_machine, 1, 1);
+  EXPECT_LE(counts[Result::first_wins] + counts[Result::second_wins], 5);
+}
+
+TEST(Judge, ARealDifferenceIsNeverATieAndMeasuringFurtherFindsIt) {
+  for (const double slower_ms : {0.1, 2.19}) {
+    std::map<Result, int> hasty = simulated(busy_machine, 0.068, slower_ms, {5, 5});
+    EXPECT_EQ(hasty[Result::tie], 0);
+    EXPECT_GT(hasty[Result::too_noisy], 30);
+    EXPECT_GE(simulated(busy_machine, 0.068, slower_ms)[Result::first_wins], 98) << slower_ms;
+  }
+}
+
+TEST(TimeInTurns, MeasuresFurtherOnlyWhatIsInDoubt) {
+  std::uint64_t calls = 0;
+  const auto steady = [](Profile& profile) { profile.commands.push_back({.end_ns = 1'000'000}); };
+  const auto erratic = [&calls](Profile& profile) {
+    profile.commands.push_back({.end_ns = 100 + ++calls * 37 % 400});
+  };
+  const auto timings = compare::time_in_turns({steady, erratic, erratic}, {5, 5, 0, 1e9});
+  EXPECT_EQ(timings[0].repeats, 5);
+  EXPECT_GT(timings[1].repeats, 5);
 }
 
 TEST(TimeInTurns, RunsEachTrialOnceARoundInChangingOrder) {

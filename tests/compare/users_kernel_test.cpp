@@ -91,5 +91,19 @@ TEST_F(UsersKernel, CompareChecksThatLayoutsAgree) {
               AllOf(HasSubstr("WRONG  image/manual/pixel 8x8"), HasSubstr("2 variants gave")));
 }
 
+TEST_F(UsersKernel, CompareSweepsItsDefinesAndRacesTheSampler) {
+  write_file("my.cl", "float4 pixel(PIXEL) {\n"
+                      "  return mix(sample(convert_float2(position) * SCALE), other(0, 0), 0.1f);\n"
+                      "}");
+  const Outcome outcome = shell("texel compare in.png --kernel my.cl --kernel-input in.png "
+                                "-D SCALE=0.3f,0.7f --layout image --repeats 1 --json r.json");
+  ASSERT_THAT(outcome, succeeds());
+  EXPECT_THAT(outcome.out, HasSubstr("Sampler against manual interpolation"));
+  const nlohmann::json rows = json_in("r.json")["rows"];
+  ASSERT_EQ(rows.size(), 4U);
+  EXPECT_EQ(rows[0]["defines"]["SCALE"], "0.3f");
+  EXPECT_EQ(rows[3]["arguments"], "--define SCALE=0.7f --kernel-input in.png --kernel my.cl");
+}
+
 } // namespace
 } // namespace texel::test

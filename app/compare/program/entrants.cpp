@@ -14,7 +14,7 @@ namespace {
 
 /// Drivers report a `typedef` by its own name, so a small kernel shows what it is. Of each kind and
 /// size of number, -1 divided by 2 has other bytes.
-std::optional<Element> probe_type(const workshop::Workshop& workshop, const std::string& text,
+std::optional<Element> probe_type(const workshop::Workshop& workshop, const CompilerInput& input,
                                   const std::string& type) {
   std::array<std::byte, 256> answer{};
   workshop::Trip trip{
@@ -26,7 +26,8 @@ std::optional<Element> probe_type(const workshop::Workshop& workshop, const std:
         texel_bytes[128] = sizeof({1});
         texel_bytes[129] = vec_step({1});
       }})",
-                                              text, type));
+                                              input.text, type),
+                                  input.options);
   } catch (const UsageError&) {
     return std::nullopt;
   }
@@ -81,21 +82,22 @@ std::vector<Size> groups_for(const KernelEntry& entry, const ProgramRequest& req
 }
 
 std::vector<KernelEntry> entries_in(const workshop::Workshop& workshop, const ProgramFile& file,
-                                    const Defines& defines, const ProgramRequest& request) {
-  const std::string text = text_with(file, defines);
+                                    const Defines& defines, const ProgramRequest& request,
+                                    const Device& device) {
+  const CompilerInput input = compiler_input(file, defines, device.platform == "Oclgrind");
   std::shared_ptr<const workshop::Program> program;
   double build_ms = 0;
   try {
-    build_ms = wall_milliseconds([&] { program = workshop.build(text); });
+    build_ms = wall_milliseconds([&] { program = workshop.build(input.text, input.options); });
   } catch (const UsageError& log) {
     throw UsageError(fmt::format("{} does not compile{}:\n{}", file.path,
                                  defines.empty() ? "" : " with " + to_string(defines), log.what()));
   }
   std::map<std::string, std::optional<Element>> types;
   const TypeFinder find_type = [&](const std::string& type) {
-    return types.contains(type) ? types[type] : types[type] = probe_type(workshop, text, type);
+    return types.contains(type) ? types[type] : types[type] = probe_type(workshop, input, type);
   };
-  const std::vector<std::string> tokens = tokens_of(text);
+  const std::vector<std::string> tokens = tokens_of(compiler_input(file, defines, false).text);
   std::vector<KernelEntry> entries;
   std::string problems;
   for (const workshop::Signature& signature : workshop.kernels_of(*program)) {
@@ -220,7 +222,7 @@ std::vector<std::vector<KernelEntry>> build_entries(const workshop::Workshop& wo
     advance(1.0 * all.size() / combinations.size());
     std::vector<KernelEntry>& entries = all.emplace_back();
     for (const ProgramFile& file : request.files) {
-      entries.append_range(entries_in(workshop, file, defines, request));
+      entries.append_range(entries_in(workshop, file, defines, request, device));
     }
     complete(entries, request, device);
   }

@@ -118,6 +118,10 @@ std::multimap<std::string, Tokens> declarations_in(Tokens tokens) {
     const bool opens = token == "(" || token == "{";
     if (depth == 0 && i > 0 && (token == "(" || token == "=") && is_identifier(tokens[i - 1]) &&
         !tokens[i - 1].starts_with("__")) {
+      if (token == "(" && (names.empty() || tokens[start + 1] == "(")) {
+        names.clear(); // An earlier name was a macro, such as one for an attribute.
+        start = i - 1;
+      }
       names.push_back(tokens[i - 1]);
     }
     depth = std::max(0, depth + opens - (token == ")" || token == "}"));
@@ -151,12 +155,19 @@ ProgramFile read_program(const std::string& path) {
   return program;
 }
 
-std::string text_with(const ProgramFile& file, const Defines& defines) {
+CompilerInput compiler_input(const ProgramFile& file, const Defines& defines,
+                             bool is_for_oclgrind) {
   std::string text;
+  std::string options;
   for (const auto& [name, value] : defines) {
-    text += fmt::format("#define {} {}\n", name, value);
+    if (is_for_oclgrind) {
+      options += fmt::format(" -D{}={}", name, replaced(value, " ", "\\ "));
+    } else { // Other drivers do not agree on how to write a space in an option.
+      text += fmt::format("#define {} {}\n", name, value);
+    }
   }
-  for (const std::string_view line : lines_in(file.text)) {
+  for (const std::string_view line :
+       lines_in(file.text) | std::views::drop(is_for_oclgrind ? 1 : 0)) {
     const std::vector<std::string> words = tokens_of(line);
     const bool is_overridden = words.size() > 2 && words[0] == "#" && words[1] == "define" &&
                                std::ranges::contains(defines, words[2], &Define::name);
@@ -165,7 +176,7 @@ std::string text_with(const ProgramFile& file, const Defines& defines) {
     text += fmt::format("{}{}{}\n", line.substr(0, name), is_overridden ? "texel_unused_" : "",
                         line.substr(name));
   }
-  return text;
+  return {text, options};
 }
 
 std::vector<std::string> tokens_of(std::string_view text) {

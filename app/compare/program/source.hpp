@@ -17,8 +17,14 @@ struct ProgramFile {
 /// Throws a UsageError that names the file.
 ProgramFile read_program(const std::string& path);
 
-/// What the compiler gets. Each define takes the place of any `#define` of its name in the file.
-std::string text_with(const ProgramFile& file, const Defines& defines);
+struct CompilerInput {
+  std::string text;
+  std::string options{};
+};
+
+/// Each define takes the place of any `#define` of its name in the file. Oclgrind quotes a line by
+/// its place in the text, so for that nothing is put before the file.
+CompilerInput compiler_input(const ProgramFile& file, const Defines& defines, bool is_for_oclgrind);
 
 /// The names and signs of a text, without its comments, strings and line numbers.
 std::vector<std::string> tokens_of(std::string_view text);
