@@ -193,6 +193,11 @@ std::vector<std::string> warnings_of(const DeviceResults& results) {
   bool too_few_runs = false;
   int all = 0;
   for (const Study& study : results.studies) {
+    for (const Skipped& skipped : study.main().skipped) {
+      if (skipped.failed && study.is_program) {
+        add_once(warnings, skipped.kernel.label + " failed: " + skipped.reason + ".");
+      }
+    }
     for (const Row& row : study.main().rows) {
       doubtful += row.timing.clocks_disagree ? 1 : 0;
       noisy += row.timing.device.spread > row.timing.device.median / 4 ? 1 : 0;

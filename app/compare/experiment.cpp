@@ -94,33 +94,41 @@ void measure_and_tune(const Bench& bench, std::vector<Variant> variants, const P
   }
 }
 
-/// One image and one buffer run in every way. The others answer one question each.
-bool is_needed(const Variant& variant, const Subject& subject) {
+/// One image and one buffer run in every schedule. The others answer one question each.
+bool is_needed(const Variant& variant, const Subject& subject, Size size) {
   const bool is_plain = variant.schedule == Schedule::pixel;
+  if (variant.sampling == Sampling::sampler) {
+    const auto interpolates = [&](const Step& step) { return sampler_interpolates(step, variant); };
+    return variant.layout == Layout::image && is_plain &&
+           (subject.tries_layouts ||
+            std::ranges::any_of(lower(subject.pipeline, {size, subject.format}), interpolates));
+  }
   switch (variant.layout) {
   case Layout::image:
-    return is_plain || variant.sampling == Sampling::manual;
+    return true;
   case Layout::buffer_rgba:
     return variant.schedule != Schedule::strip || subject.format.channels == 4;
   case Layout::buffer:
     return subject.format.channels != 4;
   case Layout::buffer_float4:
   case Layout::planar:
-    return is_plain;
+    return is_plain && subject.tries_layouts;
   default:
     return false;
   }
 }
 
 /// Moves what a brief run does not need from `variants` to the result.
-std::vector<Skipped> leave_out(std::vector<Variant>& variants, const Subject& subject) {
+std::vector<Skipped> leave_out(std::vector<Variant>& variants, const Subject& subject, Size size) {
   std::vector<Skipped> left_out;
-  for (const Variant& variant : variants) {
-    if (!is_needed(variant, subject) && contradiction_in(variant).empty()) {
-      left_out.push_back({variant, "left out to save time; --layout all runs them too"});
+  for (const Variant& variant : std::exchange(variants, {})) {
+    if (is_needed(variant, subject, size)) {
+      variants.push_back(variant);
+    } else if (contradiction_in(variant).empty()) {
+      left_out.push_back({variant, "left out of some or all operations to save time; --layout all "
+                                   "runs everything"});
     }
   }
-  std::erase_if(variants, [&](const Variant& variant) { return !is_needed(variant, subject); });
   return left_out;
 }
 
@@ -214,8 +222,9 @@ DeviceResults run_experiment(const Engine& engine, const Experiment& experiment,
   double finished = 0;
   for (const Subject& subject : experiment.subjects) {
     std::vector<Variant> variants = experiment.matrix.variants();
-    const std::vector<Skipped> left_out =
-        experiment.matrix.is_brief ? leave_out(variants, subject) : std::vector<Skipped>();
+    const std::vector<Skipped> left_out = experiment.matrix.is_brief
+                                              ? leave_out(variants, subject, sizes.back())
+                                              : std::vector<Skipped>();
     Study& study = results.studies.emplace_back(study_of(subject));
     for (const Size& size : sizes) {
       const bool is_main = &size == &sizes.back();

@@ -110,12 +110,11 @@ report::EstimateGroup pair_estimates(const Pair& pair) {
 }
 
 Html answer_chart(const std::vector<report::EstimateGroup>& pairs) {
-  return pairs.empty()
-             ? Html()
-             : report::dot_chart("Kernel time in milliseconds, on a log scale: left is faster. A "
-                                 "dot is the median run, and "
-                                 "its whiskers are the doubt that the spread of the runs leaves.",
-                                 pairs);
+  return pairs.empty() ? Html()
+                       : report::dot_chart("Kernel time in milliseconds, on a log scale: left is "
+                                           "faster. A dot is the median run. "
+                                           "The more the runs spread, the longer its line.",
+                                           pairs);
 }
 
 Html time_bars(const Measurement& measurement) {

@@ -104,7 +104,9 @@ report::Table table_of(const Sides& sides) {
     table.columns.push_back({letter + " kernel", true, 1});
     table.columns.push_back({letter + " total", true});
     if (!rows.empty()) {
-      table.columns.push_back({letter + " against " + letter_of(sides.front().run)});
+      const bool is_as_large = side.measurement->source.size == sides[0].measurement->source.size;
+      table.columns.push_back(
+          {letter + " against " + letter_of(sides[0].run) + (is_as_large ? "" : ", per pixel")});
     }
     rows.emplace_back();
     for (const Row& row : side.measurement->rows) {

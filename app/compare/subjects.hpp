@@ -13,6 +13,8 @@ struct Subject {
   Pipeline pipeline;
   Format format{};   ///< Of its source.
   Defines defines{}; ///< Those that its pipeline was given.
+  /// A brief run tries other layouts on this one alone, which is quick to compile.
+  bool tries_layouts = false;
 };
 
 /// Enlarge, shrink, rotate, blur and a stencil. `settings` is a pipeline with no operations.

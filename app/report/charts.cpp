@@ -121,7 +121,7 @@ Html swatch(Ink ink) {
 
 Html legend_box(const Html& entries) { return element("div", entries, {{"class", "legend"}}); }
 
-/// The figures stand on whichever side of the whiskers has more room.
+/// The figures stand on whichever side of the line has more room.
 Html drawn_estimate(const Estimate& estimate, const Scale& scale, double y) {
   const auto placed = [&scale](double value) {
     return value > 0 ? std::clamp(scale.place(value), 0.0, 1.0) : 0;
@@ -133,8 +133,7 @@ Html drawn_estimate(const Estimate& estimate, const Scale& scale, double y) {
       "circle", element("title", estimate.name + ": " + estimate.text),
       {{"cx", percent(placed(estimate.value))}, {"cy", percent(y)}, {"r", "4"}, {"class", colour}});
   const std::string text = estimate.name + " " + estimate.text;
-  return segment({low, y}, {high, y}, colour) + segment({low, y - 0.16}, {low, y + 0.16}, colour) +
-         segment({high, y - 0.16}, {high, y + 0.16}, colour) + dot +
+  return segment({low, y}, {high, y}, colour) + dot +
          (low > 1 - high ? caption_at({low, y}, {-9, 4}, "end", text)
                          : caption_at({high, y}, {9, 4}, "start", text));
 }

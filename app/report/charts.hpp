@@ -46,7 +46,7 @@ struct EstimateGroup {
   std::string remark;
 };
 
-/// A dot with whiskers for each estimate, along one logarithmic axis.
+/// A dot on a line for each estimate, along one logarithmic axis.
 Html dot_chart(const std::string& caption, const std::vector<EstimateGroup>& groups);
 
 struct Point {

@@ -123,10 +123,12 @@ TEST_F(Program, NamesAKernelThatCrashesOrDiffersAndRanksTheRest) {
     __kernel void idle(__global const uchar* in, __global uchar* out) {}
     __kernel void inner(__global const uchar* in, __global uchar* out, int w) {
       if (get_global_id(0) > 1) { out[AT] = in[AT]; }
-    })",
+    }
+    __kernel void corner(__global const uchar* in, __global uchar* out) { out[0] = 0; })",
                                      "-q --work-groups 10x5");
   EXPECT_THAT(outcome, exits(1, "kernel wild: it crashed", "Oclgrind", "kernel idle: it wrote no"));
   auto found = rows();
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("corner left most"), Not(HasSubstr("inner left most"))));
   EXPECT_EQ(found["right"]["rank"], 1);
   EXPECT_EQ(found["inner"]["rank"], nullptr);
   EXPECT_THAT(found["inner"]["disagreement"].get<std::string>(),

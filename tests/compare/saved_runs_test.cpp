@@ -50,14 +50,14 @@ TEST_F(SavedRuns, StandSideBySideWithNoDevice) {
   ASSERT_EQ(old["layout"], "image");
   Variant regrouped = image_pixel;
   regrouped.work_group = {4, 4};
-  // Four times the pixels in 0.4 of the time.
+  // Four times the pixels in half the time.
   save_run("new.JSON",
-           {timed_row(regrouped, 0.4 * old["total_ms"].get<double>()), timed_row(rgba_pixel, 50)},
+           {timed_row(regrouped, 0.5 * old["total_ms"].get<double>()), timed_row(rgba_pixel, 50)},
            {2 * old["width"].get<int>(), 2 * old["height"].get<int>()});
   const Outcome outcome =
       shell("OCL_ICD_VENDORS=/none texel compare old.json new.JSON --report r.html");
   ASSERT_THAT(outcome, succeeds());
-  EXPECT_THAT(outcome.out, AllOf(HasSubstr("10 times faster"), HasSubstr("Use buffers"),
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("8.0 times faster"), HasSubstr("Use buffers"),
                                  HasSubstr("Use image objects")));
   EXPECT_THAT(file_text("r.html"),
               AllOf(HasSubstr("B: blur 2, pixel by pixel"), HasSubstr("The images differ"),

@@ -1,5 +1,6 @@
 #include "compare/program/heat.hpp"
 
+#include "compare/contest.hpp"
 #include "compare/measure.hpp"
 #include "compare/program/range.hpp"
 #include "compare/tables.hpp"
@@ -9,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace texel::compare {
 namespace {
@@ -28,6 +30,15 @@ std::string with_advice(const std::string& failure, const KernelEntry& entry,
                      is_guessed ? "It was given one sample for each pixel; --channels 3 or 4 gives "
                                   "it more. "
                                 : "");
+}
+
+std::int64_t equal_pixels(const workshop::Bytes& first, const workshop::Bytes& second,
+                          Encoding encoding) {
+  std::int64_t count = 0;
+  for (std::size_t at = 0; at < first.size(); at += encoding.pixel_bytes()) {
+    count += std::memcmp(&first[at], &second[at], encoding.pixel_bytes()) == 0 ? 1 : 0;
+  }
+  return count;
 }
 
 } // namespace
@@ -150,6 +161,12 @@ Heat::FirstRun Heat::first_run(const Starter& starter) {
   const std::string label = label_of(row_of(starter));
   venue_.first_launch_ms.try_emplace(label, idle_milliseconds(profile));
   const Encoding encoding = entry.binding.result.encoding;
+  if (!entry.binding.is_in_place() &&
+      2 * equal_pixels(result.fetched, result.content, encoding) > result_.pixels()) {
+    add_once(venue_.notes, entry.identity.label +
+                               " left most of its result unwritten. It gets one work-item for each "
+                               "pixel, with the columns in dimension 0.");
+  }
   return {trial,
           {label, decoded(result.fetched, result_, encoding), entry.interpolates(),
            encoding.scalar == Scalar::f16 || entry.binding.source.encoding.scalar == Scalar::f16}};

@@ -21,6 +21,7 @@ struct Venue {
   const workshop::Workshop& workshop;
   const ProgramRequest& request;
   const Supervised& supervised;
+  std::vector<std::string>& notes;
   /// Some drivers compile at a first launch, which need not be the one that is reported.
   std::map<std::string, double> first_launch_ms{};
 };

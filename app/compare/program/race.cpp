@@ -64,7 +64,7 @@ public:
   Race(const Engine& engine, const Experiment& experiment, const ProgramRequest& request,
        const Supervised& supervised, const Announcer& announce)
       : experiment_(experiment), request_(request), announce_(announce), workshop_(engine.device()),
-        venue_{engine, workshop_, request, supervised}, results_{engine.device()},
+        results_{engine.device()}, venue_{engine, workshop_, request, supervised, results_.notes},
         sizes_(sizes_for(experiment, engine.device())) {}
 
   DeviceResults run() {
@@ -237,8 +237,8 @@ private:
   const ProgramRequest& request_;
   const Announcer& announce_;
   workshop::Workshop workshop_;
-  Venue venue_;
   DeviceResults results_;
+  Venue venue_;
   std::vector<Size> sizes_;
   std::vector<std::vector<KernelEntry>> entries_;
   std::vector<Starter> starters_;
