@@ -6,11 +6,15 @@
 namespace texel::test {
 namespace {
 
+constexpr const char* saved_by_first_release =
+#include "format_1.inc"
+;
+
 class SavedRuns : public WithInputAndCache {
 protected:
   void SetUp() override {
     WithInputAndCache::SetUp();
-    std::filesystem::copy_file(TEXEL_COMPARE_TESTS "/format-1.json", "old.json");
+    write_file("old.json", saved_by_first_release);
   }
 
   /// Saves a made-up run of what old.json ran.
