@@ -11,11 +11,12 @@ std::vector<Subject> standard_subjects(const Pipeline& settings, Format format) 
   // Bilinear is what a sampler can do. At 150% its weights are sixths, which hardware must round.
   Pipeline enlarge = settings;
   enlarge.filter(settings.settings().filter.value_or(Filter::bilinear)).resize("150%");
-  return {{"enlarge", enlarge, format},
-          {"shrink", Pipeline(settings).resize("25%"), format},
-          {"rotate", Pipeline(settings).rotate(10), format},
-          {"blur", Pipeline(settings).blur(2), format},
-          {"stencil", Pipeline(settings).add("convolve", "0,-1,0;-1,5,-1;0,-1,0"), format}};
+  return {
+      {"enlarge", enlarge, format},
+      {"shrink", Pipeline(settings).resize("25%"), format},
+      {"rotate", Pipeline(settings).rotate(10), format},
+      {"blur", Pipeline(settings).blur(2), format},
+      {"stencil", Pipeline(settings).add("convolve", "0,-1,0;-1,5,-1;0,-1,0"), format, {}, true}};
 }
 
 std::vector<Subject> tuning_subjects(const Pipeline& settings, Format format) {
@@ -37,8 +38,8 @@ Subject own_subject(const Pipeline& pipeline, Format format) {
   return {name, pipeline, format};
 }
 
-Image generated_image(Size size) {
-  Image image({size, {}});
+Image generated_image(Size size, bool has_alpha) {
+  Image image({size, {has_alpha ? 4 : 3}});
   std::minstd_rand random;
   std::byte* next = image.view().data;
   for (std::int64_t y = 0; y < size.height; ++y) {
@@ -51,6 +52,9 @@ Image generated_image(Size size) {
                                                   240 * y / size.height};
       for (const std::int64_t level : colour) {
         *next++ = static_cast<std::byte>((in_disc ? 240 - level : level) + random() % 16);
+      }
+      if (has_alpha) {
+        *next++ = std::byte{255};
       }
     }
   }

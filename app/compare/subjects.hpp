@@ -2,6 +2,8 @@
 
 // What is compared: pipelines, and the image that they run on.
 
+#include "compare/defines.hpp"
+
 #include <texel/pipeline.hpp>
 
 namespace texel::compare {
@@ -9,7 +11,10 @@ namespace texel::compare {
 struct Subject {
   std::string name;
   Pipeline pipeline;
-  Format format{}; ///< Of its source.
+  Format format{};   ///< Of its source.
+  Defines defines{}; ///< Those that its pipeline was given.
+  /// A brief run tries other layouts on this one alone, which is quick to compile.
+  bool tries_layouts = false;
 };
 
 /// Enlarge, shrink, rotate, blur and a stencil. `settings` is a pipeline with no operations.
@@ -19,7 +24,8 @@ std::vector<Subject> tuning_subjects(const Pipeline& settings, Format format);
 /// Named after its operations, such as "resize 50%, blur 2".
 Subject own_subject(const Pipeline& pipeline, Format format);
 
-/// 8-bit RGB with ramps, hard edges and grain, so that any wrong weight or position shows.
-Image generated_image(Size size);
+/// 8-bit RGB with ramps, hard edges and grain, so that any wrong weight or position shows. Any
+/// alpha is opaque.
+Image generated_image(Size size, bool has_alpha = false);
 
 } // namespace texel::compare
