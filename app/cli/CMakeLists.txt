@@ -29,7 +29,7 @@ add_executable(texel_cli
 set_target_properties(texel_cli PROPERTIES OUTPUT_NAME texel)
 target_compile_definitions(texel_cli PRIVATE TEXEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(texel_cli
-  PRIVATE texel_batch texel_compare texel_learn texel_trace texel_view
+  PRIVATE texel_batch texel_compare texel_learn texel_listing texel_trace texel_view
           CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Optimising CLI11 takes longer than compiling the rest, and gains nothing.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)

@@ -4,7 +4,8 @@
 
 namespace texel::cli {
 
-/// For `--show-source`: each program that a run would build, under a comment that says which it is.
+/// For `--show-source`: each program that a run would build, made readable, under a comment that
+/// says which it is.
 std::string program_listing(const Engine& engine, const Pipeline& pipeline, Shape source,
                             const Variant& variant);
 

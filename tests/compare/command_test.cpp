@@ -101,10 +101,7 @@ TEST_F(CompareCommand, ShowsTheSourceThatConvertWouldBuild) {
   const std::string words = " in.png --rotate 30 --layout image --sampling sampler --show-source";
   const Outcome shown = shell("texel compare" + words);
   ASSERT_THAT(shown, succeeds());
-  for (const std::string& program :
-       shared_engine().program_sources(Pipeline().rotate(30), {{70, 50}, {}}, image_sampler)) {
-    EXPECT_THAT(shown.out, HasSubstr(program));
-  }
+  EXPECT_THAT(shown.out, AllOf(HasSubstr("Program 1 of 1"), HasSubstr("CLK_FILTER_LINEAR")));
   EXPECT_EQ(shell("texel convert -o out.png" + words).out, shown.out);
   EXPECT_THAT(files_below("."), ElementsAre("in.png"));
 }
