@@ -1,14 +1,11 @@
 // A complete OpenCL host program to start an assignment from. It needs nothing from texel:
 //
 //   c++ -std=c++17 zoom.cpp -o zoom -lOpenCL -I/usr/include/stb
-//   ./zoom zoom.cl ../images/chart.png zoomed.png 4
+//   ./zoom zoom.cl photo.png zoomed.png 4
 //
 // stb_image is short and easy, but is not meant for files from people you do not trust.
 
-#define CL_HPP_TARGET_OPENCL_VERSION 120
-#define CL_HPP_MINIMUM_OPENCL_VERSION 120
-#define CL_HPP_ENABLE_EXCEPTIONS
-#include <CL/opencl.hpp>
+#include "host.hpp"
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_IMPLEMENTATION
@@ -16,32 +13,12 @@
 #include <stb_image_write.h>
 
 #include <cmath>
-#include <fstream>
-#include <iostream>
 #include <memory>
-
-/// A platform is one vendor's driver. This takes a GPU if any has one, or else any other device.
-cl::Device find_device_with_images() {
-  std::vector<cl::Platform> platforms;
-  cl::Platform::get(&platforms);
-  for (const cl_device_type type : {unsigned{CL_DEVICE_TYPE_GPU}, CL_DEVICE_TYPE_ALL}) {
-    for (const cl::Platform& platform : platforms) {
-      std::vector<cl::Device> devices;
-      platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-      for (const cl::Device& device : devices) {
-        if ((device.getInfo<CL_DEVICE_TYPE>() & type) &&
-            device.getInfo<CL_DEVICE_IMAGE_SUPPORT>()) {
-          return device;
-        }
-      }
-    }
-  }
-  throw std::runtime_error("no OpenCL device supports images");
-}
 
 void zoom(const std::string& kernel_path, const std::string& input, const std::string& output,
           float factor) {
-  // 1. Load the picture with four bytes a pixel: OpenCL has no image format of three.
+  // 1. Load the picture with four bytes a pixel. CL_RGB is only for packed types such as
+  // CL_UNORM_SHORT_565, so OpenCL 1.2 has no image format of three bytes.
   int width = 0;
   int height = 0;
   const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
@@ -51,17 +28,12 @@ void zoom(const std::string& kernel_path, const std::string& input, const std::s
   }
 
   // 2. A context owns memory and programs; a queue carries commands to one device.
-  const cl::Device device = find_device_with_images();
+  const cl::Device device = host::find_device(true);
   const cl::Context context(device);
   const cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
 
   // 3. The kernel is compiled now, for this device.
-  std::ifstream kernel_file(kernel_path);
-  if (!kernel_file) {
-    throw std::runtime_error("cannot read " + kernel_path);
-  }
-  const cl::Program program(context, std::string(std::istreambuf_iterator(kernel_file), {}));
-  program.build();
+  const cl::Program program = host::build(context, kernel_path);
 
   // 4. Images hold the pixels; a sampler says how to read between and beyond them.
   const cl::ImageFormat format(CL_RGBA, CL_UNORM_INT8);
@@ -80,15 +52,14 @@ void zoom(const std::string& kernel_path, const std::string& input, const std::s
   cl::Event event;
   queue.enqueueNDRangeKernel(kernel, cl::NullRange, range, cl::NullRange, nullptr, &event);
 
-  // 6. The queue works in order, so this blocking read also waits for the kernel.
+  // 6. This queue works in order, as is the default, so this blocking read also waits for the
+  // kernel.
   queue.enqueueReadImage(result, CL_TRUE, {0, 0, 0}, {range[0], range[1], 1}, 0, 0, pixels.get());
   if (stbi_write_png(output.c_str(), width, height, 4, pixels.get(), 0) == 0) {
     throw std::runtime_error("cannot write " + output);
   }
 
-  const cl_ulong nanoseconds = event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                               event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-  std::cout << width << "x" << height << " in " << nanoseconds / 1e6 << " ms on "
+  std::cout << width << "x" << height << " in " << host::milliseconds(event) << " ms on "
             << device.getInfo<CL_DEVICE_NAME>() << "\n";
 }
 
@@ -101,12 +72,7 @@ int main(int argc, char** argv) {
   try {
     zoom(argv[1], argv[2], argv[3], factor);
     return 0;
-  } catch (const cl::BuildError& error) {
-    std::cerr << "the kernel does not compile:\n" << error.getBuildLog().at(0).second;
-  } catch (const cl::Error& error) {
-    std::cerr << error.what() << " failed with error " << error.err() << " (see CL/cl.h)\n";
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << "\n";
+  } catch (...) {
+    return host::report_error();
   }
-  return 1;
 }

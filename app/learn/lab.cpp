@@ -18,8 +18,8 @@ std::string with_file_name(const Setup& setup) {
 
 } // namespace
 
-// A context owns memory and programs. A queue carries commands to one device, in order. The
-// program is compiled now, at run time, for that device.
+// A context owns memory and programs. A queue carries commands to one device, and this one keeps
+// their order. The program is compiled now, at run time, for that device.
 Lab::Lab(const Setup& setup) : facts(setup.device), side(setup.side), device(handle_of(facts)) {
   context = cl::Context(device);
   queue = cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE);
@@ -41,10 +41,10 @@ cl::Event Lab::launch(const cl::Kernel& kernel, const cl::NDRange& global,
 }
 
 // An image object of four bytes a pixel, which starts as a copy of the host's pixels.
-cl::Image2D Lab::image_of(const Image& pixels) const {
+cl::Image2D Lab::image_of(const Image& pixels, cl_channel_type type) const {
   const Size size = pixels.shape().size;
-  return cl::Image2D(context, CL_MEM_COPY_HOST_PTR, cl::ImageFormat(CL_RGBA, CL_UNORM_INT8),
-                     size.width, size.height, 0, const_cast<std::byte*>(pixels.view().data));
+  return cl::Image2D(context, CL_MEM_COPY_HOST_PTR, cl::ImageFormat(CL_RGBA, type), size.width,
+                     size.height, 0, const_cast<std::byte*>(pixels.view().data));
 }
 
 // Copies all of an image object back, after the commands before it have finished.

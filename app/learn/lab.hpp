@@ -39,7 +39,7 @@ public:
     return values;
   }
 
-  cl::Image2D image_of(const Image& pixels) const;
+  cl::Image2D image_of(const Image& pixels, cl_channel_type type = CL_UNORM_INT8) const;
   Image read_image(const cl::Image2D& image) const;
   // Runs a kernel(source, result, ...) with a work-item for each pixel of a new, black image.
   template <typename... Rest>

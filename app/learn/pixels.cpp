@@ -3,6 +3,8 @@
 #include "samples/paint.hpp"
 #include "samples/samples.hpp"
 
+#include <random>
+
 namespace texel::learn {
 namespace {
 
@@ -36,6 +38,13 @@ Image tiled_scene(int side) {
   return tiled_rgba(samples::scene(tile_within(side)).view(), {side, side});
 }
 
+Image noise_image(Size size) {
+  Image image({size, rgba8});
+  std::generate_n(image.view().data, image.shape().bytes(),
+                  [random = std::mt19937(1)] mutable { return static_cast<std::byte>(random()); });
+  return image;
+}
+
 View first_tile(const Image& image) {
   const Size size = tile_within(image.shape().size.width);
   return image.view().region({0, 0, size.width, size.height});
@@ -44,11 +53,6 @@ View first_tile(const Image& image) {
 double largest_gap_between(View first, View second) {
   return largest_gap(first,
                      [&](int x, int y, int channel) { return level_at(second, x, y, channel); });
-}
-
-bool all_near(const std::vector<float>& seen, const std::vector<float>& expected, float bound) {
-  return std::ranges::equal(seen, expected,
-                            [bound](float a, float b) { return std::abs(a - b) <= bound; });
 }
 
 double square_mean(View image, int x, int y, int channel, int radius) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The pictures that lessons work on, and the means to check what comes back.
+// The pictures that lessons work on, and the means to work out what should come back.
 
 #include <texel/image.hpp>
 
@@ -18,6 +18,8 @@ Image black_image(Size size);
 Image tiled_rgba(View tile, Size size);
 /// Copies of a rendered scene.
 Image tiled_scene(int side);
+/// RGBA in which every sample, alpha too, is its own, so that a slip shows. It is always the same.
+Image noise_image(Size size);
 /// The first copy in a `tiled_scene`, or in what was made of one.
 View first_tile(const Image& image);
 
@@ -27,6 +29,12 @@ inline int level_at(View image, int x, int y, int channel) {
   const std::byte* row = image.row(std::clamp(y, 0, shape.size.height - 1));
   return std::to_integer<int>(
       row[std::clamp(x, 0, shape.size.width - 1) * shape.format.channels + channel]);
+}
+
+/// White less a colour's level; alpha as it is.
+inline int inverted_level(View image, int x, int y, int channel) {
+  const int level = level_at(image, x, y, channel);
+  return channel < 3 ? 255 - level : level;
 }
 
 /// The furthest that any sample is from `expected(x, y, channel)`, in levels.
@@ -43,10 +51,22 @@ template <typename Expected> double largest_gap(View image, const Expected& expe
   return largest;
 }
 double largest_gap_between(View first, View second);
-bool all_near(const std::vector<float>& seen, const std::vector<float>& expected, float bound);
 
 /// The mean of the square of side 2 `radius` + 1 around a place.
 double square_mean(View image, int x, int y, int channel, int radius);
+
+/// The samples of an 8-bit image.
+template <typename Value> std::vector<Value> samples_of(const Image& image) {
+  const auto* first = reinterpret_cast<const std::uint8_t*>(image.view().data);
+  return {first, first + image.shape().bytes()};
+}
+
+/// Whole numbers from 0 to 255, in no order.
+template <typename Value> std::vector<Value> noise_values(int count) {
+  std::vector<Value> values = samples_of<Value>(noise_image({(count + 3) / 4, 1}));
+  values.resize(count);
+  return values;
+}
 
 /// The scene's green, a value from 0 to 255 for each pixel.
 template <typename Value> std::vector<Value> grey_scene(int side) {

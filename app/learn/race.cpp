@@ -29,7 +29,7 @@ std::vector<compare::Timing> warm_and_time(const std::vector<compare::Trial>& tr
   return compare::time_in_turns(trials);
 }
 
-std::vector<Timed> race(const std::vector<Entrant>& entrants) {
+std::vector<Timed> race(const std::vector<Entrant>& entrants, const Results& results) {
   std::vector<compare::Trial> trials;
   trials.reserve(entrants.size());
   for (const Entrant& entrant : entrants) {
@@ -41,28 +41,44 @@ std::vector<Timed> race(const std::vector<Entrant>& entrants) {
   }
   std::vector<Timed> times;
   for (const compare::Timing& timing : warm_and_time(trials)) {
-    times.push_back({entrants[times.size()].name, timing.device});
+    const Entrant& entrant = entrants[times.size()];
+    times.push_back({entrant.name, timing.device, results.is_right(entrant.kernel)});
   }
   return times;
 }
 
 const Timed& fastest(std::span<const Timed> times) {
-  return *std::ranges::min_element(times, is_faster);
+  return *std::ranges::min_element(
+      times, {}, [](const Timed& each) { return std::pair(!each.is_right, each.time.median); });
 }
 
 const Timed& slowest(std::span<const Timed> times) {
-  return *std::ranges::max_element(times, is_faster);
+  return *std::ranges::max_element(
+      times, {}, [](const Timed& each) { return std::pair(each.is_right, each.time.median); });
+}
+
+std::string bar_remark(const Timed& timed) {
+  return in_ms(timed.time.median) + (timed.is_right ? "" : ", but wrong");
 }
 
 report::Html time_bars(std::span<const Timed> times) {
   std::vector<report::Bar> bars;
   for (const Timed& timed : times) {
-    bars.push_back({timed.name, {timed.time.median}, in_ms(timed.time.median)});
+    bars.push_back({timed.name, {timed.time.median}, bar_remark(timed)});
   }
   return report::stacked_bars({}, bars);
 }
 
 std::string outcome(const Timed& first, const Timed& second) {
+  if (!first.is_right && !second.is_right) {
+    return fmt::format("neither {} nor {} gave the right answer, so there is no winner", first.name,
+                       second.name);
+  }
+  if (!first.is_right || !second.is_right) {
+    return fmt::format("{} gave a wrong answer, so its time does not count against {}",
+                       (first.is_right ? second : first).name,
+                       with_time(first.is_right ? first : second));
+  }
   const auto [winner, loser] = std::minmax(first, second, is_faster);
   if (compare::is_tie(first.time, second.time) || winner.time.median == 0) {
     return fmt::format("{} and {} were too close to tell apart", with_time(first),

@@ -55,14 +55,18 @@ Html fact_list(std::span<const std::pair<std::string, std::string>> facts) {
   return element("dl", list);
 }
 
-Html code_block(std::string_view text) {
+Html with_lines(std::string_view text) {
   Html lines;
   for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
-    end = text.find('\n');
-    lines += Html(text.substr(0, end)) + Html::trusted(end == std::string_view::npos ? "" : "\n");
+    end = text.find_first_of("\t\r\n");
+    lines += Html(text.substr(0, end));
+    lines += Html::trusted(
+        end == std::string_view::npos || text[end] == '\r' ? "" : std::string(1, text[end]));
   }
-  return element("pre", lines);
+  return lines;
 }
+
+Html code_block(std::string_view text) { return element("pre", with_lines(text)); }
 
 Html folded(const Html& summary, const Html& content) {
   return element("details", element("summary", summary) + content);

@@ -38,6 +38,8 @@ Html element(std::string_view tag, const Html& content = {}, Attributes attribut
 Html bullet_list(std::span<const std::string> items);
 /// Names beside their values.
 Html fact_list(std::span<const std::pair<std::string, std::string>> facts);
+/// For inside a `pre`: line breaks and tabs stay what they are.
+Html with_lines(std::string_view text);
 /// Keeps its lines, and wraps those that are too long.
 Html code_block(std::string_view text);
 /// Hidden until its summary is clicked.
@@ -45,7 +47,7 @@ Html folded(const Html& summary, const Html& content);
 
 /// A whole document with its style sheet, which loads nothing and runs no script. Besides plain
 /// elements, it styles the classes `verdict` (a box), `warning` (a red box), `note` (small print)
-/// and `columns` (charts side by side where there is room).
-std::string page(std::string_view title, const Html& body);
+/// and `columns` (charts side by side where there is room). `more_style` must be our own.
+std::string page(std::string_view title, const Html& body, std::string_view more_style = {});
 
 } // namespace texel::report

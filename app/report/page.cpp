@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view style_sheet = R"css(
 :root { color-scheme: light dark; --ink: #1c2128; --faint: #59636e; --paper: #fff;
   --panel: #f3f5f7; --rule: #d8dee4; --accent: #0072b2; --alarm: #c62828; }
-@media (prefers-color-scheme: dark) {
+@media screen and (prefers-color-scheme: dark) {
   :root { --ink: #e6edf3; --faint: #9da7b1; --paper: #14181d; --panel: #1f252c;
     --rule: #363e48; --accent: #56b4e9; --alarm: #ff8a80; }
 }
@@ -26,7 +26,8 @@ ul { padding-left: 1.2rem; } li { margin: .3rem 0; }
   border-left: 4px solid var(--accent); }
 .verdict h3 { margin: 0 0 .2rem; font-size: 1.3rem; } .warning { border-color: var(--alarm); }
 .note, figcaption, dt { color: var(--faint); } .note, figcaption { font-size: .85rem; }
-pre { padding: .7rem 1rem; background: var(--panel); font-size: .85rem; white-space: pre-wrap; }
+pre { padding: .7rem 1rem; background: var(--panel); font-size: .85rem; white-space: pre-wrap;
+  tab-size: 4; }
 dl { display: grid; grid-template-columns: auto 1fr; gap: .2rem 1rem; } dd { margin: 0; }
 dt { white-space: nowrap; }
 details { margin: .5rem 0; } summary { cursor: pointer; color: var(--accent); }
@@ -51,23 +52,32 @@ img { display: block; max-width: 100%; image-rendering: pixelated; outline: 1px 
 .plot svg { display: block; width: 100%; height: 15rem; overflow: visible; }
 line { stroke: currentColor; stroke-width: 2; } .grid { color: var(--rule); stroke-width: 1; }
 text { fill: var(--faint); font-size: 12px; }
-@media (max-width: 40rem) {
+@media screen and (max-width: 40rem) {
   .bars { grid-template-columns: 1fr auto; grid-auto-flow: dense; }
   .bars svg { grid-column: 1 / -1; height: 9px; margin-bottom: .3rem; }
   .bars span:nth-of-type(even) { text-align: right; }
+}
+@page { margin: 16mm; }
+@media print {
+  :root { color-scheme: light; print-color-adjust: exact; }
+  body { max-width: none; padding: 0; }
+  h2, h3, summary { break-after: avoid; }
+  figure, tr, .bars, .verdict, .warning { break-inside: avoid; }
+  pre { orphans: 6; widows: 6; }
+  .table { overflow: visible; }
 }
 )css";
 
 } // namespace
 
-std::string page(std::string_view title, const Html& body) {
+std::string page(std::string_view title, const Html& body, std::string_view more_style) {
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{0}</title>
-<style>{1}</style>
+<style>{1}{3}</style>
 </head>
 <body>
 <h1>{0}</h1>
@@ -75,7 +85,7 @@ std::string page(std::string_view title, const Html& body) {
 </body>
 </html>
 )",
-                     Html(title).markup(), style_sheet, body.markup());
+                     Html(title).markup(), style_sheet, body.markup(), more_style);
 }
 
 } // namespace texel::report

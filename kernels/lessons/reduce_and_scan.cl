@@ -2,7 +2,9 @@
 
 // A work-item per pixel, and one histogram for all of them.
 kernel void count_shared(global const uchar* pixels, global uint* histogram) {
+  // Exercise 1: count this work-item's pixel, so that no count is lost.
   atomic_inc(&histogram[pixels[get_global_id(0)]]);
+  // End of the answer.
 }
 
 // Each work-item counts a long run of pixels in 256 bins of its own, so it needs no atomics.
@@ -39,11 +41,13 @@ kernel void tree_sum(global const uint* values, global uint* totals, local uint*
   uchar steps = 0, additions = 0;
   shared[i] = values[get_global_id(0)];
   for (int stride = get_local_size(0) / 2; stride > 0; stride /= 2, ++steps) {
+    // Exercise 2: one step of the tree, once the step before it is done.
     barrier(CLK_LOCAL_MEM_FENCE);
     if (i < stride) {
       shared[i] += shared[i + stride];
-      ++additions;
     }
+    // End of the answer.
+    additions += i < stride;
   }
   if (i == 0) {
     totals[get_group_id(0)] = shared[0];
@@ -60,13 +64,15 @@ kernel void scan_hillis_steele(global const uint* values, global uint* sums, glo
   uchar steps = 0, additions = 0;
   uint sum = own;
   for (int stride = 1; stride < n; stride *= 2, ++steps) {
+    // Exercise 3: pass `sum` on through `shared`, and add that of the item `stride` before.
     shared[i] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (i >= stride) {
       sum += shared[i - stride];
-      ++additions;
     }
     barrier(CLK_LOCAL_MEM_FENCE); // All must have read before any writes again.
+    // End of the answer.
+    additions += i >= stride;
   }
   if (i == n - 1) {
     totals[get_group_id(0)] = sum;
@@ -123,7 +129,9 @@ kernel void mark_edges(global const uchar* pixels, int width, global uint* marks
 // The number of marks before a pixel is its place in the list.
 kernel void compact(global const uint* marks, global const uint* places, global uint* list) {
   const int i = get_global_id(0);
+  // Exercise 4: if this pixel is marked, write its number at its place in the list.
   if (marks[i]) {
     list[places[i]] = i;
   }
+  // End of the answer.
 }

@@ -12,8 +12,10 @@ kernel void zoom_forward(read_only image2d_t source, write_only image2d_t result
 // A work-item per result pixel, which fetches its colour from where it came from.
 kernel void zoom_inverse(read_only image2d_t source, write_only image2d_t result, float factor) {
   const int2 to = (int2)(get_global_id(0), get_global_id(1));
+  // Exercise 1: copy the source pixel that the centre of `to` comes from.
   const int2 from = convert_int2((convert_float2(to) + 0.5f) / factor);
   write_imagef(result, to, read_imagef(source, from));
+  // End of the answer.
 }
 
 // The weight of a pixel at distance d. A filter is known here by its radius.
@@ -46,6 +48,7 @@ kernel void resample(read_only image2d_t source, write_only image2d_t result, fl
   const int2 last = min(convert_int2(place + radius * widening), get_image_dim(source) - 1);
   float4 sum = 0.0f;
   float total = 0.0f;
+  // Exercise 2: add the weighted pixels from `first` to `last` to `sum`, the weights to `total`.
   for (int y = first.y; y <= last.y; ++y) {
     const float down = weight(radius, (y + 0.5f - place.y) / widening);
     for (int x = first.x; x <= last.x; ++x) {
@@ -54,6 +57,7 @@ kernel void resample(read_only image2d_t source, write_only image2d_t result, fl
       total += both;
     }
   }
+  // End of the answer.
   write_imagef(result, to, sum / total);
 }
 
@@ -68,6 +72,7 @@ kernel void weight_matrix(global float* matrix, int columns, float radius) {
   const int row = get_global_id(0);
   const float step = (float)columns / get_global_size(0);
   global float* weights = matrix + row * columns;
+  // Exercise 3: fill in the row, with the filter widened if `step` is above 1.
   float total = 0.0f;
   for (int x = 0; x < columns; ++x) {
     weights[x] = weight(radius, (x + 0.5f - (row + 0.5f) * step) / max(step, 1.0f));
@@ -76,4 +81,5 @@ kernel void weight_matrix(global float* matrix, int columns, float radius) {
   for (int x = 0; x < columns; ++x) {
     weights[x] /= total;
   }
+  // End of the answer.
 }

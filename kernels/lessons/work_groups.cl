@@ -5,8 +5,11 @@
 
 // The group chooses the colour, and the place within the group chooses the brightness.
 kernel void paint_groups(global uchar4* picture) {
-  const int group = get_group_id(1) * get_num_groups(0) + get_group_id(0);
-  const int item = get_local_id(1) * get_local_size(0) + get_local_id(0);
+  int group = 0, item = 0;
+  // Exercise 1: number the group among the groups, and the item within its group, row by row.
+  group = get_group_id(1) * get_num_groups(0) + get_group_id(0);
+  item = get_local_id(1) * get_local_size(0) + get_local_id(0);
+  // End of the answer.
   const int items = get_local_size(0) * get_local_size(1);
   const int3 colour = 60 + (group + 1) * (int3)(67, 113, 151) % 196;
   const int3 shaded = colour * (items + 2 * item) / (3 * items);
@@ -42,12 +45,14 @@ kernel void blur_local(global const float* source, global float* result, local f
   const int tile_height = get_local_size(1) + 2 * RADIUS;
   const int left = get_group_id(0) * get_local_size(0) - RADIUS;
   const int top = get_group_id(1) * get_local_size(1) - RADIUS;
+  // Exercise 2: fill `tile`, whose first pixel is (left, top), before any item reads it.
   for (int row = y; row < tile_height; row += get_local_size(1)) {
     for (int column = x; column < tile_width; column += get_local_size(0)) {
       tile[row * tile_width + column] = clamped(source, left + column, top + row);
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE); // No item goes on until the whole tile is there.
+  // End of the answer.
 
   float sum = 0.0f;
   for (int dy = 0; dy <= 2 * RADIUS; ++dy) {
@@ -61,4 +66,15 @@ kernel void blur_local(global const float* source, global float* result, local f
 // As little as a kernel can do, so that the time is that of launching it and of memory.
 kernel void copy(global const float4* source, global float4* result) {
   result[get_global_id(0)] = source[get_global_id(0)];
+}
+
+// The launch is rounded up to whole groups, so it is wider and taller than the picture.
+kernel void brighten(global int* pixels, int width, int height) {
+  // Exercise 3: add 1 to each pixel of the picture, and touch nothing else.
+  const int x = get_global_id(0);
+  const int y = get_global_id(1);
+  if (x < width && y < height) {
+    pixels[y * width + x] += 1;
+  }
+  // End of the answer.
 }

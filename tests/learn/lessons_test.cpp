@@ -1,5 +1,7 @@
 #include "core/text.hpp"
 #include "learn/excerpt.hpp"
+#include "learn/gaps.hpp"
+#include "learn/markup.hpp"
 #include "learn/page.hpp"
 #include "scratch_folder.hpp"
 
@@ -16,7 +18,7 @@ using testing::IsEmpty;
 using LessonSetup = Setup;
 
 LessonSetup small_setup(const Lesson& lesson) {
-  return {find_device(), "mine.cl", std::string(lesson.kernel_text()), 64};
+  return {find_device(), "mine.cl", model_kernels(lesson), 64};
 }
 
 LessonSetup edited(const Lesson& lesson, std::string_view from, std::string_view to) {
@@ -41,26 +43,44 @@ protected:
 TEST_P(EveryLesson, PassesItsChecksAndShowsAllThatItFound) {
   const LessonSetup setup = small_setup(lesson);
   const Results results = run_lesson(lesson, setup);
-  EXPECT_GE(results.checks.size(), 2U);
-  EXPECT_THAT(results.failed_checks(), IsEmpty());
+  EXPECT_THAT(results.failures(), IsEmpty());
+  for (const Exercise& exercise : lesson.exercises) {
+    EXPECT_TRUE(results.is_right(exercise.kernel)) << exercise.kernel;
+  }
 
-  const std::string page = lesson_page(lesson, setup, results, "texel learn");
+  const std::string page = lesson_page(lesson, setup, results, {});
   for (const Results::Exhibit& exhibit : results.exhibits) {
     EXPECT_THAT(page, HasSubstr(report::Html(exhibit.finding).markup())) << exhibit.name;
   }
   EXPECT_THAT(page, HasSubstr("<summary>Answer</summary>"));
-  EXPECT_THAT(page, Not(HasSubstr("<p>@")));
+  EXPECT_THAT(page, AllOf(HasSubstr("<h3>Exercise 3: "), HasSubstr("<h3>Question 3</h3>"),
+                          Not(HasSubstr("<p>@")), Not(HasSubstr("<em>")),
+                          Not(HasSubstr("wrong answer, so"))));
+
+  const std::string handout = lesson_page(lesson, setup, results, {Edition::handout});
+  EXPECT_THAT(handout, AllOf(HasSubstr("// TODO"), HasSubstr("<h3>Question 3</h3>"),
+                             Not(HasSubstr("class=\"answer\""))));
+  const std::string gaps = kernels_with_gaps(lesson);
+  for (const std::string_view line : split(setup.kernel_text, '\n')) {
+    if (!gaps.contains(line)) {
+      const std::string block = coloured_code(line).markup();
+      const std::string code = replaced(replaced(block, "<pre>", ""), "</pre>", "");
+      EXPECT_TRUE(page.contains(code)) << line;
+      EXPECT_FALSE(handout.contains(code)) << line;
+    }
+  }
 }
 
 TEST_P(EveryLesson, QuotesOnlyFunctionsThatExist) {
+  const std::string model = model_kernels(lesson);
+  const std::string_view kernels = model;
   int quoted = 0;
   for (const std::string_view line : split(lesson.page_text(), '\n')) {
     const std::vector<std::string_view> words = split(line, ' ');
     if (words[0] == "@kernel" || words[0] == "@host") {
       for (const std::string_view name : std::span(words).subspan(1)) {
-        EXPECT_THAT(
-            excerpts(words[0] == "@host" ? lesson.host_text() : lesson.kernel_text(), {name}),
-            AllOf(testing::StartsWith("//"), testing::EndsWith("\n}")))
+        EXPECT_THAT(excerpts(words[0] == "@host" ? lesson.host_text() : kernels, {name}),
+                    AllOf(testing::StartsWith("//"), testing::EndsWith("\n}")))
             << name;
         ++quoted;
       }
@@ -75,8 +95,13 @@ TEST(EditedKernel, RunsAndIsCaughtByTheChecks) {
   const Lesson& lesson = find_lesson("image-vs-buffer");
   const LessonSetup setup = edited(lesson, "CLAMP_TO_EDGE |", "CLAMP /*</pre><script>*/ |");
   const Results results = run_lesson(lesson, setup);
-  EXPECT_THAT(results.failed_checks(), ElementsAre(HasSubstr("blur_image agrees")));
-  EXPECT_THAT(lesson_page(lesson, setup, results, "<script>"),
+  EXPECT_THAT(results.failures(),
+              ElementsAre(testing::StartsWith("blur_image is right at the edges of a picture of "
+                                              "37x23: at pixel (0, 0), red is"),
+                          HasSubstr("timed picture")));
+  EXPECT_THAT(results.exhibits.back().finding,
+              AllOf(HasSubstr("the image gave a wrong answer"), Not(HasSubstr("as fast"))));
+  EXPECT_THAT(lesson_page(lesson, setup, results, {.rerun = "<script>"}),
               AllOf(HasSubstr("class=\"warning\""), HasSubstr("&#60;/pre&#62;&#60;script&#62;"),
                     Not(HasSubstr("<script>"))));
 }
@@ -91,6 +116,7 @@ TEST(EditedKernel, MistakesAreNamed) {
   EXPECT_THAT(running("void sample", "void mine"), throws_naming<Error>("a kernel named sample"));
   EXPECT_THAT(running("float step", "float step, int more"),
               throws_naming<Error>("5 arguments", "takes 6"));
+  EXPECT_THAT(running("float start", "float2 start"), throws_naming<Error>("CL_INVALID_ARG_SIZE"));
 }
 
 TEST(Lessons, SayWhenTheDeviceHasNoImages) {
@@ -98,6 +124,12 @@ TEST(Lessons, SayWhenTheDeviceHasNoImages) {
   LessonSetup setup = small_setup(lesson);
   setup.device.has_images = false;
   EXPECT_THAT([&] { run_lesson(lesson, setup); }, throws_naming<UnsupportedError>("needs image"));
+}
+
+TEST(ColouredCode, MarksEachKindAndKeepsTabs) {
+  EXPECT_EQ(coloured_code("\tif (a < 1) // int\r\nuint4").markup(),
+            "<pre>\t<span class=\"keyword\">if</span> (a &#60; <span class=\"literal\">1</span>) "
+            "<span class=\"comment\">// int</span>\n<span class=\"type\">uint4</span></pre>");
 }
 
 TEST(Excerpts, TakeTheCommentTheBodyAndTheConstantsUsed) {

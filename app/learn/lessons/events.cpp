@@ -24,6 +24,13 @@ Greys smeared(const Greys& source, int width, int radius) {
   return result;
 }
 
+/// What `subtract` should give.
+Greys difference(Greys narrow, const Greys& wide) {
+  std::ranges::transform(narrow, wide, narrow.begin(),
+                         [](float kept, float removed) { return 128 + kept - removed; });
+  return narrow;
+}
+
 /// A picture, or a band of one, on the host and on the device.
 struct Band {
   Band(const Lab& lab, std::span<const float> from, std::span<float> to)
@@ -41,22 +48,23 @@ struct Band {
 struct Queues {
   cl::CommandQueue upload, compute, download;
 
-  // A command may sit in the host's memory until its queue is flushed.
+  // Each download waits for all that it needs, so when they are done, everything is.
   void finish_all() const {
-    upload.flush();
-    compute.flush();
-    download.finish();
+    download.finish(); // This flushes it too.
   }
 };
 
-// Three commands. Each gives an event, and the next names it in its wait list.
+// Three commands. Each gives an event, and the next names it in its wait list. A command may sit
+// on the host until its queue is flushed, so flush before another queue waits for it.
 Events smear_band(const Lab& lab, const Queues& queues, const Band& band, cl_bool blocking) {
   Events written(1), computed(1), read(1);
   queues.upload.enqueueWriteBuffer(band.source, blocking, 0, band.bytes, band.pixels, nullptr,
                                    &written[0]);
+  queues.upload.flush();
   queues.compute.enqueueNDRangeKernel(lab.kernel("smear", band.source, band.result, narrow_radius),
                                       cl::NullRange, band.range, cl::NullRange, &written,
                                       &computed[0]);
+  queues.compute.flush();
   queues.download.enqueueReadBuffer(band.result, blocking, 0, band.bytes, band.answer, &computed,
                                     &read[0]);
   return {written[0], computed[0], read[0]};
@@ -182,9 +190,10 @@ void show_overlap(const Lab& lab, const Queues& one, const Queues& three, const 
   const std::vector<TypicalRun> runs =
       typical_runs(tasks, {[&] { return smear_bands(lab, one, for_one); },
                            [&] { return smear_bands(lab, three, for_three); }});
-  results.check("smear gives the means",
-                all_near(by_one, smeared(grey, lab.side, narrow_radius), 1e-3F));
-  results.check("three queues give the same picture as one", by_three == by_one);
+  const Greys means = smeared(grey, lab.side, narrow_radius);
+  results.check("smear", "is right in bands on one queue", mismatch(by_one, means, 1e-3));
+  results.check("smear", "is right in bands on three queues", mismatch(by_three, means, 1e-3));
+  const bool is_right = results.is_right("smear");
 
   const trace::Analysis alone = analyse(runs[0].graph);
   const trace::Analysis shared = analyse(runs[1].graph);
@@ -193,11 +202,11 @@ void show_overlap(const Lab& lab, const Queues& one, const Queues& three, const 
       "overlap",
       timeline("One queue", runs[0].graph, longest) +
           timeline("Three queues", runs[1].graph, longest),
-      fmt::format(
-          "On average {:.2f} commands were running with one queue, and {:.2f} with "
-          "three. From first start to last end, {}.",
-          alone.work / alone.elapsed, shared.work / shared.elapsed,
-          outcome({"using one queue", runs[0].elapsed}, {"using three queues", runs[1].elapsed})));
+      fmt::format("On average {:.2f} commands were running with one queue, and {:.2f} with "
+                  "three. From first start to last end, {}.",
+                  alone.work / alone.elapsed, shared.work / shared.elapsed,
+                  outcome({"using one queue", runs[0].elapsed, is_right},
+                          {"using three queues", runs[1].elapsed, is_right})));
 }
 
 // The wait lists are the graph's arrows. The two smears do not wait for each other, and are on
@@ -233,10 +242,10 @@ void show_task_graph(const Lab& lab, const Queues& queues, const Greys& grey, Re
   const auto run_once = [&] { return find_detail(lab, queues, whole, narrow, wide); };
   const trace::Graph run = typical_runs(tasks, {run_once}).front().graph;
 
-  Greys expected = smeared(grey, lab.side, narrow_radius);
-  std::ranges::transform(expected, smeared(grey, lab.side, wide_radius), expected.begin(),
-                         [](float kept, float removed) { return 128 + kept - removed; });
-  results.check("the graph gives the difference of the smears", all_near(answer, expected, 1e-3F));
+  const Greys expected =
+      difference(smeared(grey, lab.side, narrow_radius), smeared(grey, lab.side, wide_radius));
+  results.check("smear and subtract", "give the difference of two smears",
+                mismatch(answer, expected, 1e-3));
 
   const trace::Analysis analysis = analyse(run);
   std::vector<std::string> path(analysis.critical_path.size());
@@ -251,8 +260,6 @@ void show_task_graph(const Lab& lab, const Queues& queues, const Greys& grey, Re
                   in_ms(analysis.work), in_ms(analysis.span), analysis.work / analysis.span,
                   fmt::join(path, ", "), in_ms(analysis.elapsed)));
 }
-
-} // namespace
 
 void events(const Lab& lab, Results& results) {
   const Greys grey = grey_scene<float>(lab.side);
@@ -273,6 +280,63 @@ void events(const Lab& lab, Results& results) {
   show_timestamps({first_trip, smear_bands(lab, one, {whole})}, results);
   show_overlap(lab, one, three, grey, results);
   show_task_graph(lab, three, grey, results);
+}
+
+constexpr Size checked_band{21, 5};
+
+/// Runs a kernel(source, result, radius) on a band.
+Greys band_from(const Lab& lab, const char* kernel, const Greys& grey, int radius) {
+  const cl::Buffer source = lab.buffer_of(grey);
+  const cl::Buffer result = lab.zeros<float>(checked_band.pixels());
+  lab.launch(lab.kernel(kernel, source, result, radius),
+             cl::NDRange(checked_band.width, checked_band.height));
+  return lab.read<float>(result);
+}
+
+void check_smear(const Lab& lab, Results& results) {
+  const Greys grey = noise_values<float>(checked_band.pixels());
+  for (const int radius : {narrow_radius, wide_radius}) {
+    results.check("smear", fmt::format("gives the means of radius {} on 21x5 pixels", radius),
+                  mismatch(band_from(lab, "smear", grey, radius),
+                           smeared(grey, checked_band.width, radius), 1e-3));
+  }
+}
+
+void check_subtract(const Lab& lab, Results& results) {
+  const Greys narrow = noise_values<float>(checked_band.pixels());
+  const Greys wide(narrow.rbegin(), narrow.rend());
+  const std::array inputs = {lab.buffer_of(narrow), lab.buffer_of(wide)};
+  const cl::Buffer result = lab.zeros<float>(narrow.size());
+  lab.launch(lab.kernel("subtract", inputs[0], inputs[1], result),
+             cl::NDRange(checked_band.width, checked_band.height));
+  results.check("subtract", "gives the differences on 21x5 pixels",
+                mismatch(lab.read<float>(result), difference(narrow, wide), 1e-3));
+}
+
+void check_smear_down(const Lab& lab, Results& results) {
+  for (const int radius : {1, 3}) {
+    const Greys grey = noise_values<float>(checked_band.width * (checked_band.height + 2 * radius));
+    Greys expected(checked_band.pixels());
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      for (int row = 0; row <= 2 * radius; ++row) {
+        expected[i] += grey[i + row * checked_band.width] / static_cast<float>(2 * radius + 1);
+      }
+    }
+    results.check("smear_down", fmt::format("gives the means of radius {} on 21x5 pixels", radius),
+                  mismatch(band_from(lab, "smear_down", grey, radius), expected, 1e-3));
+  }
+}
+
+} // namespace
+
+Lesson events_lesson() {
+  return {.name = "events",
+          .summary = "Blocking calls, timestamps, several queues and the task graph",
+          .experiment = events,
+          .exercises = {{"smear", check_smear},
+                        {"subtract", check_subtract},
+                        {"smear_down", check_smear_down}},
+          .needs_images = false};
 }
 
 } // namespace texel::learn

@@ -47,24 +47,29 @@ void record_trip(const RoundTrip& events, Profile& profile) {
 
 void show_trip_costs(const Lab& lab, const compare::Timing& image, const compare::Timing& buffer,
                      Results& results) {
-  const auto bar = [](const char* name, const compare::Timing& trip) {
-    return report::Bar{name,
+  const auto as_image = [&](compare::Summary time) {
+    return Timed{"the image", time, results.is_right("blur_image")};
+  };
+  const auto as_buffer = [&](compare::Summary time) {
+    return Timed{"the buffer", time, results.is_right("blur_buffer")};
+  };
+  const auto bar = [](const Timed& whole, const compare::Timing& trip) {
+    return report::Bar{whole.name,
                        {trip.upload.median, trip.kernel.median, trip.download.median},
-                       in_ms(trip.device.median)};
+                       bar_remark(whole)};
   };
   const std::vector<std::pair<std::string, std::string>> limits = {
       {"Largest image here", to_string(lab.facts.largest_image) + " pixels"},
       {"Largest buffer here", fmt::format("{} MiB", lab.facts.largest_allocation_bytes >> 20)}};
   results.show("costs",
-               report::stacked_bars({"upload", "kernel", "download"},
-                                    {bar("image", image), bar("buffer", buffer)}) +
+               report::stacked_bars(
+                   {"upload", "kernel", "download"},
+                   {bar(as_image(image.device), image), bar(as_buffer(buffer.device), buffer)}) +
                    report::fact_list(limits),
                fmt::format("In the kernel, {}. With the transfers, {}.",
-                           outcome({"the image", image.kernel}, {"the buffer", buffer.kernel}),
-                           outcome({"the image", image.device}, {"the buffer", buffer.device})));
+                           outcome(as_image(image.kernel), as_buffer(buffer.kernel)),
+                           outcome(as_image(image.device), as_buffer(buffer.device))));
 }
-
-} // namespace
 
 void image_vs_buffer(const Lab& lab, Results& results) {
   const Image source = tiled_scene(lab.side);
@@ -81,9 +86,9 @@ void image_vs_buffer(const Lab& lab, Results& results) {
 
   const double gap = largest_gap_between(by_image.view(), by_buffer.view());
   const auto mean = [&](int x, int y, int c) { return square_mean(source.view(), x, y, c, 2); };
-  results.check("blur_buffer gives the mean of each 5x5 square",
-                largest_gap(by_buffer.view(), mean) <= 0.5);
-  results.check("blur_image agrees with blur_buffer to one level", gap <= 1);
+  const std::string claim = "gives the mean of each 5x5 square of the timed picture";
+  results.check("blur_buffer", claim, mismatch(by_buffer.view(), mean, rounding));
+  results.check("blur_image", claim, mismatch(by_image.view(), mean, one_level));
   results.show("pictures",
                gallery(picture(first_tile(source), "Part of the source") +
                        picture(first_tile(by_image), "From blur_image") +
@@ -91,6 +96,70 @@ void image_vs_buffer(const Lab& lab, Results& results) {
                gap == 0 ? "The two blurs gave exactly the same bytes."
                         : fmt::format("The two blurs differ by up to {} of 255 levels.", gap));
   show_trip_costs(lab, timings[0], timings[1], results);
+}
+
+/// Not square, so that a mix-up of width and height shows.
+constexpr Size blurred_size{37, 23};
+
+template <typename Expected>
+void check_blur(const char* kernel, const Image& blurred, const Expected& expected, double bound,
+                Results& results) {
+  for (const bool at_edges : {false, true}) {
+    const auto there = [&](int x, int y, int channel) {
+      const int to_edge = std::min({x, y, blurred_size.width - 1 - x, blurred_size.height - 1 - y});
+      return (to_edge < 2) == at_edges ? std::optional(expected(x, y, channel)) : std::nullopt;
+    };
+    results.check(kernel,
+                  fmt::format("is right {} a picture of {}",
+                              at_edges ? "at the edges of" : "inside", to_string(blurred_size)),
+                  mismatch(blurred.view(), there, bound));
+  }
+}
+
+Image blurred_in_buffers(const Lab& lab, const char* kernel, const Image& source) {
+  const auto [width, height] = blurred_size;
+  const cl::Buffer pixels = lab.buffer_of(samples_of<cl_uchar>(source));
+  const cl::Buffer result = lab.zeros<cl_uchar4>(blurred_size.pixels());
+  lab.launch(lab.kernel(kernel, pixels, result, width, height), cl::NDRange(width, height));
+  return image_from(lab.read<cl_uchar>(result), width, 4);
+}
+
+void check_blur_buffer(const Lab& lab, Results& results) {
+  const Image source = noise_image(blurred_size);
+  const auto mean = [&](int x, int y, int c) { return square_mean(source.view(), x, y, c, 2); };
+  check_blur("blur_buffer", blurred_in_buffers(lab, "blur_buffer", source), mean, rounding,
+             results);
+}
+
+void check_blur_image(const Lab& lab, Results& results) {
+  const Image source = noise_image(blurred_size);
+  const auto mean = [&](int x, int y, int c) { return square_mean(source.view(), x, y, c, 2); };
+  check_blur("blur_image", lab.paint(blurred_size, "blur_image", lab.image_of(source)), mean,
+             one_level, results);
+}
+
+void check_blur_border(const Lab& lab, Results& results) {
+  const Image source = noise_image(blurred_size);
+  const auto mean = [&](int x, int y, int channel) {
+    double sum = 0;
+    for (int i = 0; i < 25; ++i) {
+      sum += nearest_read(source.view(), x + i % 5 - 2, y + i / 5 - 2, channel, CL_ADDRESS_CLAMP);
+    }
+    return sum / 25;
+  };
+  check_blur("blur_border", blurred_in_buffers(lab, "blur_border", source), mean, rounding,
+             results);
+}
+
+} // namespace
+
+Lesson image_vs_buffer_lesson() {
+  return {.name = "image-vs-buffer",
+          .summary = "The same blur on an image object and on a buffer",
+          .experiment = image_vs_buffer,
+          .exercises = {{"blur_buffer", check_blur_buffer},
+                        {"blur_image", check_blur_image},
+                        {"blur_border", check_blur_border}}};
 }
 
 } // namespace texel::learn

@@ -38,7 +38,11 @@ void show_pitches(const Lab& lab, const Image& scene, Results& results) {
     }
     return count;
   };
-  results.check("the right pitch puts every row in its place", misplaced(right) == 0);
+  results.check("enqueueReadImage", "puts every row in its place with the right pitch",
+                mismatch(right.view(), [&](int x, int y, int channel) {
+                  return in_chosen_part(x, y) ? std::optional(level_at(scene.view(), x, y, channel))
+                                              : std::nullopt;
+                }));
   results.show("pitches",
                gallery(picture(scene.view(), "The image, " + to_string(canvas_size)) +
                        picture(right.view(), fmt::format("Pitch {}: the canvas's own", pitch)) +
@@ -60,35 +64,26 @@ Image invert_part(const Lab& lab, const Image& pixels) {
   return lab.read_image(result);
 }
 
-// Six work-items in groups of three, with an offset of 100.
-std::vector<cl_int4> ask_for_ids(const Lab& lab) {
-  const cl::Buffer ids = lab.zeros<cl_int4>(6);
-  lab.queue.enqueueNDRangeKernel(lab.kernel("identify", ids), cl::NDRange(100), cl::NDRange(6),
+// Six work-items in groups of three. The spare room is for a kernel that forgets the offset.
+std::vector<cl_int4> ask_for_ids(const Lab& lab, int offset) {
+  const cl::Buffer ids = lab.zeros<cl_int4>(6 + 2 * offset);
+  lab.queue.enqueueNDRangeKernel(lab.kernel("identify", ids), cl::NDRange(offset), cl::NDRange(6),
                                  cl::NDRange(3));
-  return lab.read<cl_int4>(ids);
+  std::vector<cl_int4> all = lab.read<cl_int4>(ids);
+  return {all.begin(), all.begin() + 6};
 }
 
 void show_work_offset(const Lab& lab, const Image& scene, Results& results) {
   const Image inverted = invert_part(lab, scene);
-  results.check("invert changes the region and nothing else",
-                largest_gap(inverted.view(), [&](int x, int y, int channel) {
-                  const int level = level_at(scene.view(), x, y, channel);
-                  return in_chosen_part(x, y) && channel < 3 ? 255 - level : level;
-                }) == 0);
-
-  const std::vector<cl_int4> ids = ask_for_ids(lab);
+  const std::vector<cl_int4> ids = ask_for_ids(lab, 100);
   Table table{{{"get_global_id", true},
                {"get_group_id", true},
                {"get_local_id", true},
                {"get_global_size", true}}};
-  bool as_specified = true;
-  for (int i = 0; const cl_int4& id : ids) {
-    as_specified = as_specified && std::ranges::equal(id.s, std::array{100 + i, i / 3, i % 3, 6});
+  for (const cl_int4& id : ids) {
     std::ranges::transform(id.s, std::back_inserter(table.rows.emplace_back()),
                            [](int value) { return fmt::to_string(value); });
-    ++i;
   }
-  results.check("the offset moves the global id and nothing else", as_specified);
   results.show("work-offset",
                gallery(picture(inverted.view(), "Offset (24, 16), size (128, 80)")) +
                    to_html(table),
@@ -130,32 +125,73 @@ void show_half_pixel(const Lab& lab, Results& results) {
   const auto drift = [&](const Image& scaled) {
     return balance_point(scaled.view()) - balance_point(word.view());
   };
-  results.check("scale_right by 1 changes nothing",
-                largest_gap_between(right.view(), word.view()) == 0);
-  results.check("scale_wrong by 1 gives the mean of four pixels",
-                largest_gap(wrong_once.view(), [&](int x, int y, int channel) {
-                  const auto at = [&](int u, int v) {
-                    return level_at(word.view(), u, v, channel);
-                  };
-                  return (at(x, y) + at(x - 1, y) + at(x, y - 1) + at(x - 1, y - 1)) / 4.0;
-                }) <= 1);
+  const auto at_corner = [&](int x, int y, int channel) {
+    return linear_read(word.view(), x, y, channel, CL_ADDRESS_CLAMP_TO_EDGE);
+  };
+  results.check("scale_wrong", "by 1 gives the mean of four pixels",
+                mismatch(wrong_once.view(), at_corner, one_level));
   results.show("half-pixel",
-               gallery(picture(word.view(), "The source, magnified", 4) +
-                       picture(right.view(), fmt::format("scale_right, {} times", many), 4) +
-                       picture(wrong_once.view(), "scale_wrong, once", 4) +
-                       picture(wrong.view(), fmt::format("scale_wrong, {} times", many), 4)),
+               gallery(picture(word.view(), "The source, magnified") +
+                       picture(right.view(), fmt::format("scale_right, {} times", many)) +
+                       picture(wrong_once.view(), "scale_wrong, once") +
+                       picture(wrong.view(), fmt::format("scale_wrong, {} times", many))),
                fmt::format("scale_wrong moved the word {:.2f} pixels to the right in one pass and "
                            "{:.2f} in {}. scale_right moved it {:.2f}.",
                            drift(wrong_once), drift(wrong), many, drift(right)));
 }
-
-} // namespace
 
 void offsets(const Lab& lab, Results& results) {
   const Image scene = tiled_rgba(samples::scene(canvas_size).view(), canvas_size);
   show_pitches(lab, scene, results);
   show_work_offset(lab, scene, results);
   show_half_pixel(lab, results);
+}
+
+void check_invert(const Lab& lab, Results& results) {
+  const Image source = noise_image(canvas_size);
+  const auto expected = [&](int x, int y, int channel) {
+    return (in_chosen_part(x, y) ? inverted_level : level_at)(source.view(), x, y, channel);
+  };
+  results.check("invert", "changes the colours of 128x80 pixels from (24, 16), and nothing else",
+                mismatch(invert_part(lab, source).view(), expected));
+}
+
+void check_identify(const Lab& lab, Results& results) {
+  for (const int offset : {100, 7}) {
+    std::vector<int> seen;
+    std::vector<int> expected;
+    for (int i = 0; const cl_int4& id : ask_for_ids(lab, offset)) {
+      seen.append_range(id.s);
+      expected.append_range(std::array{offset + i, i / 3, i % 3, 6});
+      ++i;
+    }
+    results.check("identify", fmt::format("reports six items with an offset of {}", offset),
+                  mismatch(seen, expected));
+  }
+}
+
+void check_scale_right(const Lab& lab, Results& results) {
+  const Image source = noise_image({54, 30});
+  for (const float step : {1.0F, 0.25F, 1.5F}) {
+    const Image scaled = lab.paint({54, 30}, "scale_right", lab.image_of(source), step);
+    const auto expected = [&](int x, int y, int channel) {
+      return linear_read(source.view(), (x + 0.5) * step, (y + 0.5) * step, channel,
+                         CL_ADDRESS_CLAMP_TO_EDGE);
+    };
+    results.check("scale_right", fmt::format("scales with a step of {}", step),
+                  mismatch(scaled.view(), expected, step == 1 ? 0 : coarse_weights));
+  }
+}
+
+} // namespace
+
+Lesson offsets_lesson() {
+  return {.name = "offsets",
+          .summary = "Origin, region, row pitch, work offsets and the half pixel",
+          .experiment = offsets,
+          .exercises = {{"invert", check_invert},
+                        {"identify", check_identify},
+                        {"scale_right", check_scale_right}}};
 }
 
 } // namespace texel::learn

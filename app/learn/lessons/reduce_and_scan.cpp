@@ -33,31 +33,39 @@ std::vector<cl::Event> histogram_by_bins(const Lab& lab, const cl::Buffer& pixel
   return {lab.launch(count, items, group), lab.launch(merge, grey_levels)};
 }
 
+Counts histogram_of(const std::vector<cl_uchar>& grey) {
+  Counts counts(grey_levels);
+  for (const cl_uchar level : grey) {
+    ++counts[level];
+  }
+  return counts;
+}
+
 void show_histograms(const Lab& lab, Results& results) {
   // Twice the side: a short kernel can be over before a CPU's second core has woken.
   const std::vector<cl_uchar> grey = grey_scene<cl_uchar>(2 * lab.side);
-  Counts expected(grey_levels);
-  for (const cl_uchar level : grey) {
-    ++expected[level];
-  }
+  const Counts expected = histogram_of(grey);
   const cl::Buffer pixels = lab.buffer_of(grey);
   const cl::Buffer histogram = lab.zeros<cl_uint>(grey_levels);
   const std::vector<Entrant> entrants = {
-      {"the atomic version", [&] { return histogram_by_atomics(lab, pixels, histogram); }},
-      {"the private version", [&] { return histogram_by_bins(lab, pixels, histogram, false); }},
-      {"the interleaved private version",
+      {"the atomic version", "count_shared",
+       [&] { return histogram_by_atomics(lab, pixels, histogram); }},
+      {"the private version", "count_private",
+       [&] { return histogram_by_bins(lab, pixels, histogram, false); }},
+      {"the interleaved private version", "count_private",
        [&] { return histogram_by_bins(lab, pixels, histogram, true); }}};
   std::vector<Counts> answers;
   for (const Entrant& entrant : entrants) {
     entrant.enqueue();
     const Counts& counted = answers.emplace_back(lab.read<cl_uint>(histogram));
-    results.check(fmt::format("{} counts every pixel", entrant.name), counted == expected);
+    results.check(entrant.kernel, "counts every pixel in " + entrant.name,
+                  mismatch(counted, expected));
   }
   report::Curve curve{"as count_shared counted them"};
   for (int level = 0; level < grey_levels; ++level) {
     curve.points.push_back({1.0 * level, answers.front()[level] / 1000.0});
   }
-  const std::vector<Timed> times = race(entrants);
+  const std::vector<Timed> times = race(entrants, results);
   results.show("histograms",
                report::line_chart({"grey level"}, {"Thousands of pixels"}, {curve}) +
                    time_bars(times),
@@ -108,7 +116,8 @@ void show_reduction(const Lab& lab, const Counts& values, Results& results) {
   const InGroups run(lab, values.size());
   const cl_uint sum = sum_by_trees(lab, lab.buffer_of(values), run);
   const GroupCost cost = cost_of_first_group(lab, run);
-  results.check("tree_sum gives the sum", sum == std::reduce(values.begin(), values.end()));
+  results.check("tree_sum", "sums the picture",
+                mismatch(Counts{sum}, {std::reduce(values.begin(), values.end())}));
   results.show("reduction", {},
                fmt::format("A group summed {} values with {} additions in {} steps. The picture's "
                            "mean level came to {:.2f}.",
@@ -122,28 +131,34 @@ cl::Event scan_in_groups(const Lab& lab, const char* kernel, const cl::Buffer& v
                     run.count, run.group);
 }
 
+/// The sum of the values before each, within its group.
+Counts scanned(const Counts& values, std::size_t group) {
+  Counts sums(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    sums[i] = i % group == 0 ? 0 : sums[i - 1] + values[i - 1];
+  }
+  return sums;
+}
+
 void show_scans(const Lab& lab, const Counts& values, Results& results) {
   const cl::Buffer source = lab.buffer_of(values);
   const std::size_t group = InGroups::usual_group(lab);
-  Counts expected(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    expected[i] = i % group == 0 ? 0 : expected[i - 1] + values[i - 1];
-  }
+  const Counts expected = scanned(values, group);
   std::vector<Entrant> entrants;
   std::vector<GroupCost> costs;
   Table table{{{fmt::format("For {} values", group)}, {"Steps", true}, {"Additions", true}}};
   for (const char* kernel : {"scan_hillis_steele", "scan_blelloch"}) {
     const InGroups run(lab, values.size());
-    entrants.push_back({kernel, [&, kernel, run] {
+    entrants.push_back({kernel, kernel, [&, kernel, run] {
                           return std::vector{scan_in_groups(lab, kernel, source, run)};
                         }});
     entrants.back().enqueue();
-    results.check(fmt::format("{} gives the sums", kernel),
-                  lab.read<cl_uint>(run.sums) == expected);
+    results.check(kernel, "scans the timed picture",
+                  mismatch(lab.read<cl_uint>(run.sums), expected));
     const GroupCost cost = costs.emplace_back(cost_of_first_group(lab, run));
     table.rows.push_back({kernel, fmt::to_string(cost.steps), fmt::to_string(cost.additions)});
   }
-  const std::vector<Timed> times = race(entrants);
+  const std::vector<Timed> times = race(entrants, results);
   results.show("scans", to_html(table) + time_bars(times),
                fmt::format("Hillis-Steele made {} additions in {} steps, and Blelloch {} in {}. On "
                            "the clock, {}.",
@@ -190,7 +205,8 @@ void show_compaction(const Lab& lab, const std::vector<cl_uchar>& grey, Results&
     }
   }
   const Counts edges = list_edges(lab, lab.buffer_of(grey), grey.size());
-  results.check("the list holds the edge pixels, in order", edges == expected);
+  results.check("mark_edges, the scan and compact", "list the edge pixels in order",
+                mismatch(edges, expected));
 
   std::vector<cl_uchar> dots(grey.size(), 255);
   for (const cl_uint index : edges) {
@@ -206,8 +222,6 @@ void show_compaction(const Lab& lab, const std::vector<cl_uchar>& grey, Results&
                            fmt::join(start, ", ")));
 }
 
-} // namespace
-
 void reduce_and_scan(const Lab& lab, Results& results) {
   const std::vector<cl_uchar> grey = grey_scene<cl_uchar>(lab.side);
   const Counts values(grey.begin(), grey.end());
@@ -215,6 +229,67 @@ void reduce_and_scan(const Lab& lab, Results& results) {
   show_reduction(lab, values, results);
   show_scans(lab, values, results);
   show_compaction(lab, grey, results);
+}
+
+void check_count_shared(const Lab& lab, Results& results) {
+  // Many pixels of one level give a race its best chance to show.
+  const int count = std::max(4 * lab.side * lab.side, 1 << 18);
+  for (const bool is_flat : {false, true}) {
+    const std::vector<cl_uchar> grey =
+        is_flat ? std::vector<cl_uchar>(count, 7) : noise_values<cl_uchar>(count);
+    const cl::Buffer pixels = lab.buffer_of(grey);
+    const cl::Buffer histogram = lab.zeros<cl_uint>(grey_levels);
+    histogram_by_atomics(lab, pixels, histogram);
+    results.check("count_shared",
+                  is_flat ? "counts pixels that all have one level" : "counts noise",
+                  mismatch(lab.read<cl_uint>(histogram), histogram_of(grey)));
+  }
+}
+
+void check_tree_sum(const Lab& lab, Results& results) {
+  const InGroups run(lab, 2 * InGroups::usual_group(lab));
+  const Counts values = noise_values<cl_uint>(run.count);
+  const auto middle = values.begin() + run.group;
+  const cl::Buffer source = lab.buffer_of(values);
+  lab.launch(lab.kernel("tree_sum", source, run.totals, run.shared(), run.cost), run.count,
+             run.group);
+  results.check("tree_sum", "gives the total of each of two groups",
+                mismatch(lab.read<cl_uint>(run.totals),
+                         {std::reduce(values.begin(), middle), std::reduce(middle, values.end())}));
+}
+
+void check_hillis_steele(const Lab& lab, Results& results) {
+  const InGroups run(lab, 2 * InGroups::usual_group(lab));
+  const Counts values = noise_values<cl_uint>(run.count);
+  const cl::Buffer source = lab.buffer_of(values);
+  scan_in_groups(lab, "scan_hillis_steele", source, run);
+  results.check("scan_hillis_steele", "scans each of two groups",
+                mismatch(lab.read<cl_uint>(run.sums), scanned(values, run.group)));
+}
+
+void check_compact(const Lab& lab, Results& results) {
+  constexpr cl_uint unused = 999;
+  const Counts marks = {0, 1, 1, 0, 0, 1, 0, 0, 1, 0, 0, 0};
+  const std::array inputs = {lab.buffer_of(marks), lab.buffer_of(scanned(marks, marks.size()))};
+  const cl::Buffer list = lab.buffer_of(Counts(marks.size(), unused));
+  lab.launch(lab.kernel("compact", inputs[0], inputs[1], list), marks.size());
+  Counts expected = {1, 2, 5, 8};
+  expected.resize(marks.size(), unused);
+  results.check("compact", "lists 4 marked pixels of 12, and writes nothing else",
+                mismatch(lab.read<cl_uint>(list), expected));
+}
+
+} // namespace
+
+Lesson reduce_and_scan_lesson() {
+  return {.name = "reduce-and-scan",
+          .summary = "Histograms, tree reduction, two scans and compaction",
+          .experiment = reduce_and_scan,
+          .exercises = {{"count_shared", check_count_shared},
+                        {"tree_sum", check_tree_sum},
+                        {"scan_hillis_steele", check_hillis_steele},
+                        {"compact", check_compact}},
+          .needs_images = false};
 }
 
 } // namespace texel::learn

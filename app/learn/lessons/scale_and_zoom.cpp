@@ -3,8 +3,6 @@
 #include "samples/paint.hpp"
 #include "samples/samples.hpp"
 
-#include <numeric>
-
 namespace texel::learn {
 namespace {
 
@@ -17,11 +15,6 @@ constexpr std::array<LessonFilter, 4> lesson_filters = {
 
 /// One size for every result, so that a driver compiles `resample` once.
 constexpr Size scaled_size{140, 140};
-
-bool matches_reference(const Image& result, const Image& source, Filter filter) {
-  const Pipeline resize = Pipeline().filter(filter).resize(result.shape().size);
-  return reference::largest_error(reference::evaluate(resize, source.view()), result.view()) <= 1;
-}
 
 // The only difference on the host is whose pixels are counted: the source's or the result's.
 Image zoom_on_black(const Lab& lab, const char* kernel, const Image& pixels, float factor,
@@ -48,19 +41,16 @@ void show_mappings(const Lab& lab, Results& results) {
   const Image scene = tiled_scene(side);
   const Image forward = zoom_on_black(lab, "zoom_forward", scene, factor, side);
   const Image inverse = zoom_on_black(lab, "zoom_inverse", scene, factor, scaled_size.width);
-  results.check("zoom_forward writes one pixel for each of the source's",
-                std::abs(percent_black(forward.view()) - 100 * (1 - 1 / (factor * factor))) < 1e-3);
-  results.check("zoom_inverse picks the nearest pixel",
-                largest_gap(inverse.view(), [&](int x, int y, int channel) {
-                  const auto from = [](int to) {
-                    return (2 * to + 1) * side / (2 * scaled_size.width);
-                  };
-                  return level_at(scene.view(), from(x), from(y), channel);
-                }) == 0);
+  const double unwritten = 100 * (1 - 1 / (factor * factor));
+  results.check("zoom_forward", "writes one pixel for each of the source's",
+                std::abs(percent_black(forward.view()) - unwritten) < 1e-3
+                    ? ""
+                    : fmt::format("it left {:.1f}% black, and should leave {:.1f}%",
+                                  percent_black(forward.view()), unwritten));
   results.show(
       "mappings",
-      gallery(picture(scene.view(), "The source", 2) + picture(forward.view(), "zoom_forward", 2) +
-              picture(inverse.view(), "zoom_inverse", 2)),
+      gallery(picture(scene.view(), "The source", 3 * side) +
+              picture(forward.view(), "zoom_forward") + picture(inverse.view(), "zoom_inverse")),
       fmt::format("Zooming by {:.2f}, the forward mapping left {:.1f}% of the result unwritten, "
                   "and the inverse mapping {:.1f}%.",
                   factor, percent_black(forward.view()), percent_black(inverse.view())));
@@ -94,8 +84,6 @@ void show_filters(const Lab& lab, Results& results) {
   std::vector<std::string> peaks;
   for (const LessonFilter& each : lesson_filters) {
     const Image enlarged = scale_with(lab, letters, each.radius, 1);
-    results.check(fmt::format("resample enlarges as {} should", name_of(each.filter)),
-                  matches_reference(enlarged, letters, each.filter));
     const double brightest = largest_gap(
         enlarged.view(), [](int /*x*/, int /*y*/, int channel) { return channel == 3 ? 255 : 0; });
     peaks.push_back(fmt::format("{} with {}", brightest, name_of(each.filter)));
@@ -133,18 +121,16 @@ void show_aliasing(const Lab& lab, Results& results) {
   Html pictures;
   std::vector<report::Bar> bars;
   const auto shrink = [&](const LessonFilter& each, int widening) {
-    Image shrunk = scale_with(lab, plate, each.radius, static_cast<float>(widening));
+    const Image shrunk = scale_with(lab, plate, each.radius, static_cast<float>(widening));
     const std::string name =
         fmt::format("{}, {}", name_of(each.filter), widening > 1 ? "widened" : "not widened");
     const double levels = false_detail(shrunk.view());
     pictures += picture(shrunk.view(), name);
     bars.push_back({name, {levels}, fmt::format("{:.1f} levels", levels)});
-    return shrunk;
   };
   shrink(lesson_filters.back(), 1);
   shrink(lesson_filters[0], factor);
-  results.check("resample shrinks as a widened bilinear filter should",
-                matches_reference(shrink(lesson_filters[1], factor), plate, Filter::bilinear));
+  shrink(lesson_filters[1], factor);
   shrink(lesson_filters.back(), factor);
   results.show("aliasing",
                gallery(picture(plate.view(), "The zone plate. If you see more than one set of "
@@ -175,29 +161,92 @@ void show_matrix(const Lab& lab, Results& results) {
   const int rows = lab.side * 3 / 8;
   const std::vector<float> large = matrix_of(lab, rows, lab.side);
   const auto used = std::ranges::count_if(large, [](float weight) { return weight != 0; });
-  bool rows_sum_to_one = true;
-  for (auto row = large.begin(); row != large.end(); row += lab.side) {
-    rows_sum_to_one = rows_sum_to_one && std::abs(std::reduce(row, row + lab.side, -1.0)) < 1e-5;
-  }
-  results.check("every row of the matrix adds up to 1", rows_sum_to_one);
   results.show("matrix",
                picture(image_from(colours, columns, 3).view(),
                        "From 48 pixels (columns) to 18 (rows). Blue is above zero, red is below, "
                        "and white is zero",
-                       12),
+                       20 * columns),
                fmt::format("From {} pixels to {}, the matrix has {} entries, of which {} ({:.1f}%) "
                            "are not zero: {:.1f} to a row.",
                            lab.side, rows, large.size(), used, 100.0 * used / large.size(),
                            1.0 * used / rows));
 }
 
-} // namespace
-
 void scale_and_zoom(const Lab& lab, Results& results) {
   show_mappings(lab, results);
   show_filters(lab, results);
   show_aliasing(lab, results);
   show_matrix(lab, results);
+}
+
+void check_zoom_inverse(const Lab& lab, Results& results) {
+  for (const int side : {84, 35}) {
+    const Image source = noise_image({side, side});
+    const float factor = 1.0F * scaled_size.width / side;
+    const Image zoomed = zoom_on_black(lab, "zoom_inverse", source, factor, scaled_size.width);
+    const auto nearest = [&](int x, int y, int channel) {
+      return nearest_read(source.view(), (x + 0.5) / factor, (y + 0.5) / factor, channel,
+                          CL_ADDRESS_CLAMP_TO_EDGE);
+    };
+    results.check("zoom_inverse",
+                  fmt::format("picks the nearest pixel at a zoom of {:.3g}", factor),
+                  mismatch(zoomed.view(), nearest));
+  }
+}
+
+void check_resample(const Lab& lab, Results& results) {
+  const auto check = [&](const LessonFilter& each, Size size, float widening) {
+    const Image source = tiled_rgba(noise_image({23, 19}).view(), size);
+    const reference::Picture exact =
+        reference::evaluate(Pipeline().filter(each.filter).resize(scaled_size), source.view());
+    const auto expected = [&](int x, int y, int channel) {
+      return 255 * std::clamp(exact.at(x, y)[channel], 0.0, 1.0);
+    };
+    results.check(
+        "resample",
+        fmt::format("scales {} to {} with {}", to_string(size), to_string(scaled_size),
+                    name_of(each.filter)),
+        mismatch(scale_with(lab, source, each.radius, widening).view(), expected, one_level));
+  };
+  for (const LessonFilter& each : lesson_filters) {
+    check(each, {14, 10}, 1);
+  }
+  check(lesson_filters[1], {2 * scaled_size.width, 2 * scaled_size.height}, 2);
+}
+
+double catmull_rom(double d) {
+  return d < 1 ? 1 + d * d * (1.5 * d - 2.5) : d < 2 ? -0.5 * (d - 1) * (d - 2) * (d - 2) : 0;
+}
+
+void check_weight_matrix(const Lab& lab, Results& results) {
+  constexpr int rows = 18;
+  for (const int columns : {7, 48}) {
+    const double step = 1.0 * columns / rows;
+    std::vector<float> expected;
+    for (int row = 0; row < rows; ++row) {
+      std::vector<double> weights(columns);
+      for (int x = 0; x < columns; ++x) {
+        weights[x] = catmull_rom(std::abs(x + 0.5 - (row + 0.5) * step) / std::max(step, 1.0));
+      }
+      const double total = std::ranges::fold_left(weights, 0.0, std::plus());
+      for (const double weight : weights) {
+        expected.push_back(static_cast<float>(weight / total));
+      }
+    }
+    results.check("weight_matrix", fmt::format("scales {} pixels to {}", columns, rows),
+                  mismatch(matrix_of(lab, rows, columns), expected, 1e-4));
+  }
+}
+
+} // namespace
+
+Lesson scale_and_zoom_lesson() {
+  return {.name = "scale-and-zoom",
+          .summary = "Inverse mapping, filters, aliasing and the weight matrix",
+          .experiment = scale_and_zoom,
+          .exercises = {{"zoom_inverse", check_zoom_inverse},
+                        {"resample", check_resample},
+                        {"weight_matrix", check_weight_matrix}}};
 }
 
 } // namespace texel::learn

@@ -1,7 +1,5 @@
 #include "learn/lessons/experiments.hpp"
 
-#include <set>
-
 namespace texel::learn {
 namespace {
 
@@ -11,7 +9,8 @@ bool group_fits(const Lab& lab, const cl::Kernel& kernel, Size group) {
          group.height <= sides.height;
 }
 
-// The global size counts work-items, not groups, and must be a multiple of the local size.
+// The global size counts work-items, not groups, and in OpenCL 1.2 must be a multiple of the local
+// size.
 Image paint_in_groups(const Lab& lab, Size global, Size local) {
   const cl::Buffer pixels = lab.zeros<cl_uchar4>(global.pixels());
   lab.launch(lab.kernel("paint_groups", pixels), cl::NDRange(global.width, global.height),
@@ -19,23 +18,15 @@ Image paint_in_groups(const Lab& lab, Size global, Size local) {
   return image_from(lab.read<cl_uchar>(pixels), global.width, 4);
 }
 
+constexpr Size painted_size{32, 16};
+constexpr std::array painted_groups = {Size{8, 8}, Size{16, 2}};
+
 void show_groups(const Lab& lab, Results& results) {
-  constexpr Size global{32, 16};
   Html pictures;
-  for (const Size local : {Size{8, 8}, Size{16, 2}}) {
-    const Image painted = paint_in_groups(lab, global, local);
-    std::set<int> first_colours;
-    for (int y = 0; y < global.height; y += local.height) {
-      for (int x = 0; x < global.width; x += local.width) {
-        first_colours.insert(level_at(painted.view(), x, y, 0) * 256 +
-                             level_at(painted.view(), x, y, 1));
-      }
-    }
-    results.check(fmt::format("each {} group has a colour of its own", to_string(local)),
-                  std::ssize(first_colours) == global.pixels() / local.pixels());
-    pictures +=
-        picture(painted.view(),
-                fmt::format("{} items, in groups of {}", to_string(global), to_string(local)), 10);
+  for (const Size local : painted_groups) {
+    pictures += picture(
+        paint_in_groups(lab, painted_size, local).view(),
+        fmt::format("{} items, in groups of {}", to_string(painted_size), to_string(local)));
   }
   const bool is_separate = lab.device.getInfo<CL_DEVICE_LOCAL_MEM_TYPE>() == CL_LOCAL;
   results.show("groups", gallery(pictures),
@@ -55,19 +46,23 @@ cl::Kernel blur_kernel(const Lab& lab, bool uses_tile, Size group, const cl::Buf
                    : lab.kernel("blur_global", source, result);
 }
 
-void show_sweep(const Lab& lab, Results& results) {
-  const std::vector<float> grey = grey_scene<float>(lab.side);
-  const Image scene = image_from(grey, lab.side, 1);
+std::vector<float> square_means(const std::vector<float>& grey, int width) {
+  const Image picture = image_from(grey, width, 1);
   std::vector<float> means(grey.size());
   for (int i = 0; i < std::ssize(means); ++i) {
-    means[i] = square_mean(scene.view(), i % lab.side, i / lab.side, 0, 3);
+    means[i] = square_mean(picture.view(), i % width, i / width, 0, 3);
   }
+  return means;
+}
+
+void show_sweep(const Lab& lab, Results& results) {
+  const std::vector<float> grey = grey_scene<float>(lab.side);
+  const std::vector<float> means = square_means(grey, lab.side);
   const cl::Buffer source = lab.buffer_of(grey);
   std::vector<Entrant> entrants;
   std::size_t without_tile = 0;
   for (const bool uses_tile : {false, true}) {
     const char* name = uses_tile ? "blur_local" : "blur_global";
-    bool is_right = true;
     for (const Size group : {Size{1, 1}, {4, 4}, {16, 16}, {64, 1}, {1, 64}}) {
       const cl::Buffer result = lab.zeros<float>(grey.size());
       const cl::Kernel kernel = blur_kernel(lab, uses_tile, group, source, result);
@@ -75,18 +70,17 @@ void show_sweep(const Lab& lab, Results& results) {
         continue;
       }
       entrants.push_back(
-          {fmt::format("{} in {}", name, to_string(group)), [&lab, kernel, group, result] {
+          {fmt::format("{} in {}", name, to_string(group)), name, [&lab, kernel, group, result] {
              return std::vector{lab.launch(kernel, cl::NDRange(lab.side, lab.side),
                                            cl::NDRange(group.width, group.height))};
            }});
       entrants.back().enqueue();
-      is_right = is_right && all_near(lab.read<float>(result), means, 1e-3F);
+      results.check(name, "blurs the timed picture in groups of " + to_string(group),
+                    mismatch(lab.read<float>(result), means, 1e-3));
     }
     without_tile = uses_tile ? without_tile : entrants.size();
-    results.check(fmt::format("{} gives the mean of each 7x7 square, in every group size", name),
-                  is_right);
   }
-  const std::vector<Timed> times = race(entrants);
+  const std::vector<Timed> times = race(entrants, results);
   const std::span plain = std::span(times).first(without_tile);
   results.show(
       "sweep", time_bars(times),
@@ -104,10 +98,10 @@ void copy_and_wait(const Lab& lab, const cl::Kernel& copy, std::size_t bytes) {
 void show_light_sweep(const Lab& lab, const cl::Kernel& copy, std::size_t items, Results& results) {
   std::vector<Entrant> entrants;
   for (int group = 1; group <= 256 && group_fits(lab, copy, {group, 1}); group *= 4) {
-    entrants.push_back({fmt::format("copy in groups of {}", group),
+    entrants.push_back({fmt::format("copy in groups of {}", group), "copy",
                         [&, group] { return std::vector{lab.launch(copy, items, group)}; }});
   }
-  const std::vector<Timed> times = race(entrants);
+  const std::vector<Timed> times = race(entrants, results);
   results.show("light-sweep", time_bars(times),
                fmt::format("For {} work-items that do almost nothing, {}.", items,
                            outcome(fastest(times), slowest(times))));
@@ -118,6 +112,8 @@ void show_copies(const Lab& lab, Results& results) {
   const cl::Buffer source = lab.buffer_of(grey);
   const cl::Buffer result = lab.zeros<float>(grey.size());
   const cl::Kernel copy = lab.kernel("copy", source, result);
+  copy_and_wait(lab, copy, grey.size() * sizeof(float));
+  results.check("copy", "copies every value", mismatch(lab.read<float>(result), grey));
   show_light_sweep(lab, copy, grey.size() / 4, results);
 
   std::vector<std::size_t> sizes;
@@ -128,7 +124,6 @@ void show_copies(const Lab& lab, Results& results) {
     times.push_back(
         warm_and_time({[&](Profile& /*unused*/) { copy_and_wait(lab, copy, bytes); }})[0].wall);
   }
-  results.check("copy copies", lab.read<float>(result) == grey);
 
   const double latency = times.front().median;
   const double bytes_per_ms = static_cast<double>(sizes.back()) / times.back().median;
@@ -147,12 +142,64 @@ void show_copies(const Lab& lab, Results& results) {
                            three_digits(latency * bytes_per_ms / 1024)));
 }
 
-} // namespace
-
 void work_groups(const Lab& lab, Results& results) {
   show_groups(lab, results);
   show_sweep(lab, results);
   show_copies(lab, results);
+}
+
+void check_paint_groups(const Lab& lab, Results& results) {
+  for (const Size local : painted_groups) {
+    const auto expected = [&](int x, int y, int channel) {
+      const int group = y / local.height * (painted_size.width / local.width) + x / local.width;
+      const int item = y % local.height * local.width + x % local.width;
+      const int items = local.width * local.height;
+      const int colour = 60 + (group + 1) * std::array{67, 113, 151, 0}.at(channel) % 196;
+      return channel == 3 ? 255 : colour * (items + 2 * item) / (3 * items);
+    };
+    results.check("paint_groups", "numbers groups of " + to_string(local) + " and their items",
+                  mismatch(paint_in_groups(lab, painted_size, local).view(), expected));
+  }
+}
+
+void check_blur_local(const Lab& lab, Results& results) {
+  constexpr Size size{24, 12};
+  constexpr Size group{8, 4};
+  const std::vector<float> grey = noise_values<float>(size.pixels());
+  const cl::Buffer source = lab.buffer_of(grey);
+  const cl::Buffer result = lab.zeros<float>(grey.size());
+  lab.launch(blur_kernel(lab, true, group, source, result), cl::NDRange(size.width, size.height),
+             cl::NDRange(group.width, group.height));
+  results.check("blur_local", "gives the mean of each 7x7 square of 24x12 pixels, in groups of 8x4",
+                mismatch(lab.read<float>(result), square_means(grey, size.width), 1e-3));
+}
+
+void check_brighten(const Lab& lab, Results& results) {
+  constexpr Size launch{24, 8};
+  for (const Size size : {launch, Size{19, 8}, Size{24, 5}}) {
+    // There is room for every item of the launch, so that a stray write shows and harms nothing.
+    std::vector<int> expected = noise_values<int>(launch.pixels());
+    const cl::Buffer pixels = lab.buffer_of(expected);
+    std::for_each_n(expected.begin(), size.pixels(), [](int& level) { ++level; });
+    lab.launch(lab.kernel("brighten", pixels, size.width, size.height),
+               cl::NDRange(launch.width, launch.height), cl::NDRange(8, 4));
+    results.check(
+        "brighten",
+        fmt::format("changes only {} pixels in a launch of {}", to_string(size), to_string(launch)),
+        mismatch(lab.read<int>(pixels), expected));
+  }
+}
+
+} // namespace
+
+Lesson work_groups_lesson() {
+  return {.name = "work-groups",
+          .summary = "Items, groups, local memory, latency and bandwidth",
+          .experiment = work_groups,
+          .exercises = {{"paint_groups", check_paint_groups},
+                        {"blur_local", check_blur_local},
+                        {"brighten", check_brighten}},
+          .needs_images = false};
 }
 
 } // namespace texel::learn
