@@ -25,6 +25,7 @@ struct ViewArguments {
   LoadOptions load{.to_srgb = true};
   std::string device;
   Variant variant;
+  std::optional<std::string> beside;
 };
 
 void print_frame_rate(view::Viewer& viewer, const Device& device) {
@@ -33,8 +34,24 @@ void print_frame_rate(view::Viewer& viewer, const Device& device) {
   print_result(fmt::format(
       "{:.0f} frames a second: {} frames of {}, median {:.2f} ms, slowest {:.2f} ms, on {}\n",
       1000 * times.size() / std::accumulate(times.begin(), times.end(), 0.0), times.size(),
-      to_string(viewer.camera().frame()), compare::summarise(times).median, std::ranges::max(times),
+      to_string(viewer.window()), compare::summarise(times).median, std::ranges::max(times),
       device.name));
+}
+
+std::vector<view::Look> first_looks(const ViewArguments& arguments, const Pipeline& operations) {
+  view::Look look{.variant = arguments.variant};
+  look.filter = operations.settings().filter.value_or(look.filter);
+  if (std::ranges::count(arguments.pipeline_words, "--edge") > 0 && operations.empty()) {
+    look.edge = operations.settings().edge;
+  }
+  if (!arguments.beside) {
+    return {look};
+  }
+  const view::Look other = view::changed_look(look, *arguments.beside);
+  if (const std::string why = contradiction_in(other.variant); !why.empty()) {
+    throw UsageError(fmt::format("--beside {}: {}", to_string(other.variant), why));
+  }
+  return {look, other};
 }
 
 Exit run_view(const ViewArguments& arguments) {
@@ -42,19 +59,15 @@ Exit run_view(const ViewArguments& arguments) {
   const std::filesystem::path file = arguments.files.front();
   batch::Layers layers(arguments.load);
   const Pipeline operations = layers.for_colour_space(layers.parse(arguments.pipeline_words), {});
+  const std::vector<view::Look> looks = first_looks(arguments, operations);
   LoadedImage loaded = load_input(file, arguments.load);
   const view::Display* display = arguments.benchmark ? nullptr : &view::load_display();
 
   announce_compiling();
   const Engine engine(arguments.device);
   view::Renderer renderer(engine, upright_pixels(engine, std::move(loaded)), operations);
-  view::Look look{.variant = arguments.variant};
-  look.filter = operations.settings().filter.value_or(look.filter);
-  if (std::ranges::count(arguments.pipeline_words, "--edge") > 0 && operations.empty()) {
-    look.edge = operations.settings().edge;
-  }
   const std::string stem = file == standard_stream ? "stdin" : file.stem();
-  view::Viewer viewer(renderer, arguments.window, look,
+  view::Viewer viewer(renderer, arguments.window, looks,
                       std::filesystem::path(arguments.folder) / (stem + "-view"));
   if (display == nullptr) {
     print_frame_rate(viewer, engine.device());
@@ -73,6 +86,9 @@ Action declare_view(Options& options) {
               [arguments](const std::string& text) {
                 arguments->window = parse_size_option("--window", text, 64, 8192);
               });
+  options.add("--beside", "VARIANT",
+              "Show a second view, with these changes: image/sampler, buffer/tile/bicubic",
+              [arguments](const std::string& names) { arguments->beside = names; });
   options.flag("--benchmark", "Open no window; time a tour of zooming and panning",
                arguments->benchmark);
   add_load_options(options, arguments->load);
@@ -87,7 +103,8 @@ Action declare_view(Options& options) {
 Subcommand view_command() {
   return {"view", "FILE [OPERATION...] [OPTION...]", "Pan and zoom in a window",
           "texel view photo.jpg\n"
-          "texel view photo.jpg --sharpen 1 --filter bilinear --sampling sampler\n",
+          "texel view photo.jpg --sharpen 1 --filter bilinear --sampling sampler\n"
+          "texel view photo.jpg --filter bilinear --layout buffer --beside image/sampler\n",
           declare_view};
 }
 

@@ -100,7 +100,7 @@ Html task_diagram(const trace::Graph& graph, std::span<const std::size_t> critic
                        {"text-anchor", "middle"},
                        {"style", is_critical(i) ? "fill: var(--ink); font-weight: bold" : ""}});
   }
-  const std::string style = fmt::format("width: 100%; max-width: 26rem; height: {}px",
+  const std::string style = fmt::format("width: 100%; max-width: 36rem; height: {}px",
                                         std::ranges::max(places, {}, &Place::y).y + 10);
   return element("figure", element("svg", shapes, {{"style", style}}) +
                                element("figcaption", "Each task needs those above it that it is "

@@ -1,7 +1,16 @@
-add_library(texel_view STATIC camera.cpp overlay.cpp renderer.cpp screen.cpp tour.cpp viewer.cpp)
+add_library(texel_view STATIC
+  camera.cpp font.cpp inspection.cpp overlay.cpp renderer.cpp screen.cpp tour.cpp viewer.cpp)
 target_link_libraries(texel_view
   PUBLIC texel_internal
   PRIVATE texel_codec texel_compare texel_samples)
+
+find_file(TEXEL_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts
+          PATH_SUFFIXES truetype/dejavu dejavu-sans-mono-fonts dejavu TTF)
+target_include_directories(texel_view SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+# #embed is C++26's.
+set_source_files_properties(font.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_DEFINITIONS TEXEL_FONT="${TEXEL_FONT}"
+  COMPILE_OPTIONS "-Wno-c++26-extensions;-Wno-c23-extensions")
 
 option(TEXEL_BUILD_WINDOW "Give `texel view` its window, if OpenCV's highgui is installed" ON)
 find_library(OPENCV_HIGHGUI_LIBRARY opencv_highgui)

@@ -13,6 +13,14 @@ struct Position {
   double y = 0;
 };
 
+/// The column and row of a pixel of the image.
+struct Point {
+  int x = 0;
+  int y = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
 /// A rectangle of the frame, and the part of the image that fills it.
 struct Piece {
   Rect target;
@@ -24,7 +32,7 @@ struct Piece {
 /// Where an image lies in a frame. Some of the image is always in sight.
 class Camera {
 public:
-  static constexpr double largest_scale = 64;
+  static constexpr double largest_scale = 96;
 
   /// Starts with `fit`.
   Camera(Size image, Size frame);
@@ -34,6 +42,13 @@ public:
   double scale() const { return scale_; }
   Position in_image(Position in_frame) const;
   Position centre() const { return {frame_.width / 2.0, frame_.height / 2.0}; }
+
+  /// The pixel that is drawn at a place; nothing beyond the image.
+  std::optional<Point> pixel_at(Position in_frame) const;
+  /// Where a pixel is drawn.
+  Rect cell_of(Point pixel) const;
+  /// The pixels that are drawn, in whole or part.
+  Rect pixels_in_sight() const;
 
   /// Shows the whole image, as large as the frame allows.
   void fit();

@@ -64,8 +64,9 @@ private:
           {Input::Kind::wheel, 0, pointer, cv::getMouseWheelDelta(flags) / delta_per_notch});
     } else if (event == cv::EVENT_LBUTTONDOWN || event == cv::EVENT_LBUTTONDBLCLK) {
       inputs.push_back({Input::Kind::press, 0, pointer});
-    } else if (event == cv::EVENT_MOUSEMOVE && (flags & cv::EVENT_FLAG_LBUTTON) != 0) {
-      inputs.push_back({Input::Kind::drag, 0, pointer});
+    } else if (event == cv::EVENT_MOUSEMOVE) {
+      const bool is_held = (flags & cv::EVENT_FLAG_LBUTTON) != 0;
+      inputs.push_back({is_held ? Input::Kind::drag : Input::Kind::hover, 0, pointer});
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include "core/text.hpp"
 #include "samples/paint.hpp"
+#include "view/font.hpp"
 
 #include <fmt/core.h>
 
@@ -13,13 +14,15 @@ namespace {
 constexpr int text_margin = 6;
 
 /// Breaks at tabs, or in a line that has none between words, so that each line fits the frame.
-std::vector<std::string> fitted_lines(const std::vector<std::string>& lines, int width, int scale) {
+std::vector<std::string> fitted_lines(const std::vector<std::string>& lines, int width,
+                                      int letters) {
   std::vector<std::string> fitted;
   for (const std::string& line : lines) {
     fitted.emplace_back();
     const bool has_tabs = line.find('\t') != std::string::npos;
     for (const std::string_view word : split(line, has_tabs ? '\t' : ' ')) {
-      if (samples::text_width(fitted.back() + std::string(word), scale) > width - 2 * text_margin) {
+      if (!fitted.back().empty() &&
+          text_width(fitted.back() + std::string(word), letters) > width - 2 * text_margin) {
         fitted.emplace_back();
       }
       fitted.back().append(word).append(has_tabs ? 3 : 1, ' ');
@@ -28,15 +31,19 @@ std::vector<std::string> fitted_lines(const std::vector<std::string>& lines, int
   return fitted;
 }
 
-void draw_lines(MutableView frame, const std::vector<std::string>& lines, bool at_bottom) {
+constexpr Ink white_ink{255, 255, 255};
+constexpr Ink yellow_ink{255, 217, 0};
+
+void draw_lines(MutableView frame, const std::vector<std::string>& lines, bool at_bottom, Ink ink) {
   const auto [width, height] = frame.shape.size;
-  const int scale = width < 800 ? 1 : 2;
-  const int pitch = samples::line_height * scale;
-  const std::vector<std::string> fitted = fitted_lines(lines, width, scale);
+  const int letters = std::clamp(height / 38, 16, 40);
+  const int pitch = letters + 4;
+  const std::vector<std::string> fitted = fitted_lines(lines, width, letters);
   int y = at_bottom ? height - pitch * static_cast<int>(fitted.size()) : 0;
   for (const std::string& line : fitted) {
-    samples::fill(frame, {0, y, samples::text_width(line, scale) + text_margin, pitch}, {0, 0, 0});
-    samples::draw_text(frame, text_margin, y + 2 * scale, line, scale, {1, 1, 1});
+    samples::fill(frame, {0, y, text_width(stripped(line), letters) + 2 * text_margin, pitch},
+                  {0, 0, 0});
+    draw_text(frame, text_margin, y + 2, line, letters, ink);
     y += pitch;
   }
 }
@@ -56,12 +63,16 @@ std::vector<std::string> status_lines(const Camera& camera, const Look& look,
                       lap.profile.milliseconds(Stage::kernel), lap.wall_ms)};
 }
 
-void draw_overlay(MutableView frame, const std::vector<std::string>& status) {
-  draw_lines(frame, status, false);
-  draw_lines(frame,
-             {"wheel, + or -: zoom\tdrag, arrows: pan\t[0] fit\t[1] 100%\t[s] save\t"
-              "[h] hide\t[q] quit"},
-             true);
+void draw_status(MutableView pane, const std::vector<std::string>& status, bool highlighted) {
+  draw_lines(pane, status, false, highlighted ? yellow_ink : white_ink);
+}
+
+void draw_footer(MutableView window, const std::string& readout, bool is_split) {
+  std::vector<std::string> lines(readout.empty() ? 0 : 1, readout);
+  lines.push_back(fmt::format("wheel: zoom\tdrag: pan\t[0] fit\t[1] 100%\t[g] grid\t{}\t[s] save\t"
+                              "[h] hide\t[q] quit",
+                              is_split ? "[v] one view\t[x] other side" : "[v] side by side"));
+  draw_lines(window, lines, true, white_ink);
 }
 
 } // namespace texel::view

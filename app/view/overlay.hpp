@@ -9,7 +9,10 @@ namespace texel::view {
 std::vector<std::string> status_lines(const Camera& camera, const Look& look,
                                       const compare::Lap& lap);
 
-/// The status at the top of the frame, and the keys at the bottom.
-void draw_overlay(MutableView frame, const std::vector<std::string>& status);
+/// At the top of a pane. Of two, the one that the keys change is `highlighted`.
+void draw_status(MutableView pane, const std::vector<std::string>& status, bool highlighted);
+
+/// At the bottom of the window: `readout`, unless it is empty, and the keys.
+void draw_footer(MutableView window, const std::string& readout, bool is_split);
 
 } // namespace texel::view

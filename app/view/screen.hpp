@@ -17,7 +17,7 @@ constexpr int down = 0xff54;
 } // namespace key
 
 struct Input {
-  enum class Kind : std::uint8_t { key, wheel, press, drag };
+  enum class Kind : std::uint8_t { key, wheel, press, drag, hover };
   Kind kind = Kind::key;
   int key = 0;
   Position pointer{};

@@ -65,5 +65,28 @@ TEST(Camera, PiecesStayInsideTheImageAndTheFrameWhateverTheUserDoes) {
   }
 }
 
+TEST(Camera, CellsHoldThePixelsThatArePointedAt) {
+  std::mt19937 random(2);
+  for (int i = 0; i < 300; ++i) {
+    const auto up_to = [&random](int most) { return static_cast<int>(random() % most) + 1; };
+    const Size frame{up_to(200), up_to(200)};
+    Camera camera({up_to(50), up_to(5000)}, frame);
+    camera.zoom((1 + up_to(900) / 10.0) / camera.scale(), camera.centre());
+    camera.pan(up_to(4000) - 2000.3, up_to(4000) - 2000.6);
+    const Point place{up_to(frame.width) - 1, up_to(frame.height) - 1};
+    const auto holds = [](Rect area, Point point) {
+      return point.x >= area.x && point.x < area.right() && point.y >= area.y &&
+             point.y < area.bottom();
+    };
+    const std::optional<Point> pixel = camera.pixel_at({1.0 * place.x, 1.0 * place.y});
+    const std::vector<Piece> drawn = camera.pieces(Edge::zero);
+    ASSERT_EQ(pixel.has_value(), !drawn.empty() && holds(drawn[0].target, place)) << i;
+    if (pixel) {
+      EXPECT_TRUE(holds(camera.cell_of(*pixel), place)) << i;
+      EXPECT_TRUE(holds(camera.pixels_in_sight(), *pixel)) << i;
+    }
+  }
+}
+
 } // namespace
 } // namespace texel::view

@@ -2,6 +2,8 @@
 #include "plan/choice.hpp"
 #include "samples/paint.hpp"
 #include "scratch_folder.hpp"
+#include "view/font.hpp"
+#include "view/inspection.hpp"
 #include "view/viewer.hpp"
 
 #include <cstring>
@@ -75,7 +77,7 @@ protected:
   }
 
   Renderer renderer{viewing_engine(), numbered_pixels({4, 4}), {}};
-  Viewer viewer{renderer, {8, 8}, {Filter::nearest}, "views/a"};
+  Viewer viewer{renderer, {8, 8}, {Look{Filter::nearest}}, "views/a"};
 };
 
 TEST_F(ViewerTest, SavesWithoutTheOverlayAndReplacesNothing) {
@@ -115,6 +117,84 @@ TEST_F(ViewerTest, KeysCycleAndQuit) {
   viewer.handle({.key = 'e'});
   EXPECT_FALSE(viewer.look().edge);
   EXPECT_FALSE(viewer.handle({.key = key::escape}));
+}
+
+TEST(Inspection, GivesValuesAtTheImagesOwnDepth) {
+  Image deep({{2, 1}, {2, Depth::u16}});
+  const std::array<std::uint16_t, 4> levels = {1, 2, 65535, 300};
+  std::memcpy(deep.view().data, levels.data(), sizeof levels);
+  EXPECT_EQ(describe_pixel(deep.view(), {1, 0}), "x 1  y 0   grey 65535  A 300");
+
+  Image floats({{1, 1}, {3, Depth::f32}});
+  const std::array values = {-0.25F, 1.0F / 3, 12.0F};
+  std::memcpy(floats.view().data, values.data(), sizeof values);
+  EXPECT_EQ(describe_pixel(floats.view(), {0, 0}), "x 0  y 0   R -0.25  G 0.3333  B 12");
+}
+
+TEST(Inspection, DrawsLinesAndThenValuesAsTheZoomGrows) {
+  const Image image = numbered_pixels({3, 1});
+  const auto marked_columns = [&](int scale) {
+    Image frame = samples::paint({3 * scale, scale}, 3, [](double, double) { return Colour{}; });
+    draw_grid(frame.view(), Camera({3, 1}, frame.shape().size), image.view(), {});
+    std::set<int> columns;
+    for (int y = 0; y < scale; ++y) {
+      for (int x = 0; const int red : reds_of_row(frame.view(), y)) {
+        if (red > 0) {
+          columns.insert(x);
+        }
+        ++x;
+      }
+    }
+    return columns;
+  };
+  EXPECT_THAT(marked_columns(7), testing::IsEmpty());
+  EXPECT_THAT(marked_columns(8), ElementsAre(8, 16));
+  EXPECT_THAT(marked_columns(60), testing::IsSupersetOf({27, 60, 87, 120, 147}));
+}
+
+TEST(Font, CountsLettersAndStaysInsideItsTarget) {
+  EXPECT_EQ(text_width("été", 20), text_width("ete", 20));
+  Image frame = samples::paint({30, 30}, 3, [](double, double) { return Colour{}; });
+  draw_text(frame.view().region({10, 10, 10, 10}), -12, -15, "█████\xff", 40, {255, 0, 0});
+  for (int y = 0; y < 30; ++y) {
+    const auto lit =
+        std::ranges::count_if(reds_of_row(frame.view(), y), [](int red) { return red > 0; });
+    EXPECT_EQ(lit, y >= 10 && y < 20 ? 10 : 0) << y;
+  }
+}
+
+TEST(Looks, TakeNamesInAnyOrder) {
+  const Look buffer{Filter::box, {}, {Layout::buffer, Sampling::manual, Schedule::tile}};
+  EXPECT_EQ(changed_look(buffer, "Bicubic/sampler/image"),
+            (Look{Filter::bicubic, {}, {Layout::image, Sampling::sampler, Schedule::tile}}));
+  EXPECT_EQ(to_string(changed_look(buffer, "planar/manual/auto").variant), "planar/manual/auto");
+  EXPECT_THAT([&] { changed_look(buffer, "image/smapler"); },
+              test::throws_naming<UsageError>("smapler"));
+}
+
+using SplitView = test::InScratchFolder;
+
+TEST_F(SplitView, ShowsOnePlaceInTwoWays) {
+  Renderer renderer(viewing_engine(), numbered_pixels({2, 1}), {});
+  Viewer viewer(renderer, {12, 2}, {Look{Filter::nearest}, Look{Filter::bilinear}}, "both");
+  viewer.handle({.key = 's'});
+  EXPECT_THAT(reds_of_row(load_image("both-1.png").image.view(), 0),
+              ElementsAre(10, 10, 20, 20, 0, 0, 0, 0, 10, 12, 18, 20));
+
+  viewer.handle({Input::Kind::hover, 0, {10, 1}});
+  viewer.draw();
+  EXPECT_EQ(viewer.readout(),
+            "x 1  y 0   R 20  G 10  B 0\t50% of pixels differ, by up to 2 of 255");
+
+  viewer.handle({.key = 'x'});
+  EXPECT_EQ(viewer.look().filter, Filter::nearest);
+  viewer.handle({Input::Kind::press, 0, {10, 1}});
+  viewer.handle({.key = 'v'});
+  EXPECT_EQ(viewer.look().filter, Filter::bilinear);
+  EXPECT_EQ(viewer.camera().frame(), (Size{12, 2}));
+  viewer.handle({Input::Kind::hover, 0, {0, 0}});
+  viewer.draw();
+  EXPECT_EQ(viewer.readout(), "");
 }
 
 } // namespace

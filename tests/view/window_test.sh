@@ -58,5 +58,15 @@ expect_screen --resize 200% --crop 640x400+140+260
 xdotool key s
 eventually "$texel" diff chart-view-1.png expected.png
 
+# Side by side, the new half shows the middle of that view.
+xdotool key v
+"$texel" convert expected.png -o middle.png --quiet --crop 318x400+161+0
+right_half_shows() {
+  screen_shows expected.png || true
+  "$texel" convert screen.ppm -o right.png --overwrite --quiet --crop 318x400+322+0
+  "$texel" diff right.png "$1"
+}
+eventually right_half_shows middle.png
+
 xdotool key q
 wait "$viewer"

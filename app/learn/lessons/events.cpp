@@ -93,7 +93,7 @@ void show_blocking(const Lab& lab, const Queues& one, const Band& whole, Results
                            bars[1].remark));
 }
 
-/// `trips` are the kernel's first launch and a later one.
+/// `trips` are the kernel's first launch at this size and a later one.
 void show_timestamps(const std::array<Events, 2>& trips, Results& results) {
   Table table{
       {{"Milliseconds"}, {"QUEUED", true}, {"SUBMIT", true}, {"START", true}, {"END", true}}};
@@ -112,11 +112,13 @@ void show_timestamps(const std::array<Events, 2>& trips, Results& results) {
   const auto waited = [](const Command& times) {
     return in_ms(milliseconds_between(times.queued_ns, times.start_ns));
   };
-  results.show("timestamps", to_html(table),
-               fmt::format("The kernel's first launch waited {} to start and ran for {}. A later "
-                           "one waited {} and ran for {}.",
-                           waited(kernels[0]), in_ms(kernels[0].milliseconds()), waited(kernels[1]),
-                           in_ms(kernels[1].milliseconds())));
+  results.show(
+      "timestamps", to_html(table),
+      fmt::format(
+          "The kernel's first launch at this size waited {} to start and ran for {}. A later "
+          "one waited {} and ran for {}.",
+          waited(kernels[0]), in_ms(kernels[0].milliseconds()), waited(kernels[1]),
+          in_ms(kernels[1].milliseconds())));
 }
 
 // The same calls serve both cases: with one queue, the three members are the same queue.
