@@ -81,8 +81,9 @@ std::string outcome(const Timed& first, const Timed& second) {
   }
   const auto [winner, loser] = std::minmax(first, second, is_faster);
   if (compare::is_tie(first.time, second.time) || winner.time.median == 0) {
-    return fmt::format("{} and {} were too close to tell apart", with_time(first),
-                       with_time(second));
+    const bool are_close = loser.time.median <= 1.1 * winner.time.median;
+    return fmt::format("{} and {} {} to tell apart", with_time(first), with_time(second),
+                       are_close ? "were too close" : "varied too much");
   }
   return fmt::format("{} was {} times as fast as {}", with_time(winner),
                      report::three_digits(loser.time.median / winner.time.median),

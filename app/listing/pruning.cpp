@@ -32,16 +32,34 @@ void replace_type(std::vector<Statement*> declarations, const Statement& alias) 
   }
 }
 
+/// `at(dx, dy)` passes each offset on as `((dx) | 0)`, which only refuses a float.
+void remove_integer_guards(Tokens& run) {
+  for (std::size_t i = 1; i < run.size(); ++i) {
+    if (!run[i - 1].text.starts_with("texel_") || !run[i].is("(")) {
+      continue;
+    }
+    std::vector<Tokens> arguments = split_at(run[i].inside, ",");
+    for (Tokens& argument : arguments) {
+      const Tokens guard = argument.size() == 1 ? argument[0].inside : Tokens();
+      if (guard.size() == 3 && guard[0].is("(") && guard[1].is("|") && guard[2].is("0")) {
+        argument = guard[0].inside;
+      }
+    }
+    run[i].inside = joined_by(arguments, ",");
+  }
+}
+
 } // namespace
 
 void remove_decoration(Program& program) {
   const std::vector<Statement*> all = declarations_in(program);
   for (File& file : program) {
-    if (file.is_users) {
-      continue;
-    }
     for (Statement& declaration : file.declarations) {
       Tokens& code = declaration.code;
+      if (file.is_users) {
+        for_each_run(code, remove_integer_guards);
+        continue;
+      }
       std::erase_if(code, [](const Token& token) {
         return is_among(token.text, "static inline __attribute__((always_inline))");
       });

@@ -5,7 +5,7 @@
 namespace texel::listing {
 
 /// Takes out of texel's own code what only makes it longer to read: the hints to inline each
-/// function, and other names for OpenCL's types.
+/// function, other names for OpenCL's types, and the guards that its macros put in a user's code.
 void remove_decoration(Program& program);
 
 /// Puts what calls a user's function after that function, which then needs no prototype.

@@ -64,7 +64,7 @@ text { fill: var(--faint); font-size: 12px; }
   h2, h3, summary { break-after: avoid; }
   figure, tr, .bars, .verdict, .warning { break-inside: avoid; }
   pre { orphans: 6; widows: 6; }
-  .table { overflow: visible; }
+  .table { overflow: visible; } img { outline: none; }
 }
 )css";
 

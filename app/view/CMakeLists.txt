@@ -18,7 +18,9 @@ find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc)
 pkg_check_modules(x11 QUIET IMPORTED_TARGET x11)
 
 if(TEXEL_BUILD_WINDOW AND OPENCV_HIGHGUI_LIBRARY AND x11_FOUND)
-  texel_add_module(texel_window window texel_view highgui_screen.cpp)
+  texel_add_module(texel_window window texel_view highgui_screen.cpp pointer_watch.cpp)
+  # Xlib's macros would upset OpenCV's headers.
+  set_target_properties(texel_window PROPERTIES UNITY_BUILD OFF)
   target_include_directories(texel_window SYSTEM PRIVATE ${OPENCV_IMGCODECS_INCLUDE_DIR})
   target_link_libraries(texel_window PRIVATE
     ${OPENCV_HIGHGUI_LIBRARY} ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY} PkgConfig::x11)

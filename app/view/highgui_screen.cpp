@@ -1,5 +1,6 @@
 // A module, because highgui brings a whole GUI toolkit that no other command should wait for.
 
+#include "view/pointer_watch.hpp"
 #include "view/screen.hpp"
 
 #include <texel/opencv.hpp>
@@ -36,6 +37,9 @@ public:
     if (const int pressed = cv::waitKeyEx(wait_ms); pressed > 0) {
       inputs_.push_back({.key = pressed & 0xffff}); // GTK puts the modifiers above.
     }
+    if (const std::optional<Position> moved = pointer_.new_place()) {
+      inputs_.push_back({Input::Kind::hover, 0, *moved});
+    }
     return std::exchange(inputs_, {});
   }
 
@@ -64,14 +68,14 @@ private:
           {Input::Kind::wheel, 0, pointer, cv::getMouseWheelDelta(flags) / delta_per_notch});
     } else if (event == cv::EVENT_LBUTTONDOWN || event == cv::EVENT_LBUTTONDBLCLK) {
       inputs.push_back({Input::Kind::press, 0, pointer});
-    } else if (event == cv::EVENT_MOUSEMOVE) {
-      const bool is_held = (flags & cv::EVENT_FLAG_LBUTTON) != 0;
-      inputs.push_back({is_held ? Input::Kind::drag : Input::Kind::hover, 0, pointer});
+    } else if (event == cv::EVENT_MOUSEMOVE && (flags & cv::EVENT_FLAG_LBUTTON) != 0) {
+      inputs.push_back({Input::Kind::drag, 0, pointer});
     }
   }
 
   const std::string name_ = "texel";
   std::vector<Input> inputs_;
+  PointerWatch pointer_;
   cv::Mat blue_first_;
 };
 

@@ -99,17 +99,16 @@ bool Viewer::handle(const Input& input) {
     camera_.zoom(std::pow(zoom_per_notch, input.notches), in_pane(input.pointer));
     break;
   case Input::Kind::drag:
-    if (pointer_) {
-      camera_.pan(input.pointer.x - pointer_->x, input.pointer.y - pointer_->y);
-    }
+    camera_.pan(input.pointer.x - grabbed_.x, input.pointer.y - grabbed_.y);
     break;
   case Input::Kind::press:
     chosen_ = pane_at(input.pointer);
     break;
   case Input::Kind::hover:
-    break;
+    pointer_ = input.pointer;
+    return true;
   }
-  pointer_ = input.pointer;
+  pointer_ = grabbed_ = input.pointer;
   return true;
 }
 

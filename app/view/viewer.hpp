@@ -54,6 +54,7 @@ private:
   std::string save_as_;
   Image both_panes_;
   std::optional<Position> pointer_;
+  Position grabbed_;
   bool shows_overlay_ = true;
   bool shows_grid_ = true;
   std::string message_; ///< What came of the last key.

@@ -9,4 +9,6 @@ set_tests_properties(example PROPERTIES LABELS kernels)
 
 texel_add_tests(learn SOURCES exercises_test.cpp lessons_test.cpp race_test.cpp
                 LIBRARIES texel_learn)
+# PoCL would compile each kernel again for each size of group.
+set_property(TEST learn example PROPERTY ENVIRONMENT_MODIFICATION POCL_WORK_GROUP_SPECIALIZATION=set:0)
 target_sources(test_cli PRIVATE command_test.cpp)

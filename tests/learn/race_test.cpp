@@ -11,7 +11,9 @@ TEST(Outcome, FollowsTheMeasurements) {
   EXPECT_EQ(outcome({"A", {3, 0.1}}, {"B", {1.5, 0.1}}),
             "B (1.50 ms) was 2.00 times as fast as A (3.00 ms)");
   EXPECT_EQ(outcome({"A", {1, 0.4}}, {"B", {1.5, 0.4}}),
-            "A (1.00 ms) and B (1.50 ms) were too close to tell apart");
+            "A (1.00 ms) and B (1.50 ms) varied too much to tell apart");
+  EXPECT_EQ(outcome({"A", {1, 0.01}}, {"B", {1.02, 0.01}}),
+            "A (1.00 ms) and B (1.02 ms) were too close to tell apart");
 }
 
 TEST(Outcome, NeverFavoursAWrongAnswer) {

@@ -68,5 +68,15 @@ right_half_shows() {
 }
 eventually right_half_shows middle.png
 
+# The pointer alone, with no button held, moves the outline of the pixel under it.
+outline_is_at() {
+  screen_shows expected.png || true
+  "$texel" convert screen.ppm -o spot.ppm --overwrite --quiet --crop "1x1+$1"
+  [[ $(tail -c 3 spot.ppm | od -An -tu1 | xargs) == '255 217 0' ]]
+}
+xdotool key v key 0 key h mousemove 0 0 click --repeat 16 4
+xdotool mousemove 330 200
+eventually outline_is_at 320+200
+
 xdotool key q
 wait "$viewer"
