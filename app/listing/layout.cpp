@@ -26,7 +26,8 @@ private:
   struct Piece {
     std::string text;
     bool follows_space = false;
-    int cost = 0; ///< Of breaking before it, in columns that are worth leaving empty instead.
+    int depth = 0; ///< In brackets.
+    int cost = 0;  ///< Of breaking before it, in columns that are worth leaving empty instead.
   };
 
   bool is_type(const Token& token) const {
@@ -77,10 +78,10 @@ private:
         follows_space && run[i - 1].kind == Kind::symbol && !is_among(run[i - 1].text, "( [") &&
         !is_among(run[i - 1].text, "? :") && !(run[i - 1].is("*") && i > 1 && is_type(run[i - 2]));
     if (pieces_.empty() || (i == 0 && depth > 0)) {
-      pieces_.push_back({"", false, depth * cost_of_depth + 20});
+      pieces_.push_back({"", false, depth, depth * cost_of_depth + 20});
     } else if (follows_operator || is_among(token.text, "? :")) {
       const bool is_loose = is_among(run[i - 1].text, ", ; && ||") || is_among(token.text, "? :");
-      pieces_.push_back({"", follows_space, depth * cost_of_depth + (is_loose ? 0 : 12)});
+      pieces_.push_back({"", follows_space, depth, depth * cost_of_depth + (is_loose ? 0 : 12)});
     } else if (follows_space) {
       pieces_.back().text += ' ';
     }
@@ -95,7 +96,9 @@ private:
 
   void end_line(std::size_t indent) {
     std::span<const Piece> rest = pieces_;
-    for (std::size_t margin = indent; !rest.empty(); margin = indent + 4) {
+    while (!rest.empty()) {
+      const bool is_first = rest.size() == pieces_.size();
+      const std::size_t margin = indent + (is_first ? 0 : 4 * std::clamp(rest[0].depth, 1, 4));
       std::string line = std::string(margin, ' ') + rest[0].text;
       std::size_t taken = 1;
       std::size_t length = line.size();

@@ -96,8 +96,11 @@ TEST_P(Exercises, AreNumberedAlikeInTheKernelsAndTheText) {
   EXPECT_FALSE(is_assignment(model_kernels(lesson)));
 }
 
-TEST_P(Exercises, AllFailWhileTheGapsAreEmpty) {
-  for (const Exercise& exercise : lesson.exercises) {
+// Each kernel takes a while to compile, so usually only the first gap is tried.
+TEST_P(Exercises, CompileAndFailWhileTheGapsAreEmpty) {
+  const bool is_exhaustive = std::getenv("TEXEL_EXHAUSTIVE") != nullptr;
+  for (const Exercise& exercise :
+       std::span(lesson.exercises).first(is_exhaustive ? lesson.exercises.size() : 1)) {
     const Results results =
         run_exercise(exercise, {find_device(), "mine.cl", kernels_with_gaps(lesson), 64});
     EXPECT_THAT(results.failures(exercise.kernel), Contains(HasSubstr("and should be")));

@@ -109,7 +109,7 @@ TEST(EditedKernel, RunsAndIsCaughtByTheChecks) {
 TEST(EditedKernel, MistakesAreNamed) {
   const Lesson& lesson = find_lesson("samplers");
   const auto running = [&lesson](std::string_view from, std::string_view to) {
-    return [&lesson, setup = edited(lesson, from, to)] { run_lesson(lesson, setup); };
+    return [&lesson, setup = edited(lesson, from, to)] { run_procedure(lesson.experiment, setup); };
   };
   EXPECT_THAT(running("sampler, place", "sampler, palace"),
               throws_naming<Error>("mine.cl:8", "palace"));

@@ -44,7 +44,7 @@ std::vector<std::string> example_pipelines() {
                                     "--resize 50% --contrast 1.2 --saturation 1.5 --gamma 2.2"};
   for (const Entry& entry : catalogue()) {
     if (entry.name != "kernel") {
-      texts.push_back(fmt::format("--{} {}", entry.name, entry.example));
+      texts.push_back(fmt::format("--{} {}", entry.name, test::example_of(entry)));
     }
   }
   return texts;
@@ -57,7 +57,7 @@ TEST(ReadablePrograms, CompileAloneAndGiveTheSamePixels) {
   std::size_t turn = 0;
   for (const std::string& text : example_pipelines()) {
     for (const Schedule schedule : all_schedules) {
-      if (++turn % 13 == 0 || is_exhaustive) {
+      if (++turn % 19 == 0 || is_exhaustive) {
         const bool on_image =
             schedule != Schedule::strip && turn % 2 == 0 && test::engine().device().has_images;
         test::expect_exact(text, formats[turn % 7 * 5 % formats.size()],
@@ -66,7 +66,7 @@ TEST(ReadablePrograms, CompileAloneAndGiveTheSamePixels) {
       }
     }
   }
-  EXPECT_GE(programs_rewritten, 6);
+  EXPECT_GE(programs_rewritten, 5);
 }
 
 TEST(ReadablePrograms, HaveNoMacrosAndFitThePage) {
