@@ -1,5 +1,6 @@
 // A module, because highgui brings a whole GUI toolkit that no other command should wait for.
 
+#include "view/pointer_watch.hpp"
 #include "view/screen.hpp"
 
 #include <texel/opencv.hpp>
@@ -36,6 +37,9 @@ public:
     if (const int pressed = cv::waitKeyEx(wait_ms); pressed > 0) {
       inputs_.push_back({.key = pressed & 0xffff}); // GTK puts the modifiers above.
     }
+    if (const std::optional<Position> moved = pointer_.new_place()) {
+      inputs_.push_back({Input::Kind::hover, 0, *moved});
+    }
     return std::exchange(inputs_, {});
   }
 
@@ -71,6 +75,7 @@ private:
 
   const std::string name_ = "texel";
   std::vector<Input> inputs_;
+  PointerWatch pointer_;
   cv::Mat blue_first_;
 };
 

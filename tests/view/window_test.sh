@@ -58,5 +58,25 @@ expect_screen --resize 200% --crop 640x400+140+260
 xdotool key s
 eventually "$texel" diff chart-view-1.png expected.png
 
+# Side by side, the new half shows the middle of that view.
+xdotool key v
+"$texel" convert expected.png -o middle.png --quiet --crop 318x400+161+0
+right_half_shows() {
+  screen_shows expected.png || true
+  "$texel" convert screen.ppm -o right.png --overwrite --quiet --crop 318x400+322+0
+  "$texel" diff right.png "$1"
+}
+eventually right_half_shows middle.png
+
+# The pointer alone, with no button held, moves the outline of the pixel under it.
+outline_is_at() {
+  screen_shows expected.png || true
+  "$texel" convert screen.ppm -o spot.ppm --overwrite --quiet --crop "1x1+$1"
+  [[ $(tail -c 3 spot.ppm | od -An -tu1 | xargs) == '255 217 0' ]]
+}
+xdotool key v key 0 key h mousemove 0 0 click --repeat 16 4
+xdotool mousemove 330 200
+eventually outline_is_at 320+200
+
 xdotool key q
 wait "$viewer"
