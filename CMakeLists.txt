@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 4.4)
-project(texel VERSION 0.1.0 LANGUAGES C CXX
+project(texel VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Scale, zoom and filter images with OpenCL")
 
 option(TEXEL_BUILD_PROGRAM "Build the texel command, not only the library" ${PROJECT_IS_TOP_LEVEL})
+option(TEXEL_BUILD_PYTHON "Build the Python package, for an interpreter that has nanobind" OFF)
 option(TEXEL_BUILD_TESTS "Build the tests" OFF)
 set(TEXEL_PEERS "" CACHE PATH "Build the benchmarks against the peers in this folder")
 
@@ -23,6 +24,8 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# Nothing replaces our functions at load time, so they may be inlined though they are exported.
+add_compile_options(-fno-semantic-interposition)
 
 include(GNUInstallDirs)
 find_package(fmt REQUIRED)
@@ -32,6 +35,11 @@ add_subdirectory(app)
 
 # The sanitizers are there to check texel. They would double the time to compile its callers.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-sanitize=address,undefined>)
+
+if(TEXEL_BUILD_PYTHON)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  add_subdirectory(python)
+endif()
 
 if(TEXEL_PEERS)
   add_subdirectory(bench/memory)

@@ -89,10 +89,11 @@ target_include_directories(texel PUBLIC
 target_include_directories(texel PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(texel PRIVATE fmt::fmt OpenCL::OpenCL Threads::Threads)
 
-# For the project's own targets, which also include headers such as "core/text.hpp".
+# For the project's own targets, which also include headers such as "core/text.hpp". A
+# program also links texel or texel_io.
 add_library(texel_internal INTERFACE)
-target_include_directories(texel_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(texel_internal INTERFACE texel fmt::fmt Threads::Threads)
+target_include_directories(texel_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/include)
+target_link_libraries(texel_internal INTERFACE fmt::fmt Threads::Threads)
 
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/texel)
@@ -103,3 +104,12 @@ install(EXPORT texel-targets NAMESPACE texel:: DESTINATION ${package_folder})
 install(FILES ${PROJECT_SOURCE_DIR}/cmake/texel-config.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/texel-config-version.cmake
         DESTINATION ${package_folder})
+
+# Writes NAME.pc, which finds the installation from its own place.
+function(texel_add_pkg_config name requires libraries)
+  cmake_path(SET up NORMALIZE /${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  file(RELATIVE_PATH up ${up} /)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/texel.pc.in ${name}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+texel_add_pkg_config(texel "fmt OpenCL" "-L\${prefix}/${CMAKE_INSTALL_LIBDIR} -ltexel -pthread")

@@ -7,7 +7,8 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6
 file(REAL_PATH ${runtime} runtime)
 if(NOT runtime MATCHES "^(/usr)?/lib")
   install(FILES ${runtime} DESTINATION lib/texel RENAME libstdc++.so.6)
-  set_target_properties(texel_cli PROPERTIES INSTALL_RPATH $ORIGIN/../lib/texel)
+  set_property(TARGET texel_cli APPEND PROPERTY INSTALL_RPATH $ORIGIN/../lib/texel)
+  set_property(TARGET texel_io PROPERTY INSTALL_RPATH $ORIGIN/texel)
 endif()
 
 set(CPACK_GENERATOR DEB TGZ)

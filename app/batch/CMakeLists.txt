@@ -1,4 +1,4 @@
-add_library(texel_batch STATIC
+add_library(texel_batch OBJECT
   common_jobs.cpp
   companions.cpp
   decode_pass.cpp
@@ -9,6 +9,7 @@ add_library(texel_batch STATIC
   job.cpp
   job_list.cpp
   layers.cpp
+  loading.cpp
   memory_budget.cpp
   name_template.cpp
   naming.cpp
@@ -31,12 +32,12 @@ add_library(texel_batch STATIC
   trimming.cpp
   walk.cpp
   workload.cpp)
-target_link_libraries(texel_batch PUBLIC texel_internal texel_codec)
+target_link_libraries(texel_batch PUBLIC texel_internal)
 
 # Optional, and loaded only by --mpi: MPI's libraries would slow every start.
 find_package(MPI COMPONENTS C)
 if(MPI_C_FOUND)
-  texel_add_module(texel_mpi mpi texel_batch mpi/module.cpp)
+  texel_add_module(texel_mpi mpi texel_io_modules mpi/module.cpp)
   target_compile_definitions(texel_mpi PRIVATE MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
   target_link_libraries(texel_mpi PRIVATE MPI::MPI_C Threads::Threads)
 endif()

@@ -50,7 +50,9 @@ void FrameConversion::plan() {
   const std::size_t image_bytes = (source.bytes() + largest_result) / source.format.channels *
                                   (source.format.channels + extras_);
   whole_bytes_ = codec_bytes + between + image_bytes;
-  is_pulled_ = legs_.size() == 1 && legs_.front().target.pyramid != Pyramid::none && pipelines_.front().empty();
+  const Target& first = legs_.front().target;
+  is_pulled_ = legs_.size() == 1 && (first.pyramid != Pyramid::none || first.is_memory) &&
+               pipelines_.front().empty();
   streamed_bytes_ = codec_bytes + (is_pulled_ ? 0 : Engine::stream_bytes(pipelines_, source));
   must_stream_ = extras_ == 0 && (image_bytes > most_bytes_held_whole * pipelines_.size() ||
                                   whole_bytes_ > context_.memory.limit());
@@ -143,11 +145,12 @@ Pipeline FrameConversion::extra_pipeline(const Leg& leg) const {
   const Frame& frame = decoder_.frame();
   const Depth depth = leg.route.result().shape.format.depth;
   // Overlays and masks are for the picture.
-  const Pipeline asked = Operation::changed(leg.asked, [](const Action& action) {
-                           const bool blends = std::holds_alternative<op::Overlay>(action) ||
-                                               std::holds_alternative<op::Mask>(action);
-                           return blends ? std::nullopt : std::optional(action);
-                         }).curve(TransferCurve::gamma(1));
+  const Pipeline asked =
+      Operation::changed(with_fixed_gravity(leg.asked), [](const Action& action) {
+        const bool blends =
+            std::holds_alternative<op::Overlay>(action) || std::holds_alternative<op::Mask>(action);
+        return blends ? std::nullopt : std::optional(action);
+      }).curve(TransferCurve::gamma(1));
   return Pipeline()
       .to_depth(std::max(depth, frame.shape.format.depth))
       .then(turning(frame.orientation))

@@ -60,7 +60,8 @@ private:
   std::size_t whole_bytes_ = 0;
   std::size_t streamed_bytes_ = 0;
   bool must_stream_ = false;
-  bool is_pulled_ = false; ///< The one leg is a pyramid of the pixels as they are decoded.
+  bool is_pulled_ =
+      false; ///< The one leg takes the pixels as they are decoded, into its own memory.
 };
 
 } // namespace texel::batch

@@ -7,13 +7,13 @@ namespace texel::batch {
 
 Pipeline Layers::parse(std::span<const std::string> words) {
   return Pipeline::parse(words, [this](const std::string& name) {
-    if (!files_.contains(name)) {
+    if (!named_.contains(name)) {
       LoadedImage file = load_image(Source::open(name), limits_, name);
-      files_.emplace(
-          name, File{file.frame.colour,
-                     {std::make_shared<Image>(std::move(file.image)), file.frame.orientation}});
+      const Layer layer{std::make_shared<Image>(std::move(file.image)), file.frame.orientation};
+      named_.emplace(name, layer);
+      files_.emplace(layer.pixels, File{file.frame.colour, layer});
     }
-    return files_.at(name).layer;
+    return named_.at(name);
   });
 }
 
@@ -23,7 +23,8 @@ Pipeline Layers::for_colour_space(const Pipeline& pipeline, const ColourSpace& c
   return Operation::changed(pipeline, [&](Action action) {
     if (auto* overlay = std::get_if<op::Overlay>(&action)) {
       const std::lock_guard lock(mutex_);
-      File& file = files_.at(overlay->name);
+      File& file =
+          files_.try_emplace(overlay->layer.pixels, ColourSpace{}, overlay->layer).first->second;
       auto found = std::ranges::find(file.converted, colour, &std::pair<ColourSpace, Layer>::first);
       if (found == file.converted.end()) {
         file.converted.resize(std::min(file.converted.size(), most_spaces_kept - 1));

@@ -12,14 +12,15 @@ namespace texel::batch {
 /// once for each colour space.
 class Layers {
 public:
-  explicit Layers(LoadOptions limits = {}) : limits_(limits) {
+  explicit Layers(DecodeOptions limits = {}) : limits_(limits) {
     limits_.frame = 0;
     limits_.to_srgb = false;
   }
 
   /// Throws a UsageError for a file that cannot be read.
   Pipeline parse(std::span<const std::string> words);
-  /// With its overlays in this colour space. Threads may share it.
+  /// With its overlays in this colour space; one that `parse` did not read is sRGB. Threads may
+  /// share it.
   Pipeline for_colour_space(const Pipeline& pipeline, const ColourSpace& colour);
 
 private:
@@ -29,9 +30,10 @@ private:
     std::list<std::pair<ColourSpace, Layer>> converted{}; ///< The latest first.
   };
 
-  LoadOptions limits_;
+  DecodeOptions limits_;
   std::mutex mutex_;
-  std::map<std::string, File> files_;
+  std::map<std::string, Layer> named_;
+  std::map<std::shared_ptr<const Image>, File> files_;
 };
 
 } // namespace texel::batch

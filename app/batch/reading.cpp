@@ -39,7 +39,7 @@ bool can_keep_indices(const Frame& frame, const Target& target, const Recipe& re
     return for_indices(pipeline, upright_shape(frame)).has_value();
   };
   return !frame.coding.palette.empty() && !recipe.depth && target.pyramid == Pyramid::none &&
-         stored.colours() == 3 &&
+         !target.is_memory && stored.colours() == 3 &&
          !coding_to_write(frame.coding, target.format, stored, target.encoding, target.frames)
               .palette.empty() &&
          std::ranges::all_of(recipe.pipelines, suits);
@@ -83,7 +83,7 @@ Reading reading_for(const Frame& frame, const Target& target, const Recipe& reci
                                    recipe.to_srgb || target.pyramid == Pyramid::deep_zoom);
   if (holds_numbers(frame.coding.type) && !recipe.allows_loss &&
       !effect_of(asked, upright).measures) {
-    const bool keeps_type = target.format == FileFormat::tiff && !recipe.depth;
+    const bool keeps_type = target.format == FileFormat::tiff && !recipe.depth && !target.is_memory;
     reading.keeps_values = true;
     reading.value_depth = keeps_type ? std::nullopt : std::optional(stored.depth);
   }
@@ -116,12 +116,13 @@ void check_extras_fit(const Job& job, int frame, const Decoder& decoder, const T
       return;
     }
   }
-  throw Error(
-      fmt::format("it has {} channel{} besides colour and alpha, which {} cannot hold; use "
-                  "--format tiff, or --allow-loss to drop {}",
-                  extras, extras == 1 ? "" : "s",
-                  target.pyramid == Pyramid::none ? traits_of(target.format).title : "a pyramid",
-                  extras == 1 ? "it" : "them"));
+  throw Error(fmt::format("it has {} channel{} besides colour and alpha, which {} cannot hold; use "
+                          "--format tiff, or --allow-loss to drop {}",
+                          extras, extras == 1 ? "" : "s",
+                          target.is_memory                  ? "an image in memory"
+                          : target.pyramid == Pyramid::none ? traits_of(target.format).title
+                                                            : "a pyramid",
+                          extras == 1 ? "it" : "them"));
 }
 
 std::optional<IndexedPipeline> for_indices(const Pipeline& pipeline, Shape upright) {

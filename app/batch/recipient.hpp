@@ -24,8 +24,10 @@ public:
 
   virtual void begin(const Frame& frame, std::vector<Image> extras) = 0;
   virtual void write(View rows) = 0;
-  /// In place of `write`, for a pyramid: reads all the rows into its own memory.
-  virtual void pull(int /*rows*/, const RowReader& /*read*/) { throw Error("this output is given its rows"); }
+  /// In place of `write`: reads all the rows into its own memory.
+  virtual void pull(int /*rows*/, const RowReader& /*read*/) {
+    throw Error("this output is given its rows");
+  }
   virtual void transcode(const Source& /*source*/) { throw Error("this output needs pixels"); }
   virtual void finish() {}
   /// Returns the output's bytes.

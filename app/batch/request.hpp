@@ -15,7 +15,7 @@ struct Recipe {
   Variant variant;
   bool exact = false; ///< libjpeg decodes every JPEG.
   std::optional<int> frame;
-  std::int64_t max_pixels = LoadOptions{}.max_pixels;
+  std::int64_t max_pixels = DecodeOptions{}.max_pixels;
   std::optional<Depth> depth;
   bool is_black_and_white = false; ///< One bit deep.
   bool to_srgb = false;
@@ -38,8 +38,11 @@ struct Target {
   int frames = 1;
   bool transcodes = false; ///< The pixel data is copied as it is coded.
   Pyramid pyramid = Pyramid::none;
+  bool is_memory = false; ///< It is no file, and holds plain pixels of any depth.
 
-  bool holds_extras() const { return traits_of(format).has_extras && pyramid == Pyramid::none; }
+  bool holds_extras() const {
+    return traits_of(format).has_extras && pyramid == Pyramid::none && !is_memory;
+  }
 };
 
 /// What to do when an output is already there.

@@ -51,6 +51,10 @@ Pipeline for_frame(const Pipeline& asked, const Frame& frame, const Recipe& reci
                    Recoding recoding) {
   const ColourSpace colour = recoding == Recoding::delinearise ? ColourSpace{} : frame.colour;
   Pipeline pipeline = recipe.layers->for_colour_space(asked, colour);
+  // Each frame or channel would choose a part of its own.
+  if ((frame.delay_ms != 0 && !recipe.frame) || !frame.extras.empty()) {
+    pipeline = with_fixed_gravity(pipeline);
+  }
   const auto is_linear = [](const Operation& operation) { return operation.settings.linear; };
   if (recoding != Recoding::delinearise &&
       std::ranges::any_of(Operation::all_of(asked), is_linear)) {

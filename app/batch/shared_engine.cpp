@@ -6,7 +6,9 @@ SharedEngine::SharedEngine(std::function<Device()> choose_device)
     : engine_(std::async(std::launch::deferred,
                          [choose = std::move(choose_device)] { return Engine(choose()); })) {}
 
-const Engine& SharedEngine::get() const { return *(started_ = &engine_.get()); }
+const Engine& SharedEngine::get() const {
+  return started_ != nullptr ? *started_ : *(started_ = &engine_.get());
+}
 
 Image SharedEngine::allocate(Shape shape) const {
   const Engine* engine = started_;
@@ -14,6 +16,9 @@ Image SharedEngine::allocate(Shape shape) const {
 }
 
 void SharedEngine::warm_up(const Pipeline& pipeline, Shape source, const Variant& variant) {
+  if (!engine_.valid()) {
+    return; // It was running already, so there is little to wait for.
+  }
   std::call_once(warming_started_, [&] {
     // Nobody asks for its exception: the real run meets the same one.
     warming_ =

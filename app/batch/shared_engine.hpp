@@ -13,6 +13,8 @@ namespace texel::batch {
 class SharedEngine {
 public:
   explicit SharedEngine(std::function<Device()> choose_device);
+  /// One that is running already, and outlives this.
+  explicit SharedEngine(const Engine& engine) : started_(&engine) {}
 
   /// Waits for the engine. Throws a NoDeviceError.
   const Engine& get() const;

@@ -8,8 +8,19 @@
 
 namespace texel::batch {
 
-/// Calls `work` on this thread and on others, `count` in all.
-inline void on_threads(std::size_t count, const std::function<void()>& work) {
+/// Repeats `step` on this thread and on others, `count` in all, on each until it returns false. If
+/// it throws, the others stop too, and the exception comes out of here.
+inline void on_threads(std::size_t count, const std::function<bool()>& step) {
+  std::atomic<bool> has_failed = false;
+  const auto work = [&] {
+    try {
+      while (!has_failed && step()) {
+      }
+    } catch (...) {
+      has_failed = true;
+      throw;
+    }
+  };
   std::vector<std::future<void>> others;
   for (std::size_t i = 1; i < count; ++i) {
     others.push_back(std::async(std::launch::async, work));
@@ -25,9 +36,11 @@ inline void for_each_index(std::size_t count, int threads,
                            const std::function<void(std::size_t)>& work) {
   std::atomic<std::size_t> taken = 0;
   on_threads(std::min<std::size_t>(threads, count), [&] {
-    for (std::size_t index = taken++; index < count; index = taken++) {
+    const std::size_t index = taken++;
+    if (index < count) {
       work(index);
     }
+    return index < count;
   });
 }
 

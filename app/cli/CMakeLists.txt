@@ -1,4 +1,3 @@
-find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(texel_cli
@@ -19,21 +18,17 @@ add_executable(texel_cli
   learn.cpp
   main.cpp
   man.cpp
-  options.cpp
   output.cpp
-  parser.cpp
   prepare.cpp
   progress.cpp
-  shared_options.cpp
   spelling.cpp
   view.cpp)
-set_target_properties(texel_cli PROPERTIES OUTPUT_NAME texel)
+set_target_properties(texel_cli PROPERTIES OUTPUT_NAME texel INSTALL_RPATH $ORIGIN/../lib)
 target_compile_definitions(texel_cli PRIVATE TEXEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(texel_cli
-  PRIVATE texel_batch texel_compare texel_learn texel_listing texel_trace texel_view
-          CLI11::CLI11 nlohmann_json::nlohmann_json)
-# Optimising CLI11 takes longer than compiling the rest, and gains nothing.
-set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
+  PRIVATE texel_io texel_compare texel_learn texel_listing texel_trace texel_view
+          nlohmann_json::nlohmann_json)
+add_dependencies(texel_cli texel_io_modules)
 
 add_custom_command(TARGET texel_cli POST_BUILD
   COMMAND texel_cli man > texel.1

@@ -3,7 +3,7 @@
 // To add a command: write a file that defines its function, declare that here and list it in
 // commands.cpp.
 
-#include "cli/options.hpp"
+#include "options/parser.hpp"
 
 namespace texel::cli {
 
@@ -18,11 +18,7 @@ Exit exit_for(const std::exception& error);
 /// Does the work once the options are parsed. `main` reports any Error that it throws.
 using Action = std::function<Exit()>;
 
-struct Subcommand {
-  std::string_view name;
-  std::string_view usage; ///< What follows the name.
-  std::string_view summary;
-  std::string_view examples; ///< Command lines, each ending in a newline.
+struct Subcommand : Synopsis {
   /// Declares the options. The action owns what they are parsed into.
   Action (*declare)(Options&);
 };

@@ -6,12 +6,12 @@
 #include "cli/kernel_source.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
-#include "cli/shared_options.hpp"
 #include "compare/contest.hpp"
 #include "compare/formats.hpp"
 #include "compare/program/race.hpp"
 #include "compare/tune.hpp"
 #include "core/text.hpp"
+#include "options/shared_options.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "platform/text.hpp"
@@ -267,15 +267,15 @@ Action declare_compare(Options& options) {
 } // namespace
 
 Subcommand compare_command() {
-  return {"compare", "[INPUT | RUN.json...] [OPERATION...] [OPTION...]",
-          "Time image objects against buffers, and say which to use on this device",
-          "texel compare --report report.html\n"
-          "texel compare photo.jpg --blur 3 --sizes 512x512,2000x1500 --json blur.json\n"
-          "texel compare --kernel my.cl --layout image,buffer-rgba\n"
-          "texel compare --program mine.cl --arg gain=1.5 -D TILE=8,16\n"
-          "texel compare laptop.json server.json --report both.html\n"
-          "texel compare --rotate 30 --layout image --sampling sampler --show-source\n"
-          "texel compare --tune\n",
+  return {{"compare", "[INPUT | RUN.json...] [OPERATION...] [OPTION...]",
+           "Time image objects against buffers, and say which to use on this device",
+           "texel compare --report report.html\n"
+           "texel compare photo.jpg --blur 3 --sizes 512x512,2000x1500 --json blur.json\n"
+           "texel compare --kernel my.cl --layout image,buffer-rgba\n"
+           "texel compare --program mine.cl --arg gain=1.5 -D TILE=8,16\n"
+           "texel compare laptop.json server.json --report both.html\n"
+           "texel compare --rotate 30 --layout image --sampling sampler --show-source\n"
+           "texel compare --tune\n"},
           declare_compare};
 }
 

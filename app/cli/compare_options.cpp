@@ -1,9 +1,9 @@
 #include "cli/compare_options.hpp"
 
-#include "cli/shared_options.hpp"
 #include "compare/formats.hpp"
 #include "core/text.hpp"
 #include "ops/operation.hpp"
+#include "options/shared_options.hpp"
 
 #include <texel/error.hpp>
 

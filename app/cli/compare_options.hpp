@@ -1,9 +1,9 @@
 #pragma once
 
-#include "cli/options.hpp"
 #include "codec/codec.hpp"
 #include "compare/experiment.hpp"
 #include "compare/program/request.hpp"
+#include "options/options.hpp"
 
 namespace texel::cli {
 
@@ -17,7 +17,7 @@ struct CompareOutput {
 /// The command line of `texel compare`, as typed.
 struct CompareArguments {
   std::vector<std::string> inputs; ///< An image, or saved runs.
-  LoadOptions load;
+  DecodeOptions load;
   std::optional<int> channels;
   std::optional<Depth> depth;
   std::vector<std::string> pipeline_words;

@@ -1,15 +1,11 @@
 #include "batch/runner.hpp"
 #include "batch/sharing.hpp"
-#include "batch/trimming.hpp"
 #include "batch/workload.hpp"
 #include "cli/batch_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/convert_options.hpp"
 #include "cli/output.hpp"
-#include "compute/binary_cache.hpp"
 #include "compute/programs.hpp"
-#include "ops/operation.hpp"
-#include "platform/modules.hpp"
 #include "platform/process.hpp"
 
 #include <cstdlib>
@@ -29,56 +25,22 @@ Device choose_device(const std::string& selector, const batch::Recipe& recipe,
                                      : batch::device_for_rank(list_devices(), choice.device, seat);
 }
 
-/// Throws a UsageError if one does not compile, before any file is written.
-void compile_users_kernels(const batch::SharedEngine& engine, const Pipeline& pipeline) {
-  for (const Pipeline& single : pipeline.one_by_one()) {
-    if (has_users_kernel(single)) {
-      engine.get().prepare(single, {{1, 1}, {}}, plain_variant);
-    }
-  }
-}
-
 /// Converts the jobs that this process claims. The engine's thread writes to `recorded` too.
 void do_share(const ConvertArguments& arguments, const batch::Request& request,
               const batch::JobList& list, batch::Team& team, BatchReport& report,
               Recording& recorded) {
-  const batch::Seat seat = team.seat();
-  const int cores = batch::share_of_cores(usable_cores(), seat);
-  // One more than the cores keeps them busy while a worker waits for the device or the disk.
-  const int workers = request.dry_run && !request.recipe.pipelines.front().needs_pixels()
-                          ? 1
-                          : arguments.workers.value_or(cores + 1);
-  const int files_at_once = std::min({cores, workers, static_cast<int>(list.jobs.size())});
+  const batch::Crew crew = crew_for(request, list.jobs.size(), arguments.allowance, team.seat());
   batch::SharedEngine engine([&] {
-    return choose_device(arguments.device, request.recipe, list, seat, files_at_once,
+    return choose_device(arguments.device, request.recipe, list, team.seat(), crew.files_at_once,
                          recorded.device_reason);
   });
-  if (seat.ranks > 1 && !request.dry_run) {
-    engine.get(); // A rank without a device must leave the files to the others.
-  }
-  if (!request.dry_run) {
-    compile_users_kernels(engine, request.recipe.pipelines.front());
-  }
-  batch::MemoryBudget memory(
-      arguments.memory.value_or(usable_memory() / 2 / seat.ranks_on_machine));
-  const batch::Context context{request,       memory, engine, arguments.insight.records_tasks(),
-                               files_at_once, cores};
-  batch::run_jobs(list.jobs, context, workers, team, [&](const batch::FileResult& result) {
+  const bool records = arguments.insight.records_tasks();
+  run_batch(request, list.jobs, crew, engine, team, records, [&](const batch::FileResult& result) {
     report.add(result);
-    if (context.records_tasks) {
+    if (records) {
       recorded.files.push_back(result);
     }
   });
-}
-
-/// The device for the batch is chosen by its jobs, so trims that names depend on have their own.
-batch::JobList list_jobs(const ConvertArguments& arguments, const batch::Request& request) {
-  batch::SharedEngine engine([&] { return find_device(arguments.device); });
-  batch::MemoryBudget memory(arguments.memory.value_or(usable_memory() / 2));
-  const auto measure = [&](const batch::Job& job, int frame) {
-    return measure_trims(job, frame, {request, memory, engine}, {request.recipe.variant});
-  };
-  return batch::list_jobs(request, measure, arguments.workers.value_or(usable_cores()));
 }
 
 /// The highest exit status of any rank.
@@ -95,6 +57,7 @@ Exit worst_in_team(batch::Team& team, Exit own) {
 
 Exit run_convert(const ConvertArguments& arguments) {
   batch::Request request = make_request(arguments);
+  check_convert_options(arguments);
   if (arguments.insight.show_source) {
     add_listed_inputs(arguments, request);
     show_convert_source(arguments, request);
@@ -111,7 +74,6 @@ Exit run_convert(const ConvertArguments& arguments) {
   const auto team = arguments.mpi ? batch::join_mpi() : batch::work_alone();
   limit_driver_threads(batch::share_of_cores(usable_cores(), team->seat()));
   leave_driver_threads_free(); // The codecs leave no core idle, and then pinning costs 2%.
-  use_prepared_programs(module_folder() / "programs");
   if (!arguments.quiet && terminal_columns(stderr) > 0) {
     on_slow_compile([report](const std::string& label) { report->note_compiling(label); });
   }
@@ -119,7 +81,9 @@ Exit run_convert(const ConvertArguments& arguments) {
   try {
     list = batch::list_once(*team, [&] {
       add_listed_inputs(arguments, request);
-      batch::JobList made = list_jobs(arguments, request);
+      // The batch's device is chosen by its jobs, so trims that names depend on have their own.
+      batch::SharedEngine engine([&] { return find_device(arguments.device); });
+      batch::JobList made = list_jobs(request, arguments.allowance, engine);
       check_trace_name(arguments, request, made);
       return made;
     });
@@ -166,13 +130,14 @@ Action declare_convert(Options& options) {
 } // namespace
 
 Subcommand convert_command() {
-  return {"convert", "INPUT... -o OUTPUT [OPERATION...] [OPTION...]", "Transform files and folders",
-          "texel convert photos/ -o out/ --resize 1280x1280 --sharpen 1\n"
-          "texel convert photo.jpg -o detail.png --zoom 4@30%,60%\n"
-          "texel convert photos/ -o site/ --widths 320,640,1280 --format webp,jpg --update\n"
-          "texel convert photos/ --in-place --resize '2048x2048>'\n"
-          "texel convert map.tif -o map.dzi\n"
-          "texel convert - -o - --blur 3 --format png < photo.jpg > blurred.png\n",
+  return {{"convert", "INPUT... -o OUTPUT [OPERATION...] [OPTION...]",
+           "Transform files and folders",
+           "texel convert photos/ -o out/ --resize 1280x1280 --sharpen 1\n"
+           "texel convert photo.jpg -o detail.png --zoom 4@30%,60%\n"
+           "texel convert photos/ -o site/ --widths 320,640,1280 --format webp,jpg --update\n"
+           "texel convert photos/ --in-place --resize '2048x2048>'\n"
+           "texel convert map.tif -o map.dzi\n"
+           "texel convert - -o - --blur 3 --format png < photo.jpg > blurred.png\n"},
           declare_convert};
 }
 

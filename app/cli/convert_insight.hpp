@@ -4,7 +4,7 @@
 
 #include "batch/job_list.hpp"
 #include "batch/result.hpp"
-#include "cli/options.hpp"
+#include "options/options.hpp"
 
 namespace texel::cli {
 

@@ -1,22 +1,13 @@
 #pragma once
 
-#include "batch/request.hpp"
 #include "cli/convert_insight.hpp"
-#include "cli/options.hpp"
+#include "options/batch_options.hpp"
 
 namespace texel::cli {
 
 /// The command line of `texel convert`, as typed.
-struct ConvertArguments {
-  batch::Request request; ///< Lacks what `make_request` adds.
-  std::vector<std::string> lists;
-  std::vector<std::string> pipeline_words;
-  std::vector<int> widths;
-  std::size_t widths_position = 0; ///< Among the pipeline's words.
-
+struct ConvertArguments : BatchArguments {
   std::string device;
-  std::optional<int> workers;
-  std::optional<std::size_t> memory;
   bool quiet = false;
   bool json = false;
   Insight insight;
@@ -25,10 +16,7 @@ struct ConvertArguments {
 
 void add_convert_options(Options& options, ConvertArguments& arguments);
 
-/// Parses the operations and checks the options against each other. Throws a UsageError.
-batch::Request make_request(const ConvertArguments& arguments);
-
-/// Appends the names in the `--files-from` lists. Throws a UsageError if one cannot be read.
-void add_listed_inputs(const ConvertArguments& arguments, batch::Request& request);
+/// Throws a UsageError if those that only the command has do not suit the others.
+void check_convert_options(const ConvertArguments& arguments);
 
 } // namespace texel::cli

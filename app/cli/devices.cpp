@@ -97,9 +97,9 @@ Action declare_devices(Options& options) {
 } // namespace
 
 Subcommand devices_command() {
-  return {"devices", "[--json]", "List the OpenCL devices, their limits and image formats",
-          "texel devices\n"
-          "texel devices --json\n",
+  return {{"devices", "[--json]", "List the OpenCL devices, their limits and image formats",
+           "texel devices\n"
+           "texel devices --json\n"},
           declare_devices};
 }
 

@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
-#include "cli/shared_options.hpp"
+#include "options/shared_options.hpp"
 #include "platform/files.hpp"
 
 #include <fmt/core.h>
@@ -15,7 +15,7 @@ namespace {
 struct DiffArguments {
   std::vector<std::string> files;
   std::string map;
-  LoadOptions load;
+  DecodeOptions load;
   std::string device;
   bool json = false;
 };
@@ -109,10 +109,10 @@ Action declare_diff(Options& options) {
 } // namespace
 
 Subcommand diff_command() {
-  return {"diff", "A B [-o MAP] [--json]",
-          "Compare two images: largest error, PSNR and pixels that differ",
-          "texel diff photo.jpg copy.webp\n"
-          "texel diff photo.jpg copy.webp -o errors.png --json\n",
+  return {{"diff", "A B [-o MAP] [--json]",
+           "Compare two images: largest error, PSNR and pixels that differ",
+           "texel diff photo.jpg copy.webp\n"
+           "texel diff photo.jpg copy.webp -o errors.png --json\n"},
           declare_diff};
 }
 

@@ -1,10 +1,10 @@
 #include "batch/replacement.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
-#include "cli/shared_options.hpp"
 #include "codec/colour.hpp"
 #include "codec/parts.hpp"
 #include "core/orientation.hpp"
+#include "options/shared_options.hpp"
 #include "platform/text.hpp"
 
 #include <texel/engine.hpp>
@@ -20,7 +20,7 @@ namespace {
 
 struct InfoArguments {
   std::vector<std::string> files;
-  LoadOptions load;
+  DecodeOptions load;
   std::string device;
   bool json = false;
 };
@@ -54,7 +54,7 @@ struct FileFacts {
 
 /// In the file's own sample values, a few rows at a time.
 std::vector<ChannelStatistics> statistics_of(Decoder& decoder, const Engine& engine,
-                                             const LoadOptions& limits) {
+                                             const DecodeOptions& limits) {
   const Shape shape = decoder.frame().shape;
   const int rows_at_once = static_cast<int>(
       std::clamp<std::size_t>((16 << 20) / shape.row_bytes(), 1, shape.size.height));
@@ -80,7 +80,7 @@ std::vector<ChannelStatistics> statistics_of(Decoder& decoder, const Engine& eng
   return total;
 }
 
-FileFacts examine(const std::string& path, const Engine& engine, const LoadOptions& load) {
+FileFacts examine(const std::string& path, const Engine& engine, const DecodeOptions& load) {
   const batch::Job job{.input = path, .pipe = open_input(path)};
   const batch::Recipe recipe;
   Decoder decoder = batch::open_decoder(job, recipe);
@@ -213,10 +213,10 @@ Action declare_info(Options& options) {
 } // namespace
 
 Subcommand info_command() {
-  return {"info", "FILE... [--json]",
-          "Show each file's size, format, profile, other parts and channel statistics",
-          "texel info photo.jpg\n"
-          "texel info photos/*.png --json\n",
+  return {{"info", "FILE... [--json]",
+           "Show each file's size, format, profile, other parts and channel statistics",
+           "texel info photo.jpg\n"
+           "texel info photos/*.png --json\n"},
           declare_info};
 }
 

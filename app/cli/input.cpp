@@ -4,7 +4,7 @@
 
 namespace texel::cli {
 
-LoadedImage load_input(const std::string& path, const LoadOptions& options) {
+LoadedImage load_input(const std::string& path, const DecodeOptions& options) {
   return path == standard_stream ? load_image(open_input(path), options)
                                  : load_image(path, options);
 }

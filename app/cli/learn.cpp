@@ -1,10 +1,10 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
-#include "cli/shared_options.hpp"
 #include "core/text.hpp"
 #include "learn/folder.hpp"
 #include "learn/gaps.hpp"
 #include "learn/marking.hpp"
+#include "options/shared_options.hpp"
 #include "platform/child.hpp"
 #include "platform/process.hpp"
 #include "report/table.hpp"
@@ -251,13 +251,13 @@ Action declare_learn(Options& options) {
 } // namespace
 
 Subcommand learn_command() {
-  return {"learn", "[LESSON|all] [-o FOLDER]",
-          "Run an OpenCL lesson and write its page; no name lists them",
-          "texel learn image-vs-buffer\n"
-          "texel learn samplers -o week2\n"
-          "texel learn samplers -o week2 --kernel week2/samplers.cl\n"
-          "texel learn all --assignment -o handouts\n"
-          "texel learn samplers --kernel submission.cl --json\n",
+  return {{"learn", "[LESSON|all] [-o FOLDER]",
+           "Run an OpenCL lesson and write its page; no name lists them",
+           "texel learn image-vs-buffer\n"
+           "texel learn samplers -o week2\n"
+           "texel learn samplers -o week2 --kernel week2/samplers.cl\n"
+           "texel learn all --assignment -o handouts\n"
+           "texel learn samplers --kernel submission.cl --json\n"},
           declare_learn};
 }
 

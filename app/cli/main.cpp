@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
-#include "cli/parser.hpp"
 #include "cli/spelling.hpp"
+#include "options/parser.hpp"
 #include "platform/process.hpp"
 
 #include <texel/error.hpp>

@@ -2,8 +2,8 @@
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
-#include "cli/shared_options.hpp"
 #include "compare/timing.hpp"
+#include "options/shared_options.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "view/tour.hpp"
@@ -22,7 +22,7 @@ struct ViewArguments {
   std::string folder;
   Size window{1280, 720};
   bool benchmark = false;
-  LoadOptions load{.to_srgb = true};
+  DecodeOptions load{.to_srgb = true};
   std::string device;
   Variant variant;
   std::optional<std::string> beside;
@@ -101,10 +101,10 @@ Action declare_view(Options& options) {
 } // namespace
 
 Subcommand view_command() {
-  return {"view", "FILE [OPERATION...] [OPTION...]", "Pan and zoom in a window",
-          "texel view photo.jpg\n"
-          "texel view photo.jpg --sharpen 1 --filter bilinear --sampling sampler\n"
-          "texel view photo.jpg --filter bilinear --layout buffer --beside image/sampler\n",
+  return {{"view", "FILE [OPERATION...] [OPTION...]", "Pan and zoom in a window",
+           "texel view photo.jpg\n"
+           "texel view photo.jpg --sharpen 1 --filter bilinear --sampling sampler\n"
+           "texel view photo.jpg --filter bilinear --layout buffer --beside image/sampler\n"},
           declare_view};
 }
 

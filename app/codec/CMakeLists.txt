@@ -1,7 +1,7 @@
 # JPEG, PNG and PNM are built in. The other formats are modules that load on first use.
 pkg_check_modules(codec_libraries REQUIRED IMPORTED_TARGET libjpeg libpng zlib libisal lcms2 pugixml)
 
-add_library(texel_codec STATIC
+add_library(texel_codec OBJECT
   backend.cpp
   bytes.cpp
   canvas.cpp
@@ -43,18 +43,16 @@ add_library(texel_codec STATIC
   whole_image.cpp
   xmp.cpp)
 target_link_libraries(texel_codec
-  PUBLIC texel_platform
+  PUBLIC texel_internal
   PRIVATE PkgConfig::codec_libraries)
 # At plain -O2, GCC leaves the loops over rows scalar.
 target_compile_options(texel_codec PRIVATE -ftree-vectorize)
-# Modules call back into the program that loads them.
-target_link_options(texel_codec INTERFACE -rdynamic)
 
 function(texel_add_codec_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PACKAGES")
   set(target texel_codec_${name})
   list(TRANSFORM arg_SOURCES PREPEND ${name}/)
-  texel_add_module(${target} ${name} texel_codec module_entry.cpp ${arg_SOURCES})
+  texel_add_module(${target} ${name} texel_io_modules module_entry.cpp ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE fmt::fmt)
   if(arg_PACKAGES)
     pkg_check_modules(${target} REQUIRED IMPORTED_TARGET ${arg_PACKAGES})

@@ -145,7 +145,7 @@ private:
   int rows_left_ = 0;
 };
 
-struct LoadOptions {
+struct DecodeOptions {
   std::optional<int> frame; ///< Counted from 0. Unset: a file of several frames is an error.
   std::int64_t max_pixels = std::int64_t{1} << 30;
   std::size_t max_bytes = SIZE_MAX; ///< For the pixels and the decoder together.
@@ -160,14 +160,16 @@ struct LoadedImage {
   Sequence sequence;
 };
 
+/// Throws an Error that names `--frame` if there are several, and none is picked.
+void check_single_frame(const Decoder& decoder, std::optional<int> picked);
 /// Throws an Error that names `--max-pixels` or `--memory` if the decoder's frame is past a limit
 /// while `rows` of it are held.
-void check_limits(const Decoder& decoder, const LoadOptions& options, int rows);
+void check_limits(const Decoder& decoder, const DecodeOptions& options, int rows);
 void check_memory(std::size_t bytes, std::size_t limit);
 
 /// One whole frame. Messages start with the path.
-LoadedImage load_image(const std::filesystem::path& path, const LoadOptions& options = {});
-LoadedImage load_image(const Source& source, const LoadOptions& options = {},
+LoadedImage load_image(const std::filesystem::path& path, const DecodeOptions& options = {});
+LoadedImage load_image(const Source& source, const DecodeOptions& options = {},
                        const std::filesystem::path& name = {});
 
 /// A whole file in memory. The pixel format must be a `storable_format`.

@@ -1,5 +1,6 @@
 #include "codec/codec.hpp"
 #include "core/text.hpp"
+#include "platform/naming_file.hpp"
 #include "platform/output_file.hpp"
 
 #include <fmt/core.h>
@@ -11,11 +12,8 @@
 namespace texel {
 namespace {
 
-LoadedImage load_frame(Decoder decoder, const LoadOptions& options) {
-  if (!options.frame && decoder.sequence().frames > 1) {
-    throw Error(
-        fmt::format("the file has {} frames; pick one with --frame", decoder.sequence().frames));
-  }
+LoadedImage load_frame(Decoder decoder, const DecodeOptions& options) {
+  check_single_frame(decoder, options.frame);
   decoder.seek(options.frame.value_or(0));
   check_limits(decoder, options, decoder.frame().shape.size.height);
   decoder.find_colour();
@@ -33,19 +31,16 @@ void encode_frame(Sink sink, View pixels, FileFormat format, const EncodeOptions
   encoder.finish();
 }
 
-template <typename Action> auto naming_file(const std::filesystem::path& path, Action action) {
-  try {
-    return action();
-  } catch (const UsageError& error) {
-    throw UsageError(fmt::format("{}: {}", path.string(), error.what()));
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", path.string(), error.what()));
+} // namespace
+
+void check_single_frame(const Decoder& decoder, std::optional<int> picked) {
+  if (!picked && decoder.sequence().frames > 1) {
+    throw Error(
+        fmt::format("the file has {} frames; pick one with --frame", decoder.sequence().frames));
   }
 }
 
-} // namespace
-
-void check_limits(const Decoder& decoder, const LoadOptions& options, int rows) {
+void check_limits(const Decoder& decoder, const DecodeOptions& options, int rows) {
   const Shape shape = decoder.frame().shape;
   if (shape.size.pixels() > options.max_pixels) {
     throw Error(fmt::format("{} is more than the limit of {} pixels; raise --max-pixels",
@@ -61,11 +56,11 @@ void check_memory(std::size_t bytes, std::size_t limit) {
   }
 }
 
-LoadedImage load_image(const std::filesystem::path& path, const LoadOptions& options) {
+LoadedImage load_image(const std::filesystem::path& path, const DecodeOptions& options) {
   return naming_file(path, [&] { return load_frame(Decoder(path), options); });
 }
 
-LoadedImage load_image(const Source& source, const LoadOptions& options,
+LoadedImage load_image(const Source& source, const DecodeOptions& options,
                        const std::filesystem::path& name) {
   return load_frame(Decoder(source, name), options);
 }

@@ -31,9 +31,11 @@ add_library(texel_compare STATIC
   tune.cpp)
 target_link_libraries(texel_compare
   PUBLIC texel_report texel_reference
-  PRIVATE texel_platform nlohmann_json::nlohmann_json)
+  PRIVATE texel_io nlohmann_json::nlohmann_json)
 
 find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
 texel_add_module(texel_baseline baseline texel_compare baseline_module.cpp opencv_calls.cpp)
 target_include_directories(texel_baseline SYSTEM PRIVATE ${OPENCV_IMGCODECS_INCLUDE_DIR})
 target_link_libraries(texel_baseline PRIVATE fmt::fmt ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})
+# The module calls back into the program that loads it.
+target_link_options(texel_compare INTERFACE -rdynamic)

@@ -6,6 +6,8 @@
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include <CL/opencl.hpp>
 
+#include "compute/selection.hpp"
+
 #include <texel/device.hpp>
 #include <texel/error.hpp>
 
@@ -19,12 +21,6 @@ bool is_pocl(const cl::Device& device);
 
 /// Call this before building a program from source. It repairs the driver's cache.
 void prepare_to_compile(const cl::Device& device);
-
-/// Whether a process that this one was forked from started the drivers, whose threads are then
-/// gone.
-bool is_forked_from_drivers();
-/// Throws a NoDeviceError if so, since any call of theirs could hang.
-void check_not_forked();
 
 bool is_out_of_memory(const cl::Error& error);
 [[noreturn]] void throw_translated(const cl::Error& error);

@@ -27,6 +27,8 @@ LivingImages& living_images() {
   return images;
 }
 
+} // namespace
+
 // Aligned by hand: glibc before 2.38 cannot reuse a freed aligned block for the next of the same
 // size, so each image of a batch would fault in new pages.
 std::shared_ptr<std::byte> allocate_on_page(std::size_t bytes) {
@@ -48,8 +50,6 @@ std::shared_ptr<std::byte> allocate_on_page(std::size_t bytes) {
   images.blocks[data] = padded;
   return pixels;
 }
-
-} // namespace
 
 bool lies_in(const std::map<const std::byte*, std::size_t>& blocks, const std::byte* start,
              std::size_t bytes) {

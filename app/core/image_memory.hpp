@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <map>
+#include <memory>
 
 namespace texel {
 
@@ -13,6 +14,9 @@ constexpr std::size_t cache_line_bytes = 64;
 constexpr std::size_t in_multiples(std::size_t bytes, std::size_t unit) {
   return (bytes + unit - 1) / unit * unit;
 }
+
+/// What an Image is made of.
+std::shared_ptr<std::byte> allocate_on_page(std::size_t bytes);
 
 /// Whether a stretch of memory lies in one of the blocks, given by their starts and sizes.
 bool lies_in(const std::map<const std::byte*, std::size_t>& blocks, const std::byte* start,

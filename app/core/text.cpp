@@ -1,6 +1,8 @@
 #include "core/text.hpp"
 
 #include <texel/error.hpp>
+
+#include <texel/error.hpp>
 #include <texel/names.hpp>
 
 #include <fmt/format.h>
@@ -9,6 +11,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 namespace texel {
 
@@ -74,6 +77,34 @@ std::size_t detail::index_of_name(std::string_view what, std::span<const std::st
     throw UsageError(fmt::format("unknown {} '{}'; use {}", what, text, fmt::join(names, ", ")));
   }
   return found - names.begin();
+}
+
+std::vector<std::string> shell_words(std::string_view text) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (quote == 0 && stripped(text.substr(i, 1)).empty()) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) {
+      words.emplace_back();
+    }
+    if (quote == 0 && (letter == '\'' || letter == '"')) {
+      quote = letter;
+    } else if (quote != 0 && letter == quote) {
+      quote = 0;
+    } else {
+      const bool escapes = quote == 0 && letter == '\\' && i + 1 < text.size();
+      words.back() += escapes ? text[++i] : letter;
+    }
+  }
+  if (quote != 0) {
+    throw UsageError(fmt::format("a {} is not closed in: {}", quote, text));
+  }
+  return words;
 }
 
 std::string format_bytes(std::uint64_t bytes) {

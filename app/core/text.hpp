@@ -22,6 +22,8 @@ std::optional<double> parse_number(std::string_view text);
 
 /// The text as one word of a POSIX shell, in quotes if it needs them.
 std::string shell_word(std::string_view text);
+/// The words that such a shell makes of a line. Throws a UsageError if a quote is not closed.
+std::vector<std::string> shell_words(std::string_view text);
 
 std::string format_bytes(std::uint64_t bytes); ///< "1.5 MiB"
 

@@ -41,7 +41,7 @@ add_library(texel_learn STATIC
 target_include_directories(texel_learn PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(texel_learn
   PUBLIC texel_report
-  PRIVATE texel_compare texel_listing texel_platform texel_reference texel_samples texel_trace
+  PRIVATE texel_compare texel_listing texel_io texel_reference texel_samples texel_trace
           OpenCL::OpenCL PkgConfig::md4c_html)
 
 # Beside the manual, which links to them. Each lesson's program finds its kernels under its own name.

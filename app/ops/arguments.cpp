@@ -406,7 +406,7 @@ Syntax lut_syntax() {
   return syntax;
 }
 
-Layer load_layer(std::string_view name, const LayerLoader& load) {
+Layer layer_named(std::string_view name, const LayerLoader& load) {
   if (!load || name.empty()) {
     throw UsageError(load ? "it needs an image file"
                           : "the library reads no files, so Pipeline::parse needs a loader");
@@ -423,7 +423,7 @@ void check_layer(const Layer& layer) {
 
 template <typename Op> Syntax layer_syntax() {
   const auto read = [](std::string_view name, const LayerLoader& load, Action& action) {
-    action = Op{std::string(name), load_layer(name, load)};
+    action = Op{std::string(name), layer_named(name, load)};
   };
   const auto check = [](const Action& action) { check_layer(std::get<Op>(action).layer); };
   return {Op{},  "FILE", read, [](const Action& action) { return std::get<Op>(action).name; },

@@ -72,7 +72,7 @@ Syntax kernel_syntax();
 template <typename Op> Syntax level_syntax(double Op::* member, std::string_view name);
 template <typename Op> Syntax layer_syntax();
 
-Layer load_layer(std::string_view name, const LayerLoader& load);
+Layer layer_named(std::string_view name, const LayerLoader& load);
 void check_layer(const Layer& layer);
 /// A kernel's RADIUS, which a macro may give in place of its file.
 std::optional<int> radius_of(const op::Kernel& kernel, const Settings& settings);

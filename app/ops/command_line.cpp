@@ -14,34 +14,6 @@
 namespace texel {
 namespace {
 
-std::vector<std::string> shell_words(std::string_view text) {
-  std::vector<std::string> words;
-  bool in_word = false;
-  char quote = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char letter = text[i];
-    if (quote == 0 && stripped(text.substr(i, 1)).empty()) {
-      in_word = false;
-      continue;
-    }
-    if (!std::exchange(in_word, true)) {
-      words.emplace_back();
-    }
-    if (quote == 0 && (letter == '\'' || letter == '"')) {
-      quote = letter;
-    } else if (quote != 0 && letter == quote) {
-      quote = 0;
-    } else {
-      const bool escapes = quote == 0 && letter == '\\' && i + 1 < text.size();
-      words.back() += escapes ? text[++i] : letter;
-    }
-  }
-  if (quote != 0) {
-    throw UsageError(fmt::format("a {} is not closed in: {}", quote, text));
-  }
-  return words;
-}
-
 const SettingEntry* find_setting(std::string_view name) {
   const auto found = std::ranges::find(setting_entries(), name, &SettingEntry::name);
   return found != setting_entries().end() ? &*found : nullptr;

@@ -221,6 +221,8 @@ struct Operation {
   }
   /// Adds an action under the pipeline's settings. Throws a UsageError if a value is wrong.
   static Pipeline& append(Pipeline& pipeline, Action action);
+  /// The pipeline with each operation's settings passed through `change`.
+  static Pipeline adjusted(Pipeline pipeline, const std::function<void(Settings&)>& change);
   /// The pipeline with each action replaced by what `change` makes of it, if anything.
   static Pipeline changed(Pipeline pipeline,
                           const std::function<std::optional<Action>(const Action&)>& change);
@@ -231,6 +233,8 @@ inline Pipeline pipeline_of(Action action, const Settings& settings = {}) {
   return std::move(Operation::append(pipeline, std::move(action)));
 }
 
+/// With the centre in place of `Gravity::automatic`.
+Pipeline with_fixed_gravity(Pipeline pipeline);
 bool has_users_kernel(const Pipeline& pipeline);
 /// The names of its kernels, colour tables and layers.
 std::vector<std::string> files_read_by(const Pipeline& pipeline);

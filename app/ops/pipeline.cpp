@@ -204,6 +204,23 @@ Pipeline Operation::changed(Pipeline pipeline,
   return pipeline;
 }
 
+Pipeline Operation::adjusted(Pipeline pipeline, const std::function<void(Settings&)>& change) {
+  for (auto& held : pipeline.operations_) {
+    auto copy = std::make_shared<Operation>(*held);
+    change(copy->settings);
+    held = std::move(copy);
+  }
+  return pipeline;
+}
+
+Pipeline with_fixed_gravity(Pipeline pipeline) {
+  return Operation::adjusted(std::move(pipeline), [](Settings& settings) {
+    if (settings.gravity == Gravity::automatic) {
+      settings.gravity = Gravity::centre;
+    }
+  });
+}
+
 bool has_users_kernel(const Pipeline& pipeline) {
   return std::ranges::any_of(Operation::all_of(pipeline), &Operation::get_if<op::Kernel>);
 }

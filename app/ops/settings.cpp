@@ -87,7 +87,7 @@ std::string print_macros(const Settings& settings) {
 
 void read_kernel_input(Pipeline& to, const TypedSetting& typed) {
   to.kernel_input(unless_default(typed.text, [&](std::string_view name) {
-    return std::pair(std::string(name), load_layer(name, typed.load));
+    return std::pair(std::string(name), layer_named(name, typed.load));
   }));
 }
 

@@ -9,8 +9,13 @@
 namespace texel {
 
 std::filesystem::path module_folder() {
-  const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  return (exists(folder / "lib/texel") ? folder : folder.parent_path()) / "lib/texel";
+  static const std::filesystem::path folder = [] {
+    Dl_info library{};
+    dladdr(&folder, &library);
+    std::error_code ignored;
+    return std::filesystem::canonical(library.dli_fname, ignored).parent_path() / "texel";
+  }();
+  return folder;
 }
 
 const void* module_symbol(std::string_view name, const char* symbol, std::string_view what) {

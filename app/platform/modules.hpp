@@ -5,7 +5,7 @@
 
 namespace texel {
 
-/// lib/texel: below the program in a build folder, and beside its `bin` once installed.
+/// lib/texel, which is beside the shared library.
 std::filesystem::path module_folder();
 
 /// Loads lib/texel/NAME.so for good, and finds a symbol in it. The Error says "cannot load `what`".

@@ -2,7 +2,7 @@ add_library(texel_view STATIC
   camera.cpp font.cpp inspection.cpp overlay.cpp renderer.cpp screen.cpp tour.cpp viewer.cpp)
 target_link_libraries(texel_view
   PUBLIC texel_internal
-  PRIVATE texel_codec texel_compare texel_samples)
+  PRIVATE texel_io texel_compare texel_samples)
 
 find_file(TEXEL_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts
           PATH_SUFFIXES truetype/dejavu dejavu-sans-mono-fonts dejavu TTF)

@@ -4,4 +4,4 @@ add_executable(bench_device ../cases.cpp ../../app/compare/opencv_calls.cpp main
 target_include_directories(bench_device PRIVATE ..)
 target_include_directories(bench_device SYSTEM PRIVATE ${OPENCV_IMGCODECS_INCLUDE_DIR})
 target_link_libraries(bench_device PRIVATE
-  texel_compare texel_codec OpenCL::OpenCL ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})
+  texel_compare texel_io OpenCL::OpenCL ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})

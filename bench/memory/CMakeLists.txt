@@ -5,7 +5,7 @@ find_package(benchmark REQUIRED)
 add_executable(bench_memory ../cases.cpp ../../app/compare/opencv_calls.cpp main.cpp opencv_peer.cpp table.cpp
                             vips_peer.cpp)
 target_include_directories(bench_memory PRIVATE ..)
-target_link_libraries(bench_memory PRIVATE texel_internal benchmark::benchmark)
+target_link_libraries(bench_memory PRIVATE texel texel_internal benchmark::benchmark)
 
 set(prefixes ${TEXEL_PEERS}/vips ${TEXEL_PEERS}/opencv)
 foreach(header vips/vips8 glib.h glibconfig.h opencv2/imgproc.hpp)

@@ -16,4 +16,4 @@ texel_add_tests(batch
     threads_test.cpp
     tile_cutter_test.cpp
     workload_test.cpp
-  LIBRARIES texel_batch)
+  LIBRARIES texel_io)

@@ -25,7 +25,7 @@ texel_add_tests(cli
     site_test.cpp
     surroundings_test.cpp
     ${PROJECT_SOURCE_DIR}/app/codec/boxes.cpp
-  LIBRARIES texel_codec nlohmann_json::nlohmann_json PkgConfig::cli_test_libraries)
+  LIBRARIES texel_io nlohmann_json::nlohmann_json PkgConfig::cli_test_libraries)
 # These start the program hundreds of times, so they go first, in two halves, and keep its programs
 # as binaries.
 texel_add_run(cli_second_half COMMAND test_cli)

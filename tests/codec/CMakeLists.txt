@@ -18,5 +18,5 @@ texel_add_tests(codec
     simple_formats_test.cpp
     support.cpp
     tiff_test.cpp
-  LIBRARIES texel_codec PkgConfig::codec_test_libraries)
+  LIBRARIES texel_io PkgConfig::codec_test_libraries)
 set_target_properties(test_codec PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

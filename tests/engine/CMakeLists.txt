@@ -7,7 +7,7 @@ texel_add_tests(engine
           framing_test.cpp known_values_test.cpp layers_test.cpp scans_test.cpp users_kernel_test.cpp
           library_test.cpp median_test.cpp opencv_test.cpp pipeline_test.cpp
           simulated_test.cpp tile_test.cpp tiling_test.cpp variants_test.cpp
-  LIBRARIES texel_reference ${OPENCV_CORE_LIBRARY} ${OPENCV_IMGPROC_LIBRARY}
+  LIBRARIES texel_reference texel ${OPENCV_CORE_LIBRARY} ${OPENCV_IMGPROC_LIBRARY}
   FILTER -Every*:SmallCases*)
 target_include_directories(test_engine SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_compile_definitions(test_engine PRIVATE TEXEL_KERNELS="${PROJECT_SOURCE_DIR}/kernels")

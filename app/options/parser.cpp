@@ -1,6 +1,6 @@
 // The only file that includes CLI11, which is slow to compile.
 
-#include "cli/parser.hpp"
+#include "options/parser.hpp"
 
 #include "core/text.hpp"
 
@@ -23,7 +23,7 @@ constexpr std::size_t help_width = 100;
 
 class HelpFormatter : public CLI::Formatter {
 public:
-  HelpFormatter(const Subcommand& command, const Options& options)
+  HelpFormatter(const Synopsis& command, const Options& options)
       : command_(command), options_(options) {
     column_width(help_indent);
   }
@@ -56,7 +56,7 @@ private:
     return line.str();
   }
 
-  const Subcommand& command_;
+  const Synopsis& command_;
   const Options& options_;
 };
 
@@ -86,7 +86,7 @@ void add_to(CLI::App& app, const Option& option) {
   added->group(option.heading)->trigger_on_parse();
 }
 
-void check_count(const Subcommand& command, const Operands& operands,
+void check_count(const Synopsis& command, const Operands& operands,
                  const std::vector<std::string>& given) {
   const std::string usage =
       "; usage: texel " + std::string(command.name) + " " + std::string(command.usage);
@@ -100,7 +100,7 @@ void check_count(const Subcommand& command, const Operands& operands,
 
 } // namespace
 
-std::optional<std::string> parse_words(const Subcommand& command, const Options& options,
+std::optional<std::string> parse_words(const Synopsis& command, const Options& options,
                                        std::span<const std::string> words) {
   CLI::App app;
   app.formatter(std::make_shared<HelpFormatter>(command, options));

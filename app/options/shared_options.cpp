@@ -1,4 +1,4 @@
-#include "cli/shared_options.hpp"
+#include "options/shared_options.hpp"
 
 #include "batch/quantity.hpp"
 #include "core/text.hpp"
@@ -57,7 +57,7 @@ void add_load_options(Options& options, std::optional<int>& frame, std::int64_t&
       [&max_pixels](const std::string& value) { max_pixels = batch::parse_pixel_count(value); });
 }
 
-void add_load_options(Options& options, LoadOptions& load) {
+void add_load_options(Options& options, DecodeOptions& load) {
   add_load_options(options, load.frame, load.max_pixels);
   load.max_bytes = usable_memory() / 2;
   options.add("--memory", "SIZE",

@@ -1,4 +1,4 @@
-#include "cli/options.hpp"
+#include "options/options.hpp"
 
 #include "core/text.hpp"
 

@@ -2,8 +2,8 @@
 
 // Options that several commands take.
 
-#include "cli/options.hpp"
 #include "codec/codec.hpp"
+#include "options/options.hpp"
 
 #include <texel/variant.hpp>
 
@@ -23,7 +23,7 @@ void add_variant_options(Options& options, Variant& variant);
 void add_load_options(Options& options, std::optional<int>& frame, std::int64_t& max_pixels);
 
 /// The same and `--memory`, for a command that opens one file at a time.
-void add_load_options(Options& options, LoadOptions& load);
+void add_load_options(Options& options, DecodeOptions& load);
 
 /// The value of `--depth`.
 Depth parse_depth(const std::string& text);

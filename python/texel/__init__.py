@@ -1,0 +1,46 @@
+"""Scale, zoom and filter images with OpenCL."""
+
+from texel._native import (
+    Cancelled,
+    Device,
+    Engine,
+    Error,
+    NoDeviceError,
+    Outcome,
+    Pipeline,
+    UnsupportedError,
+    UsageError,
+    __version__,
+    apply,
+    convert,
+    decode,
+    devices,
+    encode,
+    load,
+    load_batch,
+    save,
+)
+from texel.comparison import Comparison, compare
+
+__all__ = [
+    "Cancelled",
+    "Comparison",
+    "Device",
+    "Engine",
+    "Error",
+    "NoDeviceError",
+    "Outcome",
+    "Pipeline",
+    "UnsupportedError",
+    "UsageError",
+    "__version__",
+    "apply",
+    "compare",
+    "convert",
+    "decode",
+    "devices",
+    "encode",
+    "load",
+    "load_batch",
+    "save",
+]

@@ -1,0 +1,8 @@
+"""`python -m texel` runs the command line."""
+
+import os
+import sys
+
+from texel.comparison import PROGRAM
+
+os.execv(PROGRAM, [PROGRAM, *sys.argv[1:]])
