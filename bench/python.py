@@ -17,13 +17,12 @@ from typing import Any
 import cv2
 import cykooz_resizer as fir
 import numpy as np
+import texel
 import torch
 import torchvision
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 from torchvision.transforms.v2 import functional as tv
-
-import texel
 
 Pixels = NDArray[Any]
 Work = Callable[[], object]
@@ -42,7 +41,9 @@ def seconds(work: Work) -> float:
     return taken / calls
 
 
-def race(name: str, ours: Work, peers: dict[str, Work], known: dict[str, float] | None = None) -> None:
+def race(
+    name: str, ours: Work, peers: dict[str, Work], known: dict[str, float] | None = None
+) -> None:
     contenders = {"texel": ours, **peers}
     turns = [{who: seconds(work) for who, work in contenders.items()} for _ in range(TURNS)]
     best = {who: min(turn[who] for turn in turns) for who in contenders} | (known or {})
@@ -131,7 +132,9 @@ def time_looks(photograph: str, folder: Path) -> None:
     side = 33
     look = ImageFilter.Color3DLUT.generate(side, lambda r, g, b: (r**0.8, (g + r) / 2, b * b))
     cube = folder / "look.cube"
-    np.savetxt(cube, np.reshape(look.table, (-1, 3)), "%.6f", header=f"LUT_3D_SIZE {side}", comments="")
+    np.savetxt(
+        cube, np.reshape(look.table, (-1, 3)), "%.6f", header=f"LUT_3D_SIZE {side}", comments=""
+    )
     for size in ("4000x3000", "1920x1080"):
         source = texel.load(photograph, f"--cover {size}")
         theirs = []

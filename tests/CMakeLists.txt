@@ -63,4 +63,7 @@ add_subdirectory(install)
 if(TEXEL_BUILD_PYTHON)
   texel_add_run(python COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python
                 ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  # It needs the stub, which the build writes.
+  texel_add_run(mypy COMMAND ${Python_EXECUTABLE} -m mypy ${PROJECT_BINARY_DIR}/python/texel bench/python.py
+                WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()

@@ -25,7 +25,7 @@ nb::object bind_error(nb::module_& module, const char* name, nb::handle bases) {
 NB_MODULE(_native, module) {
   using namespace texel;
   using namespace texel::python;
-  module.attr("__version__") = TEXEL_VERSION;
+  module.attr("version") = TEXEL_VERSION;
 
   const nb::object error = bind_error<Error>(module, "Error", PyExc_Exception);
   bind_error<UsageError>(module, "UsageError", nb::make_tuple(error, nb::handle(PyExc_ValueError)));

@@ -94,12 +94,14 @@ void bind_pipeline(nb::module_& module) {
   for (const OptionHelp& option : pipeline_options()) {
     const std::string help =
         std::string(stripped("--" + option.name + " " + option.syntax)) + ": " + option.help;
+    const std::string name = replaced(option.name, "-", "_");
+    const std::string signature = "def " + name + "(self, *values: object) -> Pipeline";
     type.def(
-        replaced(option.name, "-", "_").c_str(),
+        name.c_str(),
         [option](Pipeline& self, const nb::args& values) -> Pipeline& {
           return add_option(self, option, values);
         },
-        help.c_str(), itself);
+        nb::sig(signature.c_str()), help.c_str(), itself);
   }
 }
 

@@ -10,7 +10,6 @@ from texel._native import (
     Pipeline,
     UnsupportedError,
     UsageError,
-    __version__,
     apply,
     convert,
     decode,
@@ -19,8 +18,11 @@ from texel._native import (
     load,
     load_batch,
     save,
+    version,
 )
 from texel.comparison import Comparison, compare
+
+__version__: str = version
 
 __all__ = [
     "Cancelled",
@@ -33,7 +35,6 @@ __all__ = [
     "Pipeline",
     "UnsupportedError",
     "UsageError",
-    "__version__",
     "apply",
     "compare",
     "convert",

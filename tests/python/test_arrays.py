@@ -5,9 +5,8 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from PIL import Image
-
 import texel
+from PIL import Image
 
 
 def test_resizing_agrees_with_pillow(noise):
@@ -22,7 +21,9 @@ def test_any_stride_gives_the_same_pixels(noise, dtype, white):
     random = np.random.default_rng(2)
     views = [image.transpose(1, 0, 2), image[..., ::-1], np.broadcast_to(image[0], image.shape)]
     for _ in range(30):
-        rows, columns = (slice(random.integers(20, 40), None, random.choice([-2, -1, 1, 1, 3])) for _ in range(2))
+        rows, columns = (
+            slice(random.integers(20, 40), None, random.choice([-2, -1, 1, 1, 3])) for _ in range(2)
+        )
         views.append(image[rows, columns])
     for view in views:
         result = texel.apply(view, "--invert")

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms, ImageOps
-
 import texel
+from PIL import Image, ImageCms, ImageOps
 
 
 def saved_files(noise, count):
@@ -40,7 +39,9 @@ def test_colours_come_as_srgb(noise):
     srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     swapped = srgb.replace(b"rXYZ", b"____").replace(b"gXYZ", b"rXYZ").replace(b"____", b"gXYZ")
     Image.fromarray(noise).save("a.png", icc_profile=swapped)
-    expected = ImageCms.profileToProfile(Image.fromarray(noise), io.BytesIO(swapped), io.BytesIO(srgb))
+    expected = ImageCms.profileToProfile(
+        Image.fromarray(noise), io.BytesIO(swapped), io.BytesIO(srgb)
+    )
     np.testing.assert_allclose(texel.load("a.png").astype(int), expected, atol=1)
     np.testing.assert_array_equal(texel.load("a.png", keep_colours=True), noise)
 

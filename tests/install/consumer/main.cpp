@@ -6,7 +6,7 @@
 
 int main() try {
   std::array<std::uint8_t, 4> grey = {0, 100, 100, 200};
-  const texel::View view{reinterpret_cast<std::byte*>(grey.data()), {{2, 2}, {1}}, 2};
+  const texel::View view{grey.data(), {{2, 2}, {1}}, 2};
   const texel::Image mean = texel::Engine().run(texel::Pipeline::parse("--resize 1x1"), view);
   std::printf("%d\n", static_cast<int>(*mean.view().data));
   return 0;
