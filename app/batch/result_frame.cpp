@@ -12,8 +12,8 @@ void drop_what_no_longer_fits(Frame& result, const Frame& source, const Effect& 
   Coding& coding = result.coding;
   const bool rounds_back =
       target.encoding.replaces_source && result.shape.format == source.shape.format;
-  const bool fits_levels =
-      effect.keeps_levels && result.shape.format.channels == source.shape.format.channels;
+  const bool fits_levels = effect.keeps_levels && target.pyramid == Pyramid::none &&
+                           result.shape.format.channels == source.shape.format.channels;
   if (recipe.depth || (coding.maximum < 255 && !fits_levels && !rounds_back)) {
     coding.maximum = recipe.is_black_and_white ? 1 : 0;
   }

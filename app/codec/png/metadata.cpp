@@ -167,7 +167,7 @@ Bytes parse_raw_profile(const std::string& type, ByteSpan data) {
   std::istringstream words{std::string(text_of(text))};
   std::string name;
   std::size_t length = 0;
-  words >> name >> length;
+  std::getline(words >> std::ws, name) >> length;
   Bytes profile;
   for (std::array<char, 2> digits{}; profile.size() < length && words >> digits[0] >> digits[1];) {
     std::from_chars(digits.begin(), digits.end(), profile.emplace_back(), 16);
