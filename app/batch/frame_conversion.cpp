@@ -50,7 +50,8 @@ void FrameConversion::plan() {
   const std::size_t image_bytes = (source.bytes() + largest_result) / source.format.channels *
                                   (source.format.channels + extras_);
   whole_bytes_ = codec_bytes + between + image_bytes;
-  is_pulled_ = legs_.size() == 1 && legs_.front().target.pyramid != Pyramid::none && pipelines_.front().empty();
+  is_pulled_ = legs_.size() == 1 && legs_.front().target.pyramid != Pyramid::none &&
+               pipelines_.front().empty();
   streamed_bytes_ = codec_bytes + (is_pulled_ ? 0 : Engine::stream_bytes(pipelines_, source));
   must_stream_ = extras_ == 0 && (image_bytes > most_bytes_held_whole * pipelines_.size() ||
                                   whole_bytes_ > context_.memory.limit());
@@ -216,7 +217,10 @@ void FrameConversion::run_streamed(const RecipientOf& recipient_of) {
   const bool reads_ahead = !reader_.has_kernels();
   const std::size_t overlapped_bytes =
       streamed_bytes_ + overlap_bytes(source, reads_ahead, results);
-  const bool overlaps = must_stream_ && overlapped_bytes <= context_.memory.limit();
+  // A pyramid codes its tiles on threads of its own.
+  const bool has_file = std::ranges::any_of(
+      legs_, [](const Leg& leg) { return leg.target.pyramid == Pyramid::none; });
+  const bool overlaps = must_stream_ && has_file && overlapped_bytes <= context_.memory.limit();
   const MemoryBudget::Claim claim(context_.memory, overlaps ? overlapped_bytes : streamed_bytes_);
 
   const auto read = [&](MutableView rows) {

@@ -25,9 +25,10 @@ public:
   void finish() override {
     encoder_.finish();
     if (max_bytes_ && file().length() > *max_bytes_) {
-      throw Error(fmt::format("{} would take {} bytes and has no quality to lower, and --max-bytes is "
-                              "{}; make it smaller, or use a lossy --format or --colours",
-                              path(), file().length(), *max_bytes_));
+      throw Error(
+          fmt::format("{} would take {} bytes and has no quality to lower, and --max-bytes is "
+                      "{}; make it smaller, or use a lossy --format or --colours",
+                      path(), file().length(), *max_bytes_));
     }
   }
 
@@ -44,8 +45,10 @@ public:
 
   void begin(const Frame& frame, std::vector<Image> /*extras*/) override {
     encoder_.begin(frame);
-    cutter_.emplace(tiling_of(target_, frame.shape.size, context_.request.recipe), frame, context_,
-                    [this](const Tile& tile) { return encoder_.code_tile(tile.pixels); }, std::bind_front(&Encoder::add_tile, &encoder_));
+    cutter_.emplace(
+        tiling_of(target_, frame.shape.size, context_.request.recipe), frame, context_,
+        [this](const Tile& tile) { return encoder_.code_tile(tile.pixels); },
+        std::bind_front(&Encoder::add_tile, &encoder_));
   }
   void write(View rows) override { cutter_->write(rows); }
   void pull(int rows, const RowReader& read) override { cutter_->pull(rows, read); }
@@ -93,7 +96,7 @@ std::size_t recipient_bytes(const Target& target, const Route& route, const Cont
   const int side = tiling.side + 2 * tiling.overlap;
   const Shape tile{{side, side}, shape.format};
   const int columns = tiling.grid(0).width;
-  // A TIFF's coded tiles wait for their turn, and lossless ones may be as large as the pixels.
+  // A TIFF's coded tiles may wait for their turn, and lossless ones may be as large as the pixels.
   const bool holds_tiles = target.pyramid == Pyramid::tiff && !may_be_lossy(route.coding());
   return TileCutter::memory_bytes(tiling, shape.format) * (holds_tiles ? 2 : 1) +
          std::min(context.cores, columns) *

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 namespace texel::batch {
 namespace {
@@ -25,7 +26,8 @@ Tiling tiling_of(const Target& target, Size size, const Recipe& recipe) {
                                                                 recipe.tile_overlap.value_or(1));
 }
 
-TileCutter::TileCutter(Tiling tiling, const Frame& frame, const Context& context, Code code, Store store)
+TileCutter::TileCutter(Tiling tiling, const Frame& frame, const Context& context, Code code,
+                       Store store)
     : tiling_(std::move(tiling)), engine_(context.engine.get()), cores_(context.cores),
       variant_(context.request.recipe.variant), halving_{.filter = Filter::box},
       code_(std::move(code)), store_(std::move(store)) {
@@ -41,8 +43,9 @@ TileCutter::TileCutter(Tiling tiling, const Frame& frame, const Context& context
 }
 
 TileCutter::~TileCutter() {
- levels_.clear();
- --cutters_at_work; }
+  levels_.clear();
+  --cutters_at_work;
+}
 
 std::size_t TileCutter::memory_bytes(const Tiling& tiling, Format format) {
   std::size_t bytes = 0;
@@ -63,8 +66,8 @@ void TileCutter::write(View rows) {
 void TileCutter::pull(int rows, const RowReader& read) {
   supply(0, rows, read);
   if (levels_.front().end == tiling_.levels.front().height) {
-    for (std::size_t index = 0; index < levels_.size(); ++index) {
-      collect(index);
+    for (Level& level : levels_) {
+      level.coded.get();
     }
     levels_.clear();
   }
@@ -102,30 +105,35 @@ void TileCutter::cut(std::size_t index) {
   Level& level = levels_[index];
   const auto [columns, rows] = tiling_.grid(index);
   std::vector<Tile> tiles;
-  for (int& row = level.tile_row; row < rows && tiling_.tile(index, 0, row).bottom() == level.end; ++row) {
+  for (int& row = level.tile_row; row < rows && tiling_.tile(index, 0, row).bottom() == level.end;
+       ++row) {
     for (int column = 0; column < columns; ++column) {
       Rect area = tiling_.tile(index, column, row);
       area.y -= level.first;
       tiles.push_back({static_cast<int>(index), column, row, level.filling.view().region(area)});
     }
   }
-  auto coded = std::async(std::launch::async, [this, tiles = std::move(tiles)] {
-    std::vector<Bytes> made(tiles.size());
-    for_each_index(tiles.size(), cores_ / cutters_at_work, [&](std::size_t at) { made[at] = code_(tiles[at]); });
-    return made;
-  });
-  collect(index);
-  level.coded = std::move(coded);
+  const std::size_t first = std::exchange(tiles_cut_, tiles_cut_ + tiles.size());
+  const auto code_all = [this, first, tiles = std::move(tiles)] {
+    for_each_index(tiles.size(), cores_ / cutters_at_work, [&](std::size_t at) {
+      store_in_turn(first + at, tiles[at].level, code_(tiles[at]));
+    });
+  };
+  std::future<void> before = std::exchange(level.coded, std::async(std::launch::async, code_all));
+  if (before.valid()) {
+    before.get();
+  }
 }
 
-void TileCutter::collect(std::size_t index) {
-  if (!levels_[index].coded.valid()) {
+void TileCutter::store_in_turn(std::size_t turn, int level, Bytes coded) {
+  if (!store_) {
     return;
   }
-  for (const Bytes& coded : levels_[index].coded.get()) {
-    if (store_) {
-      store_(static_cast<int>(index), coded);
-    }
+  const std::lock_guard lock(storing_);
+  waiting_.try_emplace(turn, level, std::move(coded));
+  while (const auto next = waiting_.extract(tiles_stored_)) {
+    store_(next.mapped().first, next.mapped().second);
+    ++tiles_stored_;
   }
 }
 

@@ -4,6 +4,8 @@
 #include "codec/tiling.hpp"
 
 #include <future>
+#include <map>
+#include <mutex>
 
 namespace texel::batch {
 
@@ -23,11 +25,12 @@ class TileCutter {
 public:
   /// Many threads call it at once.
   using Code = std::function<Bytes(const Tile&)>;
-  /// The caller's thread gives it what `Code` made, in an order that only the tiling decides. Each
-  /// level's tiles come row by row.
+  /// It gets what `Code` made, from one thread at a time, in an order that only the tiling decides.
+  /// Each level's tiles come row by row.
   using Store = std::function<void(int level, ByteSpan coded)>;
 
-  TileCutter(Tiling tiling, const Frame& frame, const Context& context, Code code, Store store = {});
+  TileCutter(Tiling tiling, const Frame& frame, const Context& context, Code code,
+             Store store = {});
   TileCutter(const TileCutter&) = delete;
   TileCutter& operator=(const TileCutter&) = delete;
   ~TileCutter();
@@ -43,15 +46,15 @@ private:
   struct Level {
     Image filling;
     Image coding;
-    std::future<std::vector<Bytes>> coded{}; ///< From `coding`, so it must be destroyed first.
-    int first = 0; ///< The rows from `first` to before `end` are in `filling`.
+    std::future<void> coded{}; ///< From `coding`, so it must be destroyed first.
+    int first = 0;             ///< The rows from `first` to before `end` are in `filling`.
     int end = 0;
     int tile_row = 0; ///< The next to be cut.
   };
 
   void supply(std::size_t index, int rows, const RowReader& make);
   void cut(std::size_t index);
-  void collect(std::size_t index);
+  void store_in_turn(std::size_t turn, int level, Bytes coded);
   void halve(std::size_t index);
 
   Tiling tiling_;
@@ -61,6 +64,10 @@ private:
   Settings halving_;
   Code code_;
   Store store_;
+  std::size_t tiles_cut_ = 0;
+  std::mutex storing_;
+  std::size_t tiles_stored_ = 0;
+  std::map<std::size_t, std::pair<int, Bytes>> waiting_; ///< By turn, each with its level.
   std::vector<Level> levels_;
 };
 

@@ -63,7 +63,7 @@ void carry_metadata(Frame frame, FileFormat format, const EncodeOptions& options
     return;
   }
   written.exif = corrected_exif(frame.exif, written);
-  written.xmp = corrected_xmp(frame.xmp, written, options.metadata);
+  written.xmp = corrected_xmp(frame, written, options.metadata);
   constexpr std::array without_own_field = {FileFormat::webp, FileFormat::heic, FileFormat::avif,
                                             FileFormat::jxl};
   if (written.exif.empty() && written.density && written.density->across != written.density->down &&

@@ -299,15 +299,18 @@ bool narrow_xmp(Bytes& xmp, Kept kept) {
   return has_removed;
 }
 
-Bytes corrected_xmp(ByteSpan xmp, const Frame& written, Kept kept) {
+Bytes corrected_xmp(const Frame& source, const Frame& written, Kept kept) {
   const FilePart* gain_map = first_part(written, FilePart::Kind::gain_map);
-  XmpPacket packet(xmp);
+  XmpPacket packet(source.xmp);
   if (!packet.is_parsed()) {
     return {};
   }
   const bool has_appendix = first_part(written, FilePart::Kind::appendix) != nullptr;
   const bool has_extension = first_part(written, FilePart::Kind::xmp_extension) != nullptr;
-  const bool is_gain_map = kept != Kept::nothing && contains(xmp, "GainMapMax");
+  // Where no picture follows this one, the properties describe the picture itself.
+  const bool is_gain_map = kept != Kept::nothing &&
+                           first_part(source, FilePart::Kind::gain_map) == nullptr &&
+                           first_part(source, FilePart::Kind::appendix) == nullptr;
   const auto stays = [&](const XmpProperty& property) {
     const std::string_view uri = property.schema;
     const std::string_view name = property.name();

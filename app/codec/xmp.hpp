@@ -11,8 +11,8 @@ void survey_xmp(Frame& frame);
 /// took any out.
 bool narrow_xmp(Bytes& xmp, Kept kept);
 
-/// Narrowed XMP that is true of the upright frame `written`: it holds no preview, and announces
-/// only the parts that are there.
-Bytes corrected_xmp(ByteSpan xmp, const Frame& written, Kept kept);
+/// The narrowed XMP of `source`, so that it is true of the upright frame `written`: it holds no
+/// preview, and announces only the parts that are there.
+Bytes corrected_xmp(const Frame& source, const Frame& written, Kept kept);
 
 } // namespace texel

@@ -53,12 +53,9 @@ public:
   void write(View /*rows*/, int /*first_row*/) override { throw Error("a pyramid takes tiles"); }
 
   Bytes code_tile(View pixels) const override {
-    Bytes file = file_of_tile(pixels, {});
+    const Bytes file = file_of_tile(pixels, {});
     const TagDirectory page = TagFile(file).first();
-    const auto start = static_cast<std::ptrdiff_t>(page.number(tag::strip_offsets));
-    file.resize(start + static_cast<std::size_t>(page.number(tag::strip_bytes)));
-    file.erase(file.begin(), file.begin() + start);
-    return file;
+    return copy_of(slice(file, page.number(tag::strip_offsets), page.number(tag::strip_bytes)));
   }
 
   void add_tile(int level, ByteSpan coded) override {
