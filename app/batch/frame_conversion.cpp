@@ -219,7 +219,10 @@ void FrameConversion::run_streamed(const RecipientOf& recipient_of) {
   const bool reads_ahead = !reader_.has_kernels();
   const std::size_t overlapped_bytes =
       streamed_bytes_ + overlap_bytes(source, reads_ahead, results);
-  const bool overlaps = must_stream_ && overlapped_bytes <= context_.memory.limit();
+  // A pyramid codes its tiles on threads of its own.
+  const bool has_file = std::ranges::any_of(
+      legs_, [](const Leg& leg) { return leg.target.pyramid == Pyramid::none; });
+  const bool overlaps = must_stream_ && has_file && overlapped_bytes <= context_.memory.limit();
   const MemoryBudget::Claim claim(context_.memory, overlaps ? overlapped_bytes : streamed_bytes_);
 
   const auto read = [&](MutableView rows) {
