@@ -234,7 +234,7 @@ struct Choice {
   std::string (*value)(const Row&);
 };
 
-constexpr std::array<Choice, 2> choices = {{
+constexpr std::array<Choice, 2> swept_choices = {{
     {"defines", "The fastest -D values against the slowest",
      [](const Row& row) { return row.kernel.name; },
      [](const Row& row) { return to_string(row.kernel.defines); }},
@@ -332,7 +332,7 @@ std::vector<Finding> findings_of(const DeviceResults& results) {
     keep(answer(question, results));
   }
   if (results.is_program()) {
-    for (const Choice& choice : choices) {
+    for (const Choice& choice : swept_choices) {
       keep(answer(choice, results));
     }
   }

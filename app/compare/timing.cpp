@@ -83,6 +83,7 @@ private:
 
 std::vector<bool> undecided_among(const std::vector<Timing>& timings) {
   std::vector<bool> undecided;
+  undecided.reserve(timings.size());
   for (const Timing& timing : timings) {
     undecided.push_back(std::ranges::any_of(timings, [&timing](const Timing& other) {
       return &other != &timing && (judge(timing.kernel, other.kernel) == Result::too_noisy ||
