@@ -1,6 +1,7 @@
 #include "learn/excerpt.hpp"
 
 #include "core/text.hpp"
+#include "listing/lexemes.hpp"
 
 #include <algorithm>
 
@@ -78,6 +79,16 @@ std::string constants_in(std::string_view source, std::string_view code) {
     }
   }
   return used.empty() ? used : used + '\n';
+}
+
+int names_in_kernel(std::string_view source, std::string_view kernel, std::string_view prefix) {
+  int count = 0;
+  bool is_within = false;
+  for (const auto& [kind, text] : listing::lexemes_of(source)) {
+    is_within = text == kernel || (is_within && !listing::is_among(text, "kernel __kernel"));
+    count += is_within && kind == listing::Kind::word && text.starts_with(prefix) ? 1 : 0;
+  }
+  return count;
 }
 
 } // namespace texel::learn

@@ -13,4 +13,7 @@ std::string excerpts(std::string_view source, const std::vector<std::string_view
 /// The macros and constants of an OpenCL C source that `code` mentions, to put before it.
 std::string constants_in(std::string_view source, std::string_view code);
 
+/// How many names in a kernel start with `prefix`. Comments do not count.
+int names_in_kernel(std::string_view source, std::string_view kernel, std::string_view prefix);
+
 } // namespace texel::learn

@@ -48,9 +48,9 @@ constexpr auto wrong_answers = std::to_array<WrongAnswer>({
      "21x5"},
     {"smear_down", "row <= y + 2 * radius", "row <= y + 2", "radius 3"},
     {"count_shared", "atomic_inc(&histogram[pixels[get_global_id(0)]])",
-     "atomic_xchg(&histogram[pixels[get_global_id(0)]], 1)", "one level"},
+     "++histogram[pixels[get_global_id(0)]] /* atomic_inc */", "atomic"},
     {"tree_sum", "if (i < stride)", "if (i < stride - 1)", "two groups"},
-    {"scan_hillis_steele", "if (i >= stride)", "if (i > stride)", "two groups"},
+    {"scan_hillis_steele", "barrier(CLK_LOCAL_MEM_FENCE); // All", "// All", "barrier"},
     {"compact", "if (marks[i]) {", "{", "nothing else"},
 });
 

@@ -1,3 +1,4 @@
+#include "learn/excerpt.hpp"
 #include "learn/lessons/experiments.hpp"
 
 #include <bit>
@@ -231,9 +232,19 @@ void reduce_and_scan(const Lab& lab, Results& results) {
   show_compaction(lab, grey, results);
 }
 
+/// A race can give the right answer by luck, so the usual ones are looked for in the code.
+void check_calls(const Lab& lab, const char* kernel, const char* claim, const char* prefix,
+                 int least, Results& results) {
+  const int calls = names_in_kernel(lab.program.getInfo<CL_PROGRAM_SOURCE>(), kernel, prefix);
+  results.check(kernel, claim,
+                calls >= least
+                    ? ""
+                    : fmt::format("the number of such calls is {} and should be {}", calls, least));
+}
+
 void check_count_shared(const Lab& lab, Results& results) {
-  // Many pixels of one level give a race its best chance to show.
-  const int count = std::max(4 * lab.side * lab.side, 1 << 18);
+  check_calls(lab, "count_shared", "uses an atomic function", "atom", 1, results);
+  constexpr int count = 4096;
   for (const bool is_flat : {false, true}) {
     const std::vector<cl_uchar> grey =
         is_flat ? std::vector<cl_uchar>(count, 7) : noise_values<cl_uchar>(count);
@@ -259,6 +270,8 @@ void check_tree_sum(const Lab& lab, Results& results) {
 }
 
 void check_hillis_steele(const Lab& lab, Results& results) {
+  check_calls(lab, "scan_hillis_steele",
+              "has a barrier before reading, and one before writing again", "barrier", 2, results);
   const InGroups run(lab, 2 * InGroups::usual_group(lab));
   const Counts values = noise_values<cl_uint>(run.count);
   const cl::Buffer source = lab.buffer_of(values);
