@@ -19,7 +19,7 @@ int main(int argc, char** argv) try {
 
   std::array<cl_uchar, 16> bytes = {255, 128, 0, 51};
   const cl::Buffer seen(context, CL_MEM_WRITE_ONLY, sizeof(cl_float4));
-  const auto print = [&](const char* label, cl::ImageFormat format, const char* kernel,
+  const auto print = [&](const char* label, const cl::ImageFormat& format, const char* kernel,
                          auto pixel) {
     const cl::Image2D image(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, format, 1, 1, 0,
                             bytes.data());

@@ -81,7 +81,7 @@ inline void save(const std::string& path, const std::vector<cl_uchar4>& pixels, 
   std::ofstream file(path, std::ios::binary);
   file << "P6 " << width << ' ' << pixels.size() / width << " 255\n";
   for (const cl_uchar4& pixel : pixels) {
-    file << pixel.s[0] << pixel.s[1] << pixel.s[2];
+    file.write(reinterpret_cast<const char*>(pixel.s), 3);
   }
   if (!file.flush()) {
     throw std::runtime_error("cannot write " + path);

@@ -20,9 +20,9 @@ using Statements = std::vector<Statement>;
 struct Token {
   Kind kind = Kind::symbol;
   std::string text;
-  Tokens inside{};
+  Tokens inside;
   bool is_block = false; ///< Braces around statements, rather than around values.
-  Statements block{};
+  Statements block;
 
   bool is(std::string_view spelling) const { return text == spelling; }
 };

@@ -142,8 +142,10 @@ void check_blur_border(const Lab& lab, Results& results) {
   const Image source = noise_image(blurred_size);
   const auto mean = [&](int x, int y, int channel) {
     double sum = 0;
-    for (int i = 0; i < 25; ++i) {
-      sum += nearest_read(source.view(), x + i % 5 - 2, y + i / 5 - 2, channel, CL_ADDRESS_CLAMP);
+    for (int dy = -2; dy <= 2; ++dy) {
+      for (int dx = -2; dx <= 2; ++dx) {
+        sum += nearest_read(source.view(), x + dx, y + dy, channel, CL_ADDRESS_CLAMP);
+      }
     }
     return sum / 25;
   };
