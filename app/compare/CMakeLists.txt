@@ -31,7 +31,7 @@ add_library(texel_compare STATIC
   tune.cpp)
 target_link_libraries(texel_compare
   PUBLIC texel_report texel_reference
-  PRIVATE texel_io nlohmann_json::nlohmann_json)
+  PRIVATE texel_io texel_samples nlohmann_json::nlohmann_json)
 
 find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
 texel_add_module(texel_baseline baseline texel_compare baseline_module.cpp opencv_calls.cpp)

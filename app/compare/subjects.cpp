@@ -1,6 +1,7 @@
 #include "compare/subjects.hpp"
 
 #include "ops/catalogue.hpp"
+#include "samples/samples.hpp"
 
 #include <algorithm>
 #include <random>
@@ -11,12 +12,15 @@ std::vector<Subject> standard_subjects(const Pipeline& settings, Format format) 
   // Bilinear is what a sampler can do. At 150% its weights are sixths, which hardware must round.
   Pipeline enlarge = settings;
   enlarge.filter(settings.settings().filter.value_or(Filter::bilinear)).resize("150%");
+  Pipeline look = settings;
+  Operation::append(look, samples::warm_look());
   return {
       {"enlarge", enlarge, format},
       {"shrink", Pipeline(settings).resize("25%"), format},
       {"rotate", Pipeline(settings).rotate(10), format},
       {"blur", Pipeline(settings).blur(2), format},
-      {"stencil", Pipeline(settings).add("convolve", "0,-1,0;-1,5,-1;0,-1,0"), format, {}, true}};
+      {"stencil", Pipeline(settings).add("convolve", "0,-1,0;-1,5,-1;0,-1,0"), format, {}, true},
+      {"look", look, format}};
 }
 
 std::vector<Subject> tuning_subjects(const Pipeline& settings, Format format) {

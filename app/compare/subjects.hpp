@@ -17,7 +17,8 @@ struct Subject {
   bool tries_layouts = false;
 };
 
-/// Enlarge, shrink, rotate, blur and a stencil. `settings` is a pipeline with no operations.
+/// Enlarge, shrink, rotate, blur, a stencil and a colour look. `settings` is a pipeline with no
+/// operations.
 std::vector<Subject> standard_subjects(const Pipeline& settings, Format format);
 /// Those, and one of each other kind of work that tuning tells apart. Names include the format.
 std::vector<Subject> tuning_subjects(const Pipeline& settings, Format format);

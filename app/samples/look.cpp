@@ -5,7 +5,8 @@
 
 namespace texel::samples {
 
-op::Lut warm_look(int side) {
+op::Lut warm_look() {
+  constexpr int side = 17;
   ColourTable table{.cube = {.side = side}};
   for (int index = 0; index < side * side * side; ++index) {
     const auto along = [&](int stride) {
@@ -20,7 +21,7 @@ op::Lut warm_look(int side) {
     }
     table.cube.entries.push_back(colour);
   }
-  return {"look.cube", std::make_shared<ColourTable>(std::move(table))};
+  return {"images/look.cube", std::make_shared<ColourTable>(std::move(table))};
 }
 
 } // namespace texel::samples

@@ -11,7 +11,7 @@
 namespace {
 
 void write_look() {
-  const auto table = texel::samples::warm_look(9).table;
+  const auto table = texel::samples::warm_look().table;
   auto file = fmt::output_file("images/look.cube");
   file.print("TITLE \"Cool shadows and warm lights\"\nLUT_3D_SIZE {}\n", table->cube.side);
   for (const auto& [red, green, blue] : table->cube.entries) {

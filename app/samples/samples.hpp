@@ -20,7 +20,7 @@ Image soft_alpha(Size size);
 /// RGB: ray-traced spheres on a chequered floor.
 Image scene(Size size);
 
-/// A cube of colours that cools the shadows and warms the lights.
-op::Lut warm_look(int side);
+/// A cube of colours that cools the shadows and warms the lights, as in images/look.cube.
+op::Lut warm_look();
 
 } // namespace texel::samples

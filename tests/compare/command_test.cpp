@@ -55,7 +55,7 @@ TEST_F(CompareCommand, RunsTheStandardSetAndSweepsItsLeaders) {
     operations.insert(row["operation"].get<std::string>());
     EXPECT_EQ(row["format"], "8-bit RGBA");
   }
-  EXPECT_THAT(operations, ElementsAre("blur", "enlarge", "rotate", "shrink", "stencil"));
+  EXPECT_THAT(operations, ElementsAre("blur", "enlarge", "look", "rotate", "shrink", "stencil"));
   EXPECT_EQ(json["devices"].size(), list_devices().size());
   std::size_t sweeps = 0; // Three sizes, and five work-groups where the schedule has them.
   for (const nlohmann::json& row : json["rows"]) {

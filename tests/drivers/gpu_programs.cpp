@@ -108,7 +108,7 @@ void write_programs(const std::string& folder, const std::regex& wanted) {
             plan_chain(plan_passes(Pipeline::parse(text, logo), shape), shape, {device}));
     }
     write(fmt::format("lut.{}", format_name),
-          plan_chain(plan_passes(pipeline_of(samples::warm_look(2)), shape), shape, {device}));
+          plan_chain(plan_passes(pipeline_of(samples::warm_look()), shape), shape, {device}));
     write(fmt::format("statistics.{}", format_name),
           plan_measuring(copying_pass(shape), whole_of(shape.size), {device}));
     write(fmt::format("bounds.{}", format_name), plan_bounds(shape, 10, {device}));
