@@ -53,9 +53,12 @@ void FrameConversion::plan() {
   const Target& first = legs_.front().target;
   is_pulled_ = legs_.size() == 1 && (first.pyramid != Pyramid::none || first.is_memory) &&
                pipelines_.front().empty();
-  streamed_bytes_ = codec_bytes + (is_pulled_ ? 0 : Engine::stream_bytes(pipelines_, source));
   must_stream_ = extras_ == 0 && (image_bytes > most_bytes_held_whole * pipelines_.size() ||
                                   whole_bytes_ > context_.memory.limit());
+  // Working out the bands would take a good part of a small image's time.
+  const bool may_stream = must_stream_ || source.bytes() > least_banded_bytes;
+  streamed_bytes_ =
+      codec_bytes + (may_stream && !is_pulled_ ? Engine::stream_bytes(pipelines_, source) : 0);
 }
 
 std::vector<Leg> FrameConversion::shed_legs() {

@@ -80,11 +80,8 @@ BuiltKernel Programs::kernel_for(const Launch& launch, Profile* profile) {
   Built& built = built_[launch.program];
   finding.unlock();
 
-  std::unique_lock building(built.building, std::try_to_lock);
-  const bool waits = !building.owns_lock();
-  if (waits) {
-    building.lock();
-  }
+  const bool waits = !built.is_ready;
+  const std::lock_guard building(built.building);
   BuiltKernel& made = built.kernels[launch.kernel];
   const bool builds = made.kernel() == nullptr;
   if (builds) {
@@ -99,6 +96,7 @@ BuiltKernel Programs::kernel_for(const Launch& launch, Profile* profile) {
     // Asked now, since later the local memory would count the arguments of the last launch.
     made = {kernel, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_),
             kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_)};
+    built.is_ready = true;
     if (profile != nullptr) {
       const auto taken = std::chrono::steady_clock::now() - start;
       profile->build_ms += std::chrono::duration<double, std::milli>(taken).count();

@@ -3,10 +3,10 @@
 #include "compute/opencl.hpp"
 #include "plan/submission.hpp"
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <mutex>
-#include <unordered_map>
 
 namespace texel {
 
@@ -31,6 +31,7 @@ public:
 private:
   struct Built {
     std::mutex building;
+    std::atomic<bool> is_ready = false;
     cl::Program program;
     std::map<std::string_view, BuiltKernel> kernels;
   };
@@ -43,7 +44,7 @@ private:
   std::shared_ptr<const std::size_t> slot_; ///< No two living objects have the same.
   std::string options_;
   std::mutex mutex_;
-  std::unordered_map<std::string, Built> built_;
+  std::map<std::string, Built> built_; ///< Hashing a long text takes longer than comparing it.
 };
 
 } // namespace texel

@@ -28,35 +28,43 @@ INLINE void transpose(lanes* v) {
 // columns therefore needs no shuffle, whatever the channels or the scale.
 #define COLUMN_OF(c, lane) (FLAT ? 16 * (c) + (lane) : (lane) * CHANNELS + (c))
 
+// Turns the vectors `from[first(i)]` into `to[second(i)]`. Where 16 do not fit the registers, loads
+// bring the groups of four to their places.
+#if FEW_REGISTERS
+#define TRANSPOSE(from, first, to, second)                                                         \
+  _Pragma("unroll") for (int group = 0; group < 4; ++group) {                                      \
+    lanes v[4];                                                                                    \
+    _Pragma("unroll") for (int i = 0; i < 4; ++i) {                                                \
+      v[i] = joined(FOUR_OF(from + first(i)), FOUR_OF(from + first(i + 4)),                        \
+                    FOUR_OF(from + first(i + 8)), FOUR_OF(from + first(i + 12)));                  \
+    }                                                                                              \
+    transpose_fours(v);                                                                            \
+    _Pragma("unroll") for (int i = 0; i < 4; ++i) { to[second(4 * group + i)] = v[i]; }            \
+  }
+#define FOUR_OF(vector) ((__global const float4*)(vector))[group]
+#else
+#define TRANSPOSE(from, first, to, second)                                                         \
+  lanes v[16];                                                                                     \
+  _Pragma("unroll") for (int i = 0; i < 16; ++i) { v[i] = from[first(i)]; }                        \
+  transpose(v);                                                                                    \
+  _Pragma("unroll") for (int i = 0; i < 16; ++i) { to[second(i)] = v[i]; }
+#endif
+
+#define IN_COLUMNS(i) COLUMN_OF(c, i)
+#define IN_ROWS(i) ((i) * pitch + c)
+
 INLINE void rows_to_columns(__global const lanes* rows, __global lanes* columns) {
+  const int pitch = CHANNELS;
 #pragma nounroll
   for (int c = 0; c < CHANNELS; ++c) {
-    lanes v[16];
-#pragma unroll
-    for (int i = 0; i < 16; ++i) {
-      v[i] = rows[i * CHANNELS + c];
-    }
-    transpose(v);
-#pragma unroll
-    for (int i = 0; i < 16; ++i) {
-      columns[COLUMN_OF(c, i)] = v[i];
-    }
+    TRANSPOSE(rows, IN_ROWS, columns, IN_COLUMNS)
   }
 }
 
 INLINE void columns_to_rows(__global const lanes* columns, __global lanes* rows, long pitch) {
 #pragma nounroll
   for (int c = 0; c < CHANNELS; ++c) {
-    lanes v[16];
-#pragma unroll
-    for (int i = 0; i < 16; ++i) {
-      v[i] = columns[COLUMN_OF(c, i)];
-    }
-    transpose(v);
-#pragma unroll
-    for (int i = 0; i < 16; ++i) {
-      rows[i * pitch + c] = v[i];
-    }
+    TRANSPOSE(columns, IN_COLUMNS, rows, IN_ROWS)
   }
 }
 
