@@ -8,7 +8,7 @@ namespace {
 
 constexpr const char* saved_by_first_release =
 #include "format_1.inc"
-;
+    ;
 
 class SavedRuns : public WithInputAndCache {
 protected:
