@@ -28,7 +28,8 @@ struct Experiment {
   std::optional<View> input{}; ///< Unset: a generated image.
   std::vector<Size> sizes{};   ///< Empty: the input's, or one that suits the device.
   Matrix matrix{};
-  Repeats repeats{.patience_ms = 3000}; ///< The patience is shared among the subjects.
+  /// The patience is shared among the subjects.
+  Repeats repeats{.budget_ms = 50, .patience_ms = 2000};
   bool sweeps = false; ///< Follows the leading variants through sizes and work-groups.
   bool tunes = false;
 };
