@@ -144,7 +144,8 @@ TEST(Metadata, TextAndIptcAreKeptOnRequestInTheirOwnFormat) {
 }
 
 std::string xmp_for_5x4(std::string_view xmp) {
-  return std::string(text_of(corrected_xmp(bytes_of(xmp), {{{5, 4}}}, true)));
+  return std::string(
+      text_of(corrected_xmp({.xmp = copy_of(bytes_of(xmp))}, {{{5, 4}}}, Kept::all)));
 }
 
 TEST(Metadata, XmpPropertiesAreFoundUnderAnyPrefixAndNoOtherName) {
