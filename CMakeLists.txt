@@ -27,6 +27,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 # Nothing replaces our functions at load time, so they may be inlined though they are exported.
 add_compile_options(-fno-semantic-interposition)
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
+  include(cmake/runtime.cmake)
+endif()
+
 include(GNUInstallDirs)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)

@@ -1,12 +1,8 @@
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
-# A compiler from outside the system has a newer C++ library, which no package could depend on.
-execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6
-                OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
-file(REAL_PATH ${runtime} runtime)
-if(NOT runtime MATCHES "^(/usr)?/lib")
-  install(FILES ${runtime} DESTINATION lib/texel RENAME libstdc++.so.6)
+if(TEXEL_RUNTIME)
+  install(FILES ${TEXEL_RUNTIME} DESTINATION lib/texel RENAME libstdc++.so.6)
   set_property(TARGET texel_cli APPEND PROPERTY INSTALL_RPATH $ORIGIN/../lib/texel)
   set_property(TARGET texel_io PROPERTY INSTALL_RPATH $ORIGIN/texel)
 endif()
