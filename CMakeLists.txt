@@ -35,6 +35,9 @@ include(GNUInstallDirs)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
+# These modules need OpenCV or MPI, so each has a .deb of its own, texel-NAME.
+set(TEXEL_SEPARATE_MODULES baseline bmp mpi window)
+
 add_subdirectory(app)
 
 # The sanitizers are there to check texel. They would double the time to compile its callers.

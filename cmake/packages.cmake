@@ -10,17 +10,34 @@ endif()
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The texel maintainers")
 set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${PROJECT_BINARY_DIR}/lib ${PROJECT_BINARY_DIR}/lib/texel)
+
+set(CPACK_DEBIAN_BASELINE_DESCRIPTION "This module lets `texel compare` time OpenCV too.")
+set(CPACK_DEBIAN_BMP_DESCRIPTION "This module reads and writes BMP files.")
+set(CPACK_DEBIAN_MPI_DESCRIPTION "This module lets `texel convert --mpi` share a batch among machines.")
+set(CPACK_DEBIAN_WINDOW_DESCRIPTION "This module is the window of `texel view`.")
+foreach(module IN LISTS TEXEL_SEPARATE_MODULES)
+  string(TOUPPER ${module} component)
+  set(CPACK_DEBIAN_${component}_PACKAGE_DEPENDS "texel (= ${PROJECT_VERSION})")
+  string(APPEND suggested_modules "texel-${module}, ")
+endforeach()
+set(CPACK_DEBIAN_MPI_PACKAGE_RECOMMENDS mpich) # For mpiexec.
+
+# All else is in the component that CMake calls Unspecified.
+set(main CPACK_DEBIAN_UNSPECIFIED_PACKAGE)
+set(${main}_NAME texel)
 # Any driver will do, and with PoCL a machine that has no GPU still has a device.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/cmake/debian/postinst
+set(${main}_DEPENDS "pocl-opencl-icd | opencl-icd")
+set(${main}_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/cmake/debian/postinst
     ${PROJECT_SOURCE_DIR}/cmake/debian/prerm)
-set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(${main}_CONTROL_STRICT_PERMISSION ON)
 # Newer releases keep libheif's codecs apart.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+set(${main}_RECOMMENDS
     "libheif-plugin-libde265, libheif-plugin-x265, libheif-plugin-dav1d, libheif-plugin-aomenc")
-# For linking the library.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, ocl-icd-opencl-dev")
+# The last two are for linking the library.
+set(${main}_SUGGESTS "${suggested_modules}libfmt-dev, ocl-icd-opencl-dev")
 include(CPack)

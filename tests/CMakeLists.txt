@@ -62,6 +62,8 @@ add_subdirectory(install)
 
 if(TEXEL_BUILD_PYTHON)
   texel_add_run(python COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python
+                # Or NumPy would load the system's C++ library, which may be older than the compiler's.
+                --modify LD_LIBRARY_PATH=path_list_prepend:${PROJECT_BINARY_DIR}/lib/texel
                 ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
   # It needs the stub, which the build writes.
   texel_add_run(mypy COMMAND ${Python_EXECUTABLE} -m mypy ${PROJECT_BINARY_DIR}/python/texel bench/python.py

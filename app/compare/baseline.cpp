@@ -10,6 +10,9 @@ namespace texel::compare {
 
 std::vector<Baseline> measure_baselines(const Pipeline& pipeline, View source,
                                         const Checker& checker, const Repeats& repeats) {
+  if (!has_module("baseline")) {
+    return {};
+  }
   static const auto* const opencv = static_cast<const BaselineModule*>(
       module_symbol("baseline", "texel_module_baseline", "the OpenCV baseline"));
   std::vector<std::pair<Counterpart, Image>> links;
