@@ -27,9 +27,16 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 # Nothing replaces our functions at load time, so they may be inlined though they are exported.
 add_compile_options(-fno-semantic-interposition)
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
+  include(cmake/runtime.cmake)
+endif()
+
 include(GNUInstallDirs)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
+
+# These modules need OpenCV or MPI, so each has a .deb of its own, texel-NAME.
+set(TEXEL_SEPARATE_MODULES baseline bmp mpi window)
 
 add_subdirectory(app)
 
