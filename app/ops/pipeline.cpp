@@ -29,7 +29,8 @@ Pipeline::Pipeline(const Settings& settings) : settings_(settings), settings_use
 }
 
 template <typename Value>
-Pipeline& Pipeline::set(int slot, Value Settings::* member, std::type_identity_t<Value> value) {
+Pipeline& Pipeline::set(int slot, Value Settings::* member,
+                        const std::type_identity_t<Value>& value) {
   Settings changed = settings_;
   changed.*member = value;
   check_settings(changed);
@@ -64,8 +65,8 @@ Pipeline& Pipeline::overlay_width(std::nullopt_t unset) {
 Pipeline& Pipeline::overlay_width(Length value) { return set(8, &Settings::overlay_width, value); }
 Pipeline& Pipeline::no_enlarge(bool value) { return set(9, &Settings::enlarges, !value); }
 Pipeline& Pipeline::kernel_input(View image) { return kernel_input({{"image", layer_of(image)}}); }
-Pipeline& Pipeline::kernel_input(std::optional<std::pair<std::string, Layer>> named) {
-  return set(10, &Settings::kernel_input, std::move(named));
+Pipeline& Pipeline::kernel_input(const std::optional<std::pair<std::string, Layer>>& named) {
+  return set(10, &Settings::kernel_input, named);
 }
 Pipeline& Pipeline::define(std::nullopt_t /*unset*/) {
   return set(macros_slot, &Settings::macros, {});

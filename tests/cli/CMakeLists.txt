@@ -22,6 +22,7 @@ texel_add_tests(cli
     pyramid_test.cpp
     safety_test.cpp
     samples.cpp
+    scans_test.cpp
     site_test.cpp
     surroundings_test.cpp
     ${PROJECT_SOURCE_DIR}/app/codec/boxes.cpp

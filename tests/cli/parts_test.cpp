@@ -152,6 +152,11 @@ TEST_F(Parts, AGeoTiffsPositionIsCorrected) {
       << "it counts from a pixel's centre";
   EXPECT_EQ(position_after("--crop 9x9+3+2", 1), "10 10 0\n0 0 0 5030 8980 0\n");
   EXPECT_THAT(position_after("--rotate 90", 1), testing::StartsWith("0 10 0 5000 10 0 0 8800 "));
+  for (const std::string unknown : {"--crop 9x9 --gravity auto", "--perspective 0,0,9,1,9,8,0,9"}) {
+    EXPECT_THAT(shell("texel convert a.tif --in-place " + unknown), exits(1, "would lose"));
+    EXPECT_EQ(position_after("--allow-loss " + unknown, 1), "");
+    position_after("", 1);
+  }
 }
 
 TEST_F(Parts, ADamagedChunkIsLeftOutAndSaidSo) {

@@ -1,7 +1,5 @@
 #include "cli/program.hpp"
 
-#include "core/text.hpp"
-
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -45,16 +43,6 @@ Outcome Process::wait() {
   const auto text = [](int file) { return file_text("/proc/self/fd/" + std::to_string(file)); };
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), text(*out_),
           text(*err_)};
-}
-
-std::string manual_command(const std::string& page, std::string_view words) {
-  const std::string text = replaced(file_text(TEXEL_MANUAL "/" + page), "\\\n", "");
-  for (const std::string_view line : split(text, '\n')) {
-    if (line.starts_with("texel ") && line.contains(words)) {
-      return std::string(line);
-    }
-  }
-  throw std::runtime_error(page + " has no command with " + std::string(words));
 }
 
 } // namespace texel::test

@@ -37,9 +37,6 @@ private:
 
 inline Outcome shell(const std::string& line) { return Process(line).wait(); }
 
-/// The command in a page of the manual that holds these words.
-std::string manual_command(const std::string& page, std::string_view words);
-
 /// Matches an outcome with this status whose messages hold all of the parts.
 template <typename... Parts> auto exits(int status, const Parts&... parts) {
   return testing::AllOf(testing::Field("status", &Outcome::status, status),

@@ -1,5 +1,8 @@
 #include "cli/samples.hpp"
 
+#include "core/text.hpp"
+#include "scratch_folder.hpp"
+
 #include "scratch_folder.hpp"
 
 #include <cmath>
@@ -72,6 +75,16 @@ double psnr_between(const Image& first, const Image& second) {
     squares += std::pow(left[i] - right[i], 2);
   }
   return 10 * std::log10(255.0 * 255.0 * left.size() / squares);
+}
+
+std::string manual_command(const std::string& page, std::string_view words) {
+  const std::string text = replaced(file_text(TEXEL_MANUAL "/" + page), "\\\n", "");
+  for (const std::string_view line : split(text, '\n')) {
+    if (line.starts_with("texel ") && line.contains(words)) {
+      return std::string(line);
+    }
+  }
+  throw std::runtime_error(page + " has no command with " + std::string(words));
 }
 
 } // namespace texel::test

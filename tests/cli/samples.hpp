@@ -1,6 +1,6 @@
 #pragma once
 
-// The images that the tests give to the program, and what they read back.
+// The images and commands that the tests give to the program, and what they read back.
 
 #include "codec/codec.hpp"
 
@@ -31,5 +31,8 @@ void save_black(const std::string& path, Size size);
 
 /// Of two 8-bit images of one shape.
 double psnr_between(const Image& first, const Image& second);
+
+/// The command in a page of the manual that holds these words.
+std::string manual_command(const std::string& page, std::string_view words);
 
 } // namespace texel::test

@@ -165,7 +165,7 @@ public:
   Pipeline& define(std::nullopt_t unset);
   /// The image that a user's kernel reads with `other`. Its pixels are copied.
   Pipeline& kernel_input(View image);
-  Pipeline& kernel_input(std::optional<std::pair<std::string, Layer>> named);
+  Pipeline& kernel_input(const std::optional<std::pair<std::string, Layer>>& named);
 
   /// Adds any operation or setting by its command-line name.
   Pipeline& add(std::string_view name, std::string_view argument = {},
@@ -254,7 +254,7 @@ public:
 private:
   friend struct Operation;
   template <typename Value>
-  Pipeline& set(int slot, Value Settings::* member, std::type_identity_t<Value> value);
+  Pipeline& set(int slot, Value Settings::* member, const std::type_identity_t<Value>& value);
 
   std::vector<std::shared_ptr<const Operation>> operations_;
   Settings settings_;
