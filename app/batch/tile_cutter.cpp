@@ -130,7 +130,8 @@ void TileCutter::store_in_turn(std::size_t turn, int level, Bytes coded) {
     return;
   }
   const std::lock_guard lock(storing_);
-  waiting_.try_emplace(turn, level, std::move(coded));
+  waiting_[turn].first = level;
+  waiting_[turn].second = std::move(coded);
   while (const auto next = waiting_.extract(tiles_stored_)) {
     store_(next.mapped().first, next.mapped().second);
     ++tiles_stored_;
