@@ -4,6 +4,7 @@
 #include "batch/own_quality.hpp"
 #include "batch/replacement.hpp"
 #include "batch/trimming.hpp"
+#include "core/text.hpp"
 
 #include <fmt/core.h>
 

@@ -3,6 +3,7 @@
 #include "codec/colour.hpp"
 #include "codec/narrowing.hpp"
 #include "codec/parts.hpp"
+#include "core/text.hpp"
 #include "ops/effect.hpp"
 
 #include <algorithm>
@@ -99,20 +100,6 @@ Verdict judge_replacement(const Job& job, const Decoder& first,
     verdict.transcodes = false;
   }
   return verdict;
-}
-
-void add_once(std::vector<std::string>& names, const std::string& name) {
-  if (std::ranges::count(names, name) == 0) {
-    names.push_back(name);
-  }
-}
-
-std::string listed(const std::vector<std::string>& names) {
-  std::string text;
-  for (const std::string& name : names) {
-    text += (text.empty() ? "" : (&name == &names.back() ? " and " : ", ")) + name;
-  }
-  return text;
 }
 
 } // namespace texel::batch

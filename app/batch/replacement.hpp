@@ -18,9 +18,4 @@ Verdict judge_replacement(const Job& job, const Decoder& first,
                           const std::function<Pipeline(int frame)>& asked_of, const Target& target,
                           const Recipe& recipe);
 
-void add_once(std::vector<std::string>& names, const std::string& name);
-
-/// "a gain map, a video and IPTC"
-std::string listed(const std::vector<std::string>& names);
-
 } // namespace texel::batch

@@ -84,7 +84,7 @@ void BatchReport::print_lines(const batch::FileResult& result) {
     if (progress_) {
       progress_->hide();
     }
-    print_file_error(result.input, "leaving out " + batch::listed(result.left_out));
+    print_file_error(result.input, "leaving out " + listed(result.left_out));
   }
   std::string_view last_error;
   for (const batch::OutputResult& output : result.outputs) {

@@ -175,8 +175,8 @@ void print_kernel_failures(const compare::DeviceResults& results) {
     study.for_each([&messages](const compare::Measurement& measurement, bool /*is_sweep*/) {
       for (const compare::Skipped& skipped : measurement.skipped) {
         if (skipped.failed && !skipped.kernel.name.empty()) {
-          compare::add_once(messages, skipped.kernel.file + ": kernel " + skipped.kernel.label +
-                                          ": " + skipped.reason);
+          add_once(messages, skipped.kernel.file + ": kernel " + skipped.kernel.label + ": " +
+                                 skipped.reason);
         }
       }
     });

@@ -4,6 +4,7 @@
 #include "codec/colour.hpp"
 #include "codec/parts.hpp"
 #include "core/orientation.hpp"
+#include "core/text.hpp"
 #include "options/shared_options.hpp"
 #include "platform/text.hpp"
 
@@ -99,7 +100,7 @@ FileFacts examine(const std::string& path, const Engine& engine, const DecodeOpt
   facts.frame = decoder.frame();
   for (const FilePart& part : facts.frame.parts) {
     if (part.kind != FilePart::Kind::intrinsic) {
-      batch::add_once(facts.parts, part.name);
+      add_once(facts.parts, part.name);
     }
   }
   return facts;
@@ -169,10 +170,10 @@ std::string info_text(const std::string& path, const FileFacts& file) {
   text += frame.exif.empty() ? "" : ", EXIF";
   text += frame.xmp.empty() ? "" : ", XMP";
   text += has_location(frame) ? ", with a location\n" : ", no location\n";
-  text += file.parts.empty() ? "" : fmt::format("  also holds {}\n", batch::listed(file.parts));
-  text += file.lost_in_place.empty() ? ""
-                                     : fmt::format("  resizing it in place would lose {}\n",
-                                                   batch::listed(file.lost_in_place));
+  text += file.parts.empty() ? "" : fmt::format("  also holds {}\n", listed(file.parts));
+  text += file.lost_in_place.empty()
+              ? ""
+              : fmt::format("  resizing it in place would lose {}\n", listed(file.lost_in_place));
   for (std::size_t i = 0; i < file.statistics.size(); ++i) {
     const auto [minimum, maximum, mean] = file.statistics[i];
     text += fmt::format("  {:<6} min {:<8g} max {:<8g} mean {:g}\n",

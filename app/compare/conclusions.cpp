@@ -3,6 +3,7 @@
 #include "compare/contest.hpp"
 #include "compare/findings.hpp"
 #include "compare/tables.hpp"
+#include "core/text.hpp"
 
 #include <fmt/core.h>
 

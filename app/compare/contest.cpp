@@ -1,5 +1,7 @@
 #include "compare/contest.hpp"
 
+#include "core/text.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -75,20 +77,6 @@ std::string range_of(const std::vector<double>& values, int decimals) {
     return fmt::format("{:.{}f}", value, value < 10 ? decimals : 0);
   };
   return shown(*least) == shown(*most) ? shown(*least) : shown(*least) + " to " + shown(*most);
-}
-
-std::string listed(const std::vector<std::string>& items) {
-  std::string text;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    text += (i == 0 ? "" : i + 1 < items.size() ? ", " : " and ") + items[i];
-  }
-  return text;
-}
-
-void add_once(std::vector<std::string>& items, const std::string& item) {
-  if (std::find(items.begin(), items.end(), item) == items.end()) {
-    items.push_back(item);
-  }
 }
 
 } // namespace texel::compare

@@ -42,9 +42,5 @@ std::string factor_between(Summary first, Summary second);
 
 /// "2.1 to 3.4", or one number if both ends read the same.
 std::string range_of(const std::vector<double>& values, int decimals);
-/// "a, b and c"
-std::string listed(const std::vector<std::string>& items);
-/// Appends an item unless it is there already.
-void add_once(std::vector<std::string>& items, const std::string& item);
 
 } // namespace texel::compare

@@ -101,7 +101,7 @@ report::EstimateGroup pair_estimates(const Pair& pair) {
   } else if (are_alike) {
     group.label += image.variant.schedule == Schedule::tile ? ", in tiles" : ", pixel by pixel";
   }
-  if (!is_tie(pair.first_ms(), pair.second_ms())) {
+  if (has_winner(pair.first_ms(), pair.second_ms())) {
     group.remark = fmt::format("{}, {} times as fast",
                                pair.result() == Result::first_wins ? "image" : "buffer",
                                factor_between(pair.first_ms(), pair.second_ms()));

@@ -1,6 +1,7 @@
 #include "compare/findings.hpp"
 
 #include "compare/contest.hpp"
+#include "core/text.hpp"
 #include "plan/storage.hpp"
 
 #include <fmt/core.h>
@@ -186,8 +187,8 @@ Finding transfer_finding(const DeviceResults& results) {
   for (const Study& study : results.studies) {
     const Row* by_kernel = study.main().fastest(any_row, &Timing::kernel);
     const Row* overall = study.main().fastest(any_row);
-    if (overall != nullptr && !is_tie(by_kernel->timing.kernel, overall->timing.kernel) &&
-        !is_tie(by_kernel->timing.device, overall->timing.device)) {
+    if (overall != nullptr && has_winner(by_kernel->timing.kernel, overall->timing.kernel) &&
+        has_winner(by_kernel->timing.device, overall->timing.device)) {
       overtaken.push_back(study.name);
       finding.pairs.push_back({study.name, *by_kernel, *overall, &Timing::device});
     }

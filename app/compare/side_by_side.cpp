@@ -4,6 +4,7 @@
 #include "compare/saved_runs.hpp"
 #include "compare/tables.hpp"
 #include "compare/terms.hpp"
+#include "core/text.hpp"
 
 #include <fmt/core.h>
 
@@ -90,9 +91,10 @@ Summary per_pixel(const Row& row, const Side& side) {
 
 std::string change_between(Summary first, Summary later) {
   const Result result = judge(first, later);
-  return is_tie(first, later) ? std::string(to_string(result))
-                              : fmt::format("{} times {}", factor_between(first, later),
-                                            result == Result::first_wins ? "slower" : "faster");
+  return !has_winner(first, later)
+             ? std::string(to_string(result))
+             : fmt::format("{} times {}", factor_between(first, later),
+                           result == Result::first_wins ? "slower" : "faster");
 }
 
 report::Table table_of(const Sides& sides) {

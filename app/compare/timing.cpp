@@ -143,7 +143,7 @@ Result judge(Summary first, Summary second) {
   return are_close ? Result::tie : Result::too_noisy;
 }
 
-bool is_tie(Summary first, Summary second) { return judge(first, second) >= Result::tie; }
+bool has_winner(Summary first, Summary second) { return judge(first, second) < Result::tie; }
 
 double wall_milliseconds(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();

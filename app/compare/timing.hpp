@@ -33,8 +33,8 @@ enum class Result : std::uint8_t { first_wins, second_wins, tie, too_noisy };
 /// that neither can lead by 10%. All else is too noisy to tell, as are fewer than three runs.
 Result judge(Summary first, Summary second);
 
-/// Whether neither is shown to be faster. `judge` tells a true tie from noise.
-bool is_tie(Summary first, Summary second);
+/// Whether `judge` finds either to be faster.
+bool has_winner(Summary first, Summary second);
 
 /// Does the work once, and hands the profile to the engine if it uses one.
 using Trial = std::function<void(Profile&)>;

@@ -25,8 +25,8 @@ std::optional<Variant> best_exact_variant(const Measurement& measurement, const 
     const Row* fastest = measurement.fastest(counts, time);
     const Row* holder = measurement.fastest(
         [&](const Row& row) { return counts(row) && row.variant == incumbent; });
-    return holder != nullptr && is_tie(holder->timing.*time, fastest->timing.*time) ? holder
-                                                                                    : fastest;
+    return holder != nullptr && !has_winner(holder->timing.*time, fastest->timing.*time) ? holder
+                                                                                         : fastest;
   };
   const Row* overall = best_among(&Timing::device, any_row);
   if (overall == nullptr) {

@@ -107,6 +107,20 @@ std::vector<std::string> shell_words(std::string_view text) {
   return words;
 }
 
+std::string listed(const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items) {
+    text += (&item == &items.front() ? "" : &item == &items.back() ? " and " : ", ") + item;
+  }
+  return text;
+}
+
+void add_once(std::vector<std::string>& items, const std::string& item) {
+  if (!std::ranges::contains(items, item)) {
+    items.push_back(item);
+  }
+}
+
 std::string format_bytes(std::uint64_t bytes) {
   constexpr std::array units = {"bytes", "KiB", "MiB", "GiB", "TiB"};
   auto amount = static_cast<double>(bytes);

@@ -25,6 +25,11 @@ std::string shell_word(std::string_view text);
 /// The words that such a shell makes of a line. Throws a UsageError if a quote is not closed.
 std::vector<std::string> shell_words(std::string_view text);
 
+/// "a, b and c"
+std::string listed(const std::vector<std::string>& items);
+/// Appends an item unless it is there already.
+void add_once(std::vector<std::string>& items, const std::string& item);
+
 std::string format_bytes(std::uint64_t bytes); ///< "1.5 MiB"
 
 /// Every `old` becomes `with`.

@@ -80,8 +80,8 @@ std::string outcome(const Timed& first, const Timed& second) {
                        with_time(first.is_right ? first : second));
   }
   const auto [winner, loser] = std::minmax(first, second, is_faster);
-  if (compare::is_tie(first.time, second.time) || winner.time.median == 0) {
-    const bool are_close = loser.time.median <= 1.1 * winner.time.median;
+  if (!compare::has_winner(first.time, second.time)) {
+    const bool are_close = compare::judge(first.time, second.time) == compare::Result::tie;
     return fmt::format("{} and {} {} to tell apart", with_time(first), with_time(second),
                        are_close ? "were too close" : "varied too much");
   }

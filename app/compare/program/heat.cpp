@@ -4,6 +4,7 @@
 #include "compare/measure.hpp"
 #include "compare/program/range.hpp"
 #include "compare/tables.hpp"
+#include "core/text.hpp"
 
 #include <texel/error.hpp>
 
