@@ -5,6 +5,7 @@ project(texel VERSION 0.2.0 LANGUAGES C CXX
 option(TEXEL_BUILD_PROGRAM "Build the texel command, not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(TEXEL_BUILD_PYTHON "Build the Python package, for an interpreter that has nanobind" OFF)
 option(TEXEL_BUILD_TESTS "Build the tests" OFF)
+set(TEXEL_SANITIZE "" CACHE STRING "Sanitizers for the code in app/, such as address,undefined")
 set(TEXEL_PEERS "" CACHE PATH "Build the benchmarks against the peers in this folder")
 
 # Clang serves for the fuzzers, and cross compilers lag behind.
@@ -38,10 +39,10 @@ find_package(Threads REQUIRED)
 # These modules need OpenCV or MPI, so each has a .deb of its own, texel-NAME.
 set(TEXEL_SEPARATE_MODULES baseline bmp mpi window)
 
+if(TEXEL_SANITIZE)
+  add_link_options(-fsanitize=${TEXEL_SANITIZE})
+endif()
 add_subdirectory(app)
-
-# The sanitizers are there to check texel. They would double the time to compile its callers.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-sanitize=address,undefined>)
 
 if(TEXEL_BUILD_PYTHON)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)

@@ -21,6 +21,8 @@ function(texel_add_run name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
 endfunction()
 
+add_custom_target(test_programs)
+
 # One program per folder of tests, which ctest runs whole: starting OpenCL once per case is slow.
 function(texel_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILTER" "SOURCES;LIBRARIES")
@@ -28,6 +30,7 @@ function(texel_add_tests name)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE texel_internal GTest::gmock_main ${arg_LIBRARIES})
   add_dependencies(test_${name} texel_io_modules)
+  add_dependencies(test_programs test_${name})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   texel_add_run(${name} COMMAND test_${name} --gtest_filter=*${arg_FILTER})
 endfunction()
@@ -68,4 +71,5 @@ if(TEXEL_BUILD_PYTHON)
   # It needs the stub, which the build writes.
   texel_add_run(mypy COMMAND ${Python_EXECUTABLE} -m mypy ${PROJECT_BINARY_DIR}/python/texel bench/python.py
                 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(python mypy PROPERTIES LABELS packaging)
 endif()
