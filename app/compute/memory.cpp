@@ -41,7 +41,7 @@ MemoryPool::Lease::~Lease() {
   const std::lock_guard lock(pool_.mutex_);
   pool_.leased_bytes_ -= bytes_in(blocks_);
   --pool_.leases_;
-  if (std::uncaught_exceptions() > 0) {
+  if (std::uncaught_exceptions() > exceptions_at_start_) {
     blocks_.clear(); // The driver may have found no memory for them.
   } else if (!blocks_.empty()) {
     pool_.leave_idle(blocks_);

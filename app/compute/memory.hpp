@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <exception>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -51,6 +52,8 @@ public:
     MemoryPool& pool_;
     std::list<Block> blocks_;
     bool is_granted_ = false;
+    // Not always 0: in a wheel, each library has its own C++ runtime, and their counts drift.
+    int exceptions_at_start_ = std::uncaught_exceptions();
   };
 
   MemoryPool(cl::Context context, std::size_t device_bytes);
