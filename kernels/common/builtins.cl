@@ -107,7 +107,8 @@ typedef int x86_half_ints __attribute__((vector_size(32)));
 #endif
 
 // Has a number worked out here. The compiler would put that off, and run out of registers.
-#if defined(HAS_BUILTINS) && (defined(__x86_64__) || defined(__aarch64__))
+// PoCL 6 aborts on the assembly, so it is kept to the compilers of PoCL 3's time.
+#if defined(HAS_BUILTINS) && __clang_major__ <= 15 && (defined(__x86_64__) || defined(__aarch64__))
 #define COMPUTE_NOW(variable) __asm__ volatile("" : "+r"(variable))
 #else
 #define COMPUTE_NOW(variable)
