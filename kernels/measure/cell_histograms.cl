@@ -12,7 +12,7 @@ INLINE int2 next_run(int* from, int end, int image_side, int source_start, int s
   const int length = min(end - *from, (is_reflected ? period : image_side - 1) - phase);
   const int first = is_reflected ? min(period - phase - length + 1, image_side - 1) : phase;
   *from += length;
-  return clamp((int2)(first, first + length) - source_start, 0, source_side);
+  return clamp((int2)(first, first + length) - source_start, (int2)0, (int2)source_side);
 }
 
 WORKER run(SOURCE, __global uint* measured, long counts_at, int cells, int2 cell_size,

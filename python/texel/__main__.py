@@ -5,4 +5,4 @@ import sys
 
 from texel.comparison import PROGRAM
 
-os.execv(PROGRAM, [PROGRAM, *sys.argv[1:]])
+os.execv(PROGRAM, [str(PROGRAM), *sys.argv[1:]])

@@ -1,6 +1,7 @@
 // The mean of each 2 by 2 block of 8-bit grey or RGB, as a pyramid's levels need. With equal
-// weights and no overlap, the samples can stay whole numbers in the order they are stored. Needs:
-// FOR_EACH_TILE, WORKER, WORKERS, target_address. Provides: run.
+// weights and no overlap, the samples can stay whole numbers in the order they are stored.
+// Needs: FOR_EACH_TILE, WORKER, WORKERS, target_address.
+// Provides: run.
 
 // Sixteen samples hold the left pixels of so many blocks.
 #if SOURCE_STEP == 3
