@@ -45,8 +45,8 @@ public:
     files_.add_folder(tile_folder_);
     levels_ = static_cast<int>(tiling.levels.size());
     for (int level = 0; level < levels_; ++level) {
- files_.add_folder(folder_of(level));
- }
+      files_.add_folder(folder_of(level));
+    }
     model_ = frame;
     model_.density.reset();
     narrow_metadata(model_, target_.encoding.metadata, target_.format);
@@ -65,7 +65,9 @@ private:
   const std::string& extension() const { return context_.request.destination.tile_extension; }
 
   /// Deep Zoom counts from the smallest level.
-  std::string folder_of(int level) const { return fmt::format("{}/{}", tile_folder_, levels_ - 1 - level); }
+  std::string folder_of(int level) const {
+    return fmt::format("{}/{}", tile_folder_, levels_ - 1 - level);
+  }
 
   /// It leaves nothing to store.
   Bytes add_tile(const Tile& tile) {
@@ -76,7 +78,9 @@ private:
     encoder.begin(frame);
     encoder.write(tile.pixels);
     encoder.finish();
-    files_.add_file(fmt::format("{}/{}_{}.{}", folder_of(tile.level), tile.column, tile.row, extension()), bytes);
+    files_.add_file(
+        fmt::format("{}/{}_{}.{}", folder_of(tile.level), tile.column, tile.row, extension()),
+        bytes);
     return {};
   }
 

@@ -141,9 +141,10 @@ std::string notice_in_parts(const Frame& frame, FileFormat format, IptcField dat
       continue;
     }
     const Bytes iptc = iptc_in(part);
-    const ByteSpan notice = part.code == code_of("tEXt") && keyword_of(part) == keyword
-                                ? part.bytes().subspan(std::min(keyword.size() + 1, part.bytes().size()))
-                                : iptc_value(iptc, dataset);
+    const ByteSpan notice =
+        part.code == code_of("tEXt") && keyword_of(part) == keyword
+            ? part.bytes().subspan(std::min(keyword.size() + 1, part.bytes().size()))
+            : iptc_value(iptc, dataset);
     if (!notice.empty()) {
       return utf8_or_latin1(text_of(notice));
     }

@@ -27,8 +27,9 @@ TEST_F(Commands, HelpHasExamplesAndEveryOperation) {
 
 TEST_F(Commands, TheFirstScreenOfHelpServesANewcomer) {
   EXPECT_THAT(shell("texel convert --help | head -n 24").out,
-              testing::AllOf(HasSubstr("Examples"), HasSubstr("  --resize"), HasSubstr("  --format"),
-                             HasSubstr("  --dry-run"), testing::Not(HasSubstr("--layout"))));
+              testing::AllOf(HasSubstr("Examples"), HasSubstr("  --resize"),
+                             HasSubstr("  --format"), HasSubstr("  --dry-run"),
+                             testing::Not(HasSubstr("--layout"))));
 }
 
 TEST_F(Commands, AProfileSaysWhichDeviceWasTakenAndWhy) {

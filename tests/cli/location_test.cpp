@@ -26,7 +26,8 @@ protected:
   /// Each file's values, on a line.
   static std::vector<std::string> values_in(const std::string& folder) {
     std::vector<std::string> lines;
-    for (const auto& file : nlohmann::json::parse(shell("exiftool -json -a -G1 -n -u " + folder).out)) {
+    for (const auto& file :
+         nlohmann::json::parse(shell("exiftool -json -a -G1 -n -u " + folder).out)) {
       lines.push_back(file.dump());
     }
     return lines;
@@ -50,12 +51,13 @@ TEST_F(Location, GoesFromEveryStandardAndTheRightsStay) {
   tag("in");
   ASSERT_THAT(values_in("in"), testing::Each(HasSubstr("Secret")));
   const std::string convert = "texel convert in --format jpg,png,tif,webp --keep-metadata=";
-  ASSERT_THAT(shell(convert + "rights -o rights && " + convert + "no-location -o most"), succeeds());
+  ASSERT_THAT(shell(convert + "rights -o rights && " + convert + "no-location -o most"),
+              succeeds());
 
   EXPECT_THAT(values_in("most"),
-              testing::AllOf(testing::SizeIs(12),
-                             testing::Each(testing::AllOf(tells_no_place(), states_rights(),
-                                                          HasSubstr("Caption"), HasSubstr("Lens")))));
+              testing::AllOf(testing::SizeIs(12), testing::Each(testing::AllOf(
+                                                      tells_no_place(), states_rights(),
+                                                      HasSubstr("Caption"), HasSubstr("Lens")))));
   EXPECT_THAT(values_in("rights"),
               testing::AllOf(testing::SizeIs(12),
                              testing::Each(testing::AllOf(tells_no_place(), states_rights(),
@@ -70,7 +72,8 @@ TEST_F(Location, InPlaceAJpegKeepsItsPixelsAndIsThenUnchanged) {
   const std::vector<int> pixels = samples_in("a.jpg");
   const std::string command = "texel convert a.jpg --in-place --keep-metadata=no-location";
   ASSERT_THAT(shell(command), exits(0, "1 converted"));
-  EXPECT_THAT(values_in("a.jpg"), testing::ElementsAre(testing::AllOf(tells_no_place(), states_rights())));
+  EXPECT_THAT(values_in("a.jpg"),
+              testing::ElementsAre(testing::AllOf(tells_no_place(), states_rights())));
   EXPECT_EQ(samples_in("a.jpg"), pixels);
   EXPECT_THAT(shell(command), exits(0, "1 unchanged"));
 }

@@ -62,7 +62,8 @@ TEST_F(Pyramids, ALosslessTiffHoldsTheVerySamplesWithTheirProfileAndMetadata) {
 
 TEST_F(Pyramids, AStreamedImageGivesTheSameFiles) {
   save("a.ppm", scene({3000, 2800}));
-  const std::string convert = "texel convert a.ppm --invert --format dzi,tif --pyramid --compression jpeg ";
+  const std::string convert =
+      "texel convert a.ppm --invert --format dzi,tif --pyramid --compression jpeg ";
   ASSERT_THAT(shell(convert + "-o whole && " + convert + "-o streamed --memory 50M"), succeeds());
   EXPECT_THAT(shell("diff -r whole streamed"), succeeds());
 }

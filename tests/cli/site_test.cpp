@@ -42,7 +42,8 @@ TEST_F(Site, TheManualsCommandMakesThemAndThenOnlyWhatChanged) {
                           "large-320w.webp", "large-640w.jpg", "large-640w.webp", "small-320w.jpg",
                           "small-320w.webp", "small-500w.jpg", "small-500w.webp"));
   for (const char* name : {"site/large-1280w.jpg", "site/large-1280w.webp"}) {
-    EXPECT_THAT(file_text(name).size(), testing::AllOf(testing::Gt(180'000U), testing::Le(200'000U)));
+    EXPECT_THAT(file_text(name).size(),
+                testing::AllOf(testing::Gt(180'000U), testing::Le(200'000U)));
   }
   const nlohmann::json tags = tags_in("site/small-500w.webp");
   EXPECT_EQ(tags["IFD0:Copyright"], "Mine");
