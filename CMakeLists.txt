@@ -5,7 +5,7 @@ project(texel VERSION 0.2.0 LANGUAGES C CXX
 option(TEXEL_BUILD_PROGRAM "Build the texel command, not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(TEXEL_BUILD_PYTHON "Build the Python package, for an interpreter that has nanobind" OFF)
 option(TEXEL_BUILD_TESTS "Build the tests" OFF)
-set(TEXEL_SANITIZE "" CACHE STRING "Sanitizers for the code in app/, such as address,undefined")
+set(TEXEL_SANITIZE "" CACHE STRING "The folder that ASan and UBSan check: app or app/codec")
 set(TEXEL_PEERS "" CACHE PATH "Build the benchmarks against the peers in this folder")
 
 # Clang serves for the fuzzers, and cross compilers lag behind.
@@ -40,8 +40,16 @@ find_package(Threads REQUIRED)
 set(TEXEL_SEPARATE_MODULES baseline bmp mpi window)
 
 if(TEXEL_SANITIZE)
-  add_link_options(-fsanitize=${TEXEL_SANITIZE})
+  add_link_options(-fsanitize=address,undefined)
 endif()
+function(texel_sanitize_if_asked)
+  if(CMAKE_CURRENT_SOURCE_DIR STREQUAL ${PROJECT_SOURCE_DIR}/${TEXEL_SANITIZE})
+    # The checks left out would double the time to compile.
+    add_compile_options(-O0 -g1 -UNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all
+                        -fno-sanitize=null,alignment,vptr,pointer-overflow)
+  endif()
+endfunction()
+
 add_subdirectory(app)
 
 if(TEXEL_BUILD_PYTHON)

@@ -1,9 +1,4 @@
-if(TEXEL_SANITIZE)
-  # The checks left out would double the time to compile.
-  add_compile_options(-O0 -g1 -UNDEBUG -fsanitize=${TEXEL_SANITIZE} -fno-sanitize-recover=all
-                      -fno-sanitize=null,alignment,vptr,pointer-overflow)
-endif()
-
+texel_sanitize_if_asked()
 include(library.cmake)
 
 # Builds lib/texel/FILE.so, which `loader` opens when it is first needed, to keep start-up short.

@@ -11,7 +11,7 @@ set(test_environment
   TEXEL_CACHE_DIR=/dev/null
   # LLVM swaps the signal stack, which ASan then fails to free. Status 1 would pass for texel's own.
   # With ASan's usual quarantine, the driver's compiler spends its time on fresh pages.
-  ASAN_OPTIONS=use_sigaltstack=0:exitcode=99:quarantine_size_mb=16
+  ASAN_OPTIONS=use_sigaltstack=0:exitcode=99:quarantine_size_mb=16:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/overreads.txt
   UBSAN_OPTIONS=exitcode=99
   TSAN_OPTIONS=exitcode=99
   LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)

@@ -1,3 +1,5 @@
+texel_sanitize_if_asked()
+
 # JPEG, PNG and PNM are built in. The other formats are modules that load on first use.
 pkg_check_modules(codec_libraries REQUIRED IMPORTED_TARGET libjpeg libpng zlib libisal lcms2 pugixml)
 

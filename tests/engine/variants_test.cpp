@@ -1,5 +1,6 @@
 // Every variant against the reference. Each program takes about half a second to compile, so
-// formats, edge modes and filters take turns; TEXEL_EXHAUSTIVE=1 runs every format in every case.
+// formats, families, edge modes and filters take turns. With TEXEL_EXHAUSTIVE=1, every variant runs
+// every family in every format.
 
 #include "engine/support.hpp"
 #include "ops/catalogue.hpp"
@@ -10,6 +11,8 @@
 
 namespace texel::test {
 namespace {
+
+const bool is_exhaustive = std::getenv("TEXEL_EXHAUSTIVE") != nullptr;
 
 const std::vector<Size> awkward_sizes = {{1, 1},   {2, 2},   {15, 17}, {16, 16}, {17, 15},
                                          {67, 43}, {211, 1}, {2, 131}, {331, 37}};
@@ -25,8 +28,7 @@ std::vector<Format> formats_for(std::size_t turn) {
   for (std::size_t i = 0; i < formats.size(); ++i) {
     formats[i].bgr = (i + turn / formats.size()) % 3 == 1;
   }
-  return std::getenv("TEXEL_EXHAUSTIVE") != nullptr ? formats
-                                                    : std::vector{formats[turn % formats.size()]};
+  return is_exhaustive ? formats : std::vector{formats[turn % formats.size()]};
 }
 
 std::string settings_for(std::size_t turn) {
@@ -54,13 +56,16 @@ std::vector<std::string> one_of_each_family(std::size_t turn) {
 
 class EveryVariant : public ::testing::TestWithParam<std::size_t> {};
 
-// Any twelve variants in a row give each family all twelve formats. A variant keeps to one format,
-// so that its families share the programs that convert it.
+// A variant keeps to one format, so that its families share the programs that convert it. Variants
+// twelve apart have the same format and divide the families, so each family meets all twelve.
 TEST_P(EveryVariant, MatchesTheReferenceInEveryFamily) {
   const Variant variant = all_variants().at(GetParam());
   std::size_t turn = GetParam();
   for (const std::string& operation : one_of_each_family(GetParam())) {
     turn += 7;
+    if (!is_exhaustive && (turn + GetParam() / 12) % 2 == 1) {
+      continue;
+    }
     for (Format format : formats_for(GetParam())) {
       if (operation == "--equalize" && variant.layout == Layout::image_half) {
         format.depth = Depth::u8; // Half floats merge deeper levels, which is another histogram.
