@@ -6,7 +6,7 @@
 #include "samples/paint.hpp"
 #include "samples/samples.hpp"
 
-#include <texel/engine.hpp>
+#include <texel/io.hpp>
 
 #include <fmt/core.h>
 #include <fmt/os.h>
@@ -126,12 +126,20 @@ void write_settings(const Engine& engine) {
   save_image("docs/images/settings.jpg", contact_sheet(engine, tiles).view(), {.quality = 80});
 }
 
+/// The result of the README's first command.
+void write_after(const Engine& engine) {
+  const Pipeline steps =
+      Pipeline::parse("--cover 240x240 --auto-levels 1 --lut images/look.cube --sharpen 1");
+  save_image("docs/images/after.jpg", load(engine, "images/scene.jpg", steps).view());
+}
+
 } // namespace
 
 void write_gallery() {
   const Engine engine;
   const std::string table = write_operations(engine);
   write_settings(engine);
+  write_after(engine);
   fmt::output_file("docs/gallery.md")
       .print(R"(# Gallery
 
