@@ -66,7 +66,7 @@ inline std::set<std::string> files_below(const std::filesystem::path& folder) {
 }
 
 /// Matches a callable that throws an `Exception` whose message holds all of the parts.
-template <typename Exception, typename... Parts> auto throws_naming(Parts... parts) {
+template <typename Exception, typename... Parts> auto throws_naming(const Parts&... parts) {
   return testing::ThrowsMessage<Exception>(testing::AllOf(testing::HasSubstr(parts)...));
 }
 
