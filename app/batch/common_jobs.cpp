@@ -11,7 +11,7 @@ void prepare_common_jobs(const Engine& engine) {
   const auto prepare = [&engine](Format format, int orientation, FileFormat target) {
     const Frame frame{.shape = {{64, 64}, format}, .orientation = orientation};
     for (const char* text :
-         {"--resize 50%", "--resize 50% --sharpen 1", "--resize 200% --sharpen 1"}) {
+         {"--resize 25%", "--resize 25% --sharpen 1", "--resize 200% --sharpen 1"}) {
       engine.prepare(Route(Pipeline::parse(text), frame, {target}, {}).pipeline(), frame.shape);
     }
   };

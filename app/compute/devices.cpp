@@ -105,6 +105,9 @@ Device describe_device(const cl::Device& handle, int index) {
       .largest_image = {as_side(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>()),
                         as_side(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>())},
       .lacks = features_missing_from(handle),
+#ifdef __x86_64__
+      .has_avx2 = (type & CL_DEVICE_TYPE_CPU) != 0 && __builtin_cpu_supports("avx2"),
+#endif
   };
 }
 

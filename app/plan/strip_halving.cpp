@@ -8,17 +8,13 @@ namespace texel::strips {
 
 bool only_halves(const Dispatch& dispatch, const family::Resample& resample) {
   const Pass& pass = dispatch.pass;
-  const Storage stored = dispatch.source_storage();
-  const int channels = pass.source().format.channels;
   const auto halves = [](double start, double length, int pixels) {
     return start >= 0 && start == std::floor(start) && length == 2.0 * pixels;
   };
   return resample.filter == Filter::box &&
          halves(resample.window.x, resample.window.width, pass.result.size.width) &&
          halves(resample.window.y, resample.window.height, pass.result.size.height) &&
-         stored == dispatch.target_storage() && stored.sample == Storage::Sample::u8 &&
-         stored.step() == channels && !pass.source().format.has_alpha() &&
-         pass.result.format == pass.source().format && pass.finish.empty() && !pass.step.linear;
+         keeps_plain_bytes(dispatch);
 }
 
 void add_halving(const Dispatch& dispatch) {

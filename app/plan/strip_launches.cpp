@@ -71,7 +71,13 @@ void add(const Dispatch& dispatch, const family::Remap& remap) {
 }
 
 void add(const Dispatch& dispatch, const family::Resample& resample) {
-  only_halves(dispatch, resample) ? add_halving(dispatch) : add_resample(dispatch, resample);
+  if (only_halves(dispatch, resample)) {
+    add_halving(dispatch);
+  } else if (resamples_whole(dispatch, resample)) {
+    add_whole_resample(dispatch);
+  } else {
+    add_resample(dispatch, resample);
+  }
 }
 
 void add(const Dispatch& dispatch, const family::Symmetric& symmetric) {
@@ -134,6 +140,15 @@ bool is_flat(const Dispatch& dispatch) {
   return dispatch.source_storage().step() == 3 && dispatch.target_storage().step() == 3 &&
          !pass.mixes_channels() && !pass.step.is<family::Warp>() &&
          !turns(pass.step.get_if<family::Remap>());
+}
+
+bool keeps_plain_bytes(const Dispatch& dispatch) {
+  const Pass& pass = dispatch.pass;
+  const Format format = pass.source().format;
+  const Storage stored = dispatch.source_storage();
+  return stored == dispatch.target_storage() && stored.sample == Storage::Sample::u8 &&
+         stored.step() == format.channels && !format.has_alpha() && pass.result.format == format &&
+         pass.finish.empty() && !pass.step.linear;
 }
 
 ProgramText begin_program(const Dispatch& dispatch) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace texel::strips {
 namespace {
@@ -85,14 +84,11 @@ WholeWeights whole_weights(const Dispatch& dispatch, const GroupedTaps& y) {
   for (std::size_t first = 0; first < y.weights.size(); first += std::size_t{group} * y.taps) {
     auto& [shared_first, shared_end] = whole.shared.emplace_back(std::array{y.taps, 0});
     for (int j = 0; j < group; ++j) {
-      // Rounding the running sum keeps the total exact, so a flat area keeps its level.
-      double sum = 0;
-      for (int k = 0, rounded = 0; k < y.taps; ++k) {
-        sum += y.weights[first + k * group + j] * scale;
-        const int before = std::exchange(rounded, static_cast<int>(std::rint(sum)));
-        whole.pairs[first + (k / 2 * group + j) * 2 + k % 2] =
-            static_cast<std::int16_t>(rounded - before);
-        if (rounded != before) {
+      WholeWeigher weigh{scale};
+      for (int k = 0; k < y.taps; ++k) {
+        const std::int16_t weight = weigh(y.weights[first + k * group + j]);
+        whole.pairs[first + (k / 2 * group + j) * 2 + k % 2] = weight;
+        if (weight != 0) {
           shared_first = j < 2 ? shared_first : std::min(shared_first, k / 2 * 2);
           shared_end = j < 2 ? std::max(shared_end, k / 2 * 2 + 2) : shared_end;
         }

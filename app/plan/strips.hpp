@@ -2,6 +2,9 @@
 
 #include "plan/launches.hpp"
 
+#include <cmath>
+#include <utility>
+
 // The strip schedule: a work-item for each core, with memory of its own.
 
 namespace texel::strips {
@@ -12,6 +15,8 @@ constexpr int pixels_ahead = 64; ///< How far a walk along 16 rows prefetches.
 
 /// Whether the pass can take RGB samples in the order they are stored.
 bool is_flat(const Dispatch& dispatch);
+/// Whether it takes 8-bit grey or RGB to the same, and works on the levels as they are stored.
+bool keeps_plain_bytes(const Dispatch& dispatch);
 /// Everything up to the schedule's own files.
 ProgramText begin_program(const Dispatch& dispatch);
 /// Of 16 source pixels.
@@ -23,8 +28,22 @@ Size even_tiles(const Dispatch& dispatch, int widest, int lowest);
 /// Whether the step is a box whose sums are whole numbers that a float holds.
 bool sums_exactly(const Step& step);
 
+/// Makes whole numbers of a pixel's weights, one after another. It rounds their running sum, so
+/// that the total is exact and a flat area keeps its level.
+struct WholeWeigher {
+  double scale = 1;
+  double sum = 0;
+
+  std::int16_t operator()(float weight) {
+    const double before = std::exchange(sum, sum + weight * scale);
+    return static_cast<std::int16_t>(std::rint(sum) - std::rint(before));
+  }
+};
+
 bool only_halves(const Dispatch& dispatch, const family::Resample& resample);
 void add_halving(const Dispatch& dispatch);
+bool resamples_whole(const Dispatch& dispatch, const family::Resample& resample);
+void add_whole_resample(const Dispatch& dispatch);
 void add_resample(const Dispatch& dispatch, const family::Resample& resample);
 void add_symmetric(const Dispatch& dispatch, int radius);
 void add_stencil(const Dispatch& dispatch, Size radius);

@@ -3,7 +3,7 @@
 // Needs: ON_CPU.
 // Provides: LOAD, STORE, CONVERT, joined, SHUFFLE, FULL_WIDTH, UNLIKELY, PICK_LANES, PICK_BYTES,
 //   PICK_FROM_TWO, STORE_PAST_CACHE, FINISH_STORES_PAST_CACHE, RUN_OF_uchar, PREFETCH, COMPUTE_NOW,
-//   FEW_REGISTERS, DOT_PAIRS, PACK_SHORTS, PACK_BYTES, PICK_IN_HALVES.
+//   FEW_REGISTERS, DOT_PAIRS, PACK_SHORTS, PACK_BYTES, PICK_IN_HALVES, ROUNDED_PRODUCT.
 
 #if defined(__has_builtin) && !defined(STANDARD_C)
 #if __has_builtin(__builtin_convertvector)
@@ -72,6 +72,7 @@ typedef int x86_half_ints __attribute__((vector_size(32)));
 #define DOT_PAIRS(a, b) IN_AVX2(pmaddwd, shorts, a, b)
 #define PACK_SHORTS(a, b) IN_AVX2(packssdw, ints, a, b)
 #define PACK_BYTES(a, b) IN_AVX2(packuswb, shorts, a, b)
+#define ROUNDED_PRODUCT(a, b) IN_AVX2(pmulhrsw, shorts, a, b)
 #define PICK_IN_HALVES(a, b) IN_AVX2(pshufb, bytes, a, b)
 #endif
 

@@ -1,13 +1,38 @@
 // Arithmetic on vectors of eight pairs of 16-bit numbers. Each function is one instruction of AVX2,
 // whose two halves work apart.
-// Provides: dot_pairs, lower_pairs, upper_pairs, packed_shorts, packed_bytes, turned_bytes,
-//   interleave_three.
+// Provides: dot_with, dot_pairs, rounded_product, picked_levels, lower_pairs, upper_pairs,
+//   packed_shorts, packed_bytes, turned_bytes, interleave_three.
+
+INLINE int8 dot_with(int8 pairs, int8 weights) {
+#ifdef DOT_PAIRS
+  return DOT_PAIRS(pairs, weights);
+#else
+  return CONVERT(int, 8, as_short16(pairs).even) * CONVERT(int, 8, as_short16(weights).even) +
+         (pairs >> 16) * (weights >> 16);
+#endif
+}
 
 INLINE int8 dot_pairs(int8 pairs, short first, short second) {
-#ifdef DOT_PAIRS
-  return DOT_PAIRS(pairs, (int8)as_int((short2)(first, second)));
+  return dot_with(pairs, (int8)as_int((short2)(first, second)));
+}
+
+// Each number of `a` times the same of `b` over 32768, to the nearest.
+INLINE int8 rounded_product(int8 a, int8 b) {
+#ifdef ROUNDED_PRODUCT
+  return ROUNDED_PRODUCT(a, b);
 #else
-  return CONVERT(int, 8, as_short16(pairs).even) * first + (pairs >> 16) * second;
+  const int16 product = CONVERT(int, 16, as_short16(a)) * CONVERT(int, 16, as_short16(b));
+  return as_int8(CONVERT(short, 16, (product + (1 << 14)) >> 15));
+#endif
+}
+
+// Each pick is SHRT_MIN plus the place of a byte in its own half, and gives that byte.
+INLINE int8 picked_levels(int8 bytes, int8 picks) {
+#ifdef PICK_IN_HALVES
+  return PICK_IN_HALVES(bytes, picks);
+#else
+#define PICKED(side) as_int4(shuffle(as_uchar16(bytes.side), as_uchar16(picks.side)))
+  return (int8)(PICKED(lo), PICKED(hi)) & 0x00ff00ff;
 #endif
 }
 

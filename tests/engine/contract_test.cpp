@@ -25,9 +25,10 @@ struct Expected {
 /// One pass for each kernel, at the least radius that takes it.
 const std::vector<Expected> kernels = [] {
   using enum Schedule;
-  return std::vector<Expected>{{"--resize 50%", strip, "strip/resample_axis"},
+  return std::vector<Expected>{{"--resize 49%", strip, "strip/separable"},
+                               {"--resize 50%", strip, "strip/whole_resample"},
                                {"--resample 0,0,8,8,4,4 --filter box", strip, "strip/halve"},
-                               {"--resize 130%", strip, "strip/enlarge"},
+                               {"--resize 130%", strip, "strip/enlarge", {4}},
                                {"--sharpen 1", strip, "strip/symmetric_line"},
                                {"--box 27", strip, "strip/running_line"},
                                {"--box 28", strip, "strip/slide"},
@@ -63,7 +64,9 @@ const std::vector<Expected> kernels = [] {
 
 std::vector<Launch> launches_for(const Pipeline& pipeline, Format format, Variant variant) {
   const Shape shape{{90, 70}, format};
-  return plan_chain(plan_passes(pipeline, shape), shape, {engine().device(), variant}).launches;
+  Device device = engine().device();
+  device.has_avx2 = true;
+  return plan_chain(plan_passes(pipeline, shape), shape, {device, variant}).launches;
 }
 
 Pipeline users_pipeline(const std::string& source) {
@@ -120,8 +123,9 @@ std::string code_of(std::string_view fragment) {
 TEST(Contract, EachPassTakesTheKernelThatIsMeantForIt) {
   for (const auto& [text, schedule, fragment, format] : kernels) {
     if (device_offers({.schedule = schedule})) {
-      EXPECT_THAT(engine().program_sources(parse(text), {{90, 70}, format}, {.schedule = schedule}),
-                  ::testing::Contains(::testing::HasSubstr(std::string(fragment) + ".cl\"")))
+      EXPECT_THAT(launches_for(parse(text), format, {.schedule = schedule}),
+                  ::testing::Contains(::testing::Field(
+                      &Launch::program, ::testing::HasSubstr(std::string(fragment) + ".cl\""))))
           << text;
     }
   }

@@ -92,6 +92,23 @@ TEST(EveryStripKernel, ShrinksEightBitsExactlyByAnyRatio) {
   }
 }
 
+TEST(EveryStripKernel, ResamplesEightBitsInWholeNumbersWithinALevel) {
+  const Variant strips{Layout::buffer, Sampling::manual, Schedule::strip};
+  std::mt19937 random(17);
+  const auto side = [&random](int most) { return static_cast<int>(random() % most) + 1; };
+  for (int turn = 0; turn < 120; ++turn) {
+    const Size from{side(turn % 10 == 0 ? 1500 : 70), side(40)};
+    const Size to{from.width / 2 + side(2 * from.width), from.height / 2 + side(5 * from.height)};
+    const std::string_view filter = Names<Filter>::names.at(random() % Names<Filter>::names.size());
+    const Format format{turn % 2 == 0 ? 3 : 1};
+    const std::string text = fmt::format("--resize {}! --filter {}", to_string(to), filter);
+    expect_exact(text, format, strips, {from});
+    EXPECT_THAT(samples_of(run(text, flat(from, format, {1, 1, 1, 1})).view()),
+                ::testing::Each(255))
+        << text;
+  }
+}
+
 TEST(EveryStripKernel, HasNoSeamBetweenItsTiles) {
   const Variant strips{Layout::buffer, Sampling::manual, Schedule::strip};
   for (const char* text :
