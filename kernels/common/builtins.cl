@@ -47,20 +47,20 @@ typedef float16 loose_float16 __attribute__((aligned(1)));
 // The same from the 64 lanes of two ushort32.
 typedef short x86_shorts __attribute__((vector_size(64)));
 #define AS_X86(vector) __builtin_astype(vector, x86_shorts)
+#define PICK_FROM_TWO(first, second, picks)                                                        \
+  __builtin_astype(__builtin_ia32_vpermi2varhi512(AS_X86(first), AS_X86(picks), AS_X86(second)),   \
+                   ushort32)
+#endif
+
+#ifdef __AVX2__
 // The same picks in each group of 16 bytes.
 #define PICK_BYTES(words, PICKS)                                                                   \
   __builtin_astype(__builtin_shufflevector(__builtin_astype(words, uchar64), (uchar64)0, PICKS(0), \
                                            PICKS(16), PICKS(32), PICKS(48)),                       \
                    uint16)
-#define PICK_FROM_TWO(first, second, picks)                                                        \
-  __builtin_astype(__builtin_ia32_vpermi2varhi512(AS_X86(first), AS_X86(picks), AS_X86(second)),   \
-                   ushort32)
 // Fills a whole cache line without reading it first. Other cores may not see it until the finish.
 #define STORE_PAST_CACHE __builtin_nontemporal_store
 #define FINISH_STORES_PAST_CACHE __builtin_ia32_sfence
-#endif
-
-#ifdef __AVX2__
 // On vectors of eight ints; storage/pairs.cl says what each does.
 typedef short x86_half_shorts __attribute__((vector_size(32)));
 typedef char x86_half_bytes __attribute__((vector_size(32)));

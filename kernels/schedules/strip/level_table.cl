@@ -3,9 +3,9 @@
 // Needs: LEVEL_BY_LEVEL.
 // Provides: USES_LEVEL_TABLES, LEVEL_TABLES, fill_level_tables, look_up_row.
 
-#if LEVEL_BY_LEVEL && defined(PICK_FROM_TWO)
-#define USES_LEVEL_TABLES
 #define LEVEL_TABLES (FLAT ? 1 : CHANNELS)
+#if LEVEL_BY_LEVEL && (defined(PICK_FROM_TWO) || (defined(PICK_IN_HALVES) && LEVEL_TABLES == 1))
+#define USES_LEVEL_TABLES
 
 INLINE void fill_level_tables(ushort32* tables, PARAMETERS) {
 #pragma nounroll
@@ -19,6 +19,8 @@ INLINE void fill_level_tables(ushort32* tables, PARAMETERS) {
     }
   }
 }
+
+#ifdef PICK_FROM_TWO
 
 // Takes the low byte of each lane, and leaves the result there. Those are the even bytes of a row
 // if `first` is 0, and the odd ones if it is 1.
@@ -39,21 +41,63 @@ INLINE ushort32 look_up_low_bytes(const ushort32* tables, ushort32 levels, ushor
   return (levels & (ushort)1) != (ushort)0 ? pair >> (ushort)8 : pair;
 }
 
-// Returns how many of the `count` bytes it did, from the first. The rows do not overlap.
-INLINE int look_up_row(const ushort32* given, __global const uchar* from, __global uchar* to,
-                       int count, bool outgrows_cache) {
-  ushort32 tables[4 * LEVEL_TABLES];
+INLINE void hold_tables(const ushort32* given, ushort32* tables) {
 #pragma unroll
   for (int i = 0; i < 4 * LEVEL_TABLES; ++i) {
     tables[i] = given[i];
   }
+}
+
+INLINE ushort32 look_up_bytes(const ushort32* tables, ushort32 levels) {
+  return (look_up_low_bytes(tables, levels, 0) & (ushort)255) |
+         look_up_low_bytes(tables, levels >> (ushort)8, 1) << (ushort)8;
+}
+
+#else
+
+// AVX2 picks from 16 bytes, and gives 0 for a negative pick. So each 16 levels are held as their
+// difference from the 16 before, and a level gathers the differences up to its own.
+INLINE void hold_tables(const ushort32* given, ushort32* tables) {
+#pragma unroll
+  for (int i = 0; i < 16; ++i) {
+    ((int4*)tables)[i] = ((const int4*)given)[i] ^ (i % 8 == 0 ? 0 : ((const int4*)given)[i - 1]);
+  }
+}
+
+INLINE ushort16 look_up_half(const int4* differences, ushort16 pairs) {
+  typedef char char32 __attribute__((ext_vector_type(32)));
+  const char32 levels = __builtin_astype(pairs, char32);
+  char32 picks = levels & (char)127;
+  int8 lower = 0, upper = 0;
+#pragma unroll
+  for (int i = 0; i < 8; ++i, picks -= (char)16) {
+    lower ^= PICK_IN_HALVES((int8)(differences[i], differences[i]), picks);
+    upper ^= PICK_IN_HALVES((int8)(differences[i + 8], differences[i + 8]), picks);
+  }
+  return __builtin_astype(levels < (char)0 ? __builtin_astype(upper, char32)
+                                           : __builtin_astype(lower, char32),
+                          ushort16);
+}
+
+INLINE ushort32 look_up_bytes(const ushort32* tables, ushort32 levels) {
+  ushort32 results;
+  results.lo = look_up_half((const int4*)tables, levels.lo);
+  results.hi = look_up_half((const int4*)tables, levels.hi);
+  return results;
+}
+
+#endif
+
+// Returns how many of the `count` bytes it did, from the first. The rows do not overlap.
+INLINE int look_up_row(const ushort32* given, __global const uchar* from, __global uchar* to,
+                       int count, bool outgrows_cache) {
+  ushort32 tables[4 * LEVEL_TABLES];
+  hold_tables(given, tables);
   long done = 0;
 #pragma nounroll
   while (done + 64 <= count) {
     PREFETCH(from + done + 1536);
-    const ushort32 levels = LOAD(ushort, 32, from + done);
-    const ushort32 results = (look_up_low_bytes(tables, levels, 0) & (ushort)255) |
-                             look_up_low_bytes(tables, levels >> (ushort)8, 1) << (ushort)8;
+    const ushort32 results = look_up_bytes(tables, LOAD(ushort, 32, from + done));
     // The lines at either end also get plain stores, and a line that gets both kinds is slow.
     if (LEVEL_TABLES == 1 && outgrows_cache && done >= 64 && done + 128 <= count) {
       STORE_PAST_CACHE(results, (__global ushort32*)(to + done));
