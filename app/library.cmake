@@ -69,6 +69,7 @@ add_library(texel
   plan/strip_rows.cpp
   plan/strip_separable.cpp
   plan/strip_whole_resample.cpp
+  plan/strip_whole_symmetric.cpp
   plan/submission.cpp
   plan/taps.cpp
   plan/tile_launches.cpp

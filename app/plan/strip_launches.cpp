@@ -81,7 +81,8 @@ void add(const Dispatch& dispatch, const family::Resample& resample) {
 }
 
 void add(const Dispatch& dispatch, const family::Symmetric& symmetric) {
-  add_symmetric(dispatch, symmetric.radius);
+  blurs_whole(dispatch, symmetric) ? add_whole_symmetric(dispatch, symmetric)
+                                   : add_symmetric(dispatch, symmetric.radius);
 }
 
 void add(const Dispatch& dispatch, const family::Slide& slide) {

@@ -34,9 +34,9 @@ struct WholeWeigher {
   double scale = 1;
   double sum = 0;
 
-  std::int16_t operator()(float weight) {
+  int operator()(double weight) {
     const double before = std::exchange(sum, sum + weight * scale);
-    return static_cast<std::int16_t>(std::rint(sum) - std::rint(before));
+    return static_cast<int>(std::rint(sum) - std::rint(before));
   }
 };
 
@@ -45,6 +45,8 @@ void add_halving(const Dispatch& dispatch);
 bool resamples_whole(const Dispatch& dispatch, const family::Resample& resample);
 void add_whole_resample(const Dispatch& dispatch);
 void add_resample(const Dispatch& dispatch, const family::Resample& resample);
+bool blurs_whole(const Dispatch& dispatch, const family::Symmetric& filter);
+void add_whole_symmetric(const Dispatch& dispatch, const family::Symmetric& filter);
 void add_symmetric(const Dispatch& dispatch, int radius);
 void add_stencil(const Dispatch& dispatch, Size radius);
 void add_counted_median(const Dispatch& dispatch, int radius);

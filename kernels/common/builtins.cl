@@ -2,8 +2,9 @@
 // faster than the library calls beside them. Build with -DSTANDARD_C to do without.
 // Needs: ON_CPU.
 // Provides: LOAD, STORE, CONVERT, joined, SHUFFLE, FULL_WIDTH, UNLIKELY, PICK_LANES, PICK_BYTES,
-//   PICK_FROM_TWO, STORE_PAST_CACHE, FINISH_STORES_PAST_CACHE, RUN_OF_uchar, PREFETCH, COMPUTE_NOW,
-//   FEW_REGISTERS, DOT_PAIRS, PACK_SHORTS, PACK_BYTES, PICK_IN_HALVES, ROUNDED_PRODUCT.
+//   PICK_FROM_TWO, STORE_PAST_CACHE, FINISH_STORES_PAST_CACHE, RUN_OF_uchar, RUN_OF_PAIR, PREFETCH,
+//   COMPUTE_NOW, FEW_REGISTERS, DOT_PAIRS, PACK_SHORTS, PACK_BYTES, PICK_IN_HALVES, AS_TYPE,
+//   ROUNDED_PRODUCT.
 
 #if defined(__has_builtin) && !defined(STANDARD_C)
 #if __has_builtin(__builtin_convertvector)
@@ -13,14 +14,17 @@
 
 #ifdef HAS_BUILTINS
 
+typedef uchar uchar32 __attribute__((ext_vector_type(32)));
 typedef uchar uchar64 __attribute__((ext_vector_type(64)));
 typedef ushort ushort32 __attribute__((ext_vector_type(32)));
 typedef ushort ushort64 __attribute__((ext_vector_type(64)));
+typedef uint uint32 __attribute__((ext_vector_type(32)));
 
 // These may start at any address.
 typedef float4 loose_float4 __attribute__((aligned(1)));
 typedef float8 loose_float8 __attribute__((aligned(1)));
 typedef uchar16 loose_uchar16 __attribute__((aligned(1)));
+typedef uchar32 loose_uchar32 __attribute__((aligned(1)));
 typedef uchar64 loose_uchar64 __attribute__((aligned(1)));
 typedef ushort16 loose_ushort16 __attribute__((aligned(1)));
 typedef ushort32 loose_ushort32 __attribute__((aligned(1)));
@@ -69,6 +73,8 @@ typedef int x86_half_ints __attribute__((vector_size(32)));
   __builtin_astype(__builtin_ia32_##instruction##256(__builtin_astype(a, x86_half_##type),         \
                                                      __builtin_astype(b, x86_half_##type)),        \
                    int8)
+typedef char char32 __attribute__((ext_vector_type(32)));
+#define AS_TYPE(type, value) __builtin_astype(value, type)
 #define DOT_PAIRS(a, b) IN_AVX2(pmaddwd, shorts, a, b)
 #define PACK_SHORTS(a, b) IN_AVX2(packssdw, ints, a, b)
 #define PACK_BYTES(a, b) IN_AVX2(packuswb, shorts, a, b)
@@ -79,6 +85,8 @@ typedef int x86_half_ints __attribute__((vector_size(32)));
 // How many samples of a type make the widest vector.
 #define RUN_OF_uchar 64
 #define RUN_OF_ushort 32
+// Such a vector of 16-bit numbers, in which each pair is `word`.
+#define RUN_OF_PAIR(word) __builtin_astype((uint16)(word), ushort32)
 
 #else
 
@@ -92,6 +100,7 @@ typedef int x86_half_ints __attribute__((vector_size(32)));
 
 #define RUN_OF_uchar 16
 #define RUN_OF_ushort 16
+#define RUN_OF_PAIR(word) as_ushort16((uint8)(word))
 
 #endif
 

@@ -109,6 +109,23 @@ TEST(EveryStripKernel, ResamplesEightBitsInWholeNumbersWithinALevel) {
   }
 }
 
+TEST(EveryStripKernel, BlursEightBitsInWholeNumbersWithinALevel) {
+  const Variant strips{Layout::buffer, Sampling::manual, Schedule::strip};
+  std::mt19937 random(17);
+  const auto side = [&random](int most) { return static_cast<int>(random() % most) + 1; };
+  for (int turn = 0; turn < 60; ++turn) {
+    const double sigma = side(53) / 10.0;
+    const double largest_amount = std::min(31.9 / (std::ceil(3 * sigma) + 1), 20.0);
+    const std::string text = turn % 3 == 0 ? fmt::format("--blur {} --edge mirror", sigma)
+                                           : fmt::format("--sharpen {},{}", sigma, largest_amount);
+    const Format format{turn % 2 == 0 ? 3 : 1};
+    expect_exact(text, format, strips, {{side(turn % 5 == 0 ? 1500 : 70), side(40)}});
+    const double tone = side(255) / 255.0;
+    const Image even = flat({9, 5}, format, {tone, tone, tone, 1});
+    EXPECT_TRUE(identical(run(text, even).view(), even.view())) << text;
+  }
+}
+
 TEST(EveryStripKernel, HasNoSeamBetweenItsTiles) {
   const Variant strips{Layout::buffer, Sampling::manual, Schedule::strip};
   for (const char* text :

@@ -65,8 +65,7 @@ INLINE void hold_tables(const ushort32* given, ushort32* tables) {
 }
 
 INLINE ushort16 look_up_half(const int4* differences, ushort16 pairs) {
-  typedef char char32 __attribute__((ext_vector_type(32)));
-  const char32 levels = __builtin_astype(pairs, char32);
+  const char32 levels = AS_TYPE(char32, pairs);
   char32 picks = levels & (char)127;
   int8 lower = 0, upper = 0;
 #pragma unroll
@@ -74,9 +73,7 @@ INLINE ushort16 look_up_half(const int4* differences, ushort16 pairs) {
     lower ^= PICK_IN_HALVES((int8)(differences[i], differences[i]), picks);
     upper ^= PICK_IN_HALVES((int8)(differences[i + 8], differences[i + 8]), picks);
   }
-  return __builtin_astype(levels < (char)0 ? __builtin_astype(upper, char32)
-                                           : __builtin_astype(lower, char32),
-                          ushort16);
+  return AS_TYPE(ushort16, levels < (char)0 ? AS_TYPE(char32, upper) : AS_TYPE(char32, lower));
 }
 
 INLINE ushort32 look_up_bytes(const ushort32* tables, ushort32 levels) {

@@ -4,8 +4,7 @@
 //
 // Taps come in pairs. Weights are in units of 2^-14, and the ring's numbers in 64ths of a level.
 // Needs: FOR_EACH_TILE, MOST_PAIRS, PARTITION, RING, ROWS, SPARE_PATCH, SPARE_SPAN, WORKER,
-// WORKERS,
-//   copy_bytes, dot_with, packed_bytes, packed_shorts, patch, patch_in_*, patch_of_*,
+//   WORKERS, copy_bytes, dot_with, packed_bytes, packed_shorts, patch, patch_in_*, patch_of_*,
 //   picked_levels, rounded_product, target_address.
 // Provides: run.
 
