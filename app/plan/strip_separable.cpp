@@ -184,7 +184,8 @@ void add_resample(const Dispatch& dispatch, const family::Resample& resample) {
     program.define("HAS_WHOLE_WEIGHTS", "").add("storage/pairs.cl");
   }
   append_axes(add_separable(dispatch, program.add("schedules/strip/resample_axis.cl"),
-                            {x.block_reach, y.block_reach}, 0),
+                            {x.block_reach, y.block_reach},
+                            dispatch.step().weighted || dispatch.step().linear ? y.block_reach : 0),
               x, y, is_whole ? whole_weights(dispatch, y) : WholeWeights{});
 }
 

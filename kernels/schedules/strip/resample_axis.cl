@@ -1,7 +1,7 @@
 // Filters with weights from a table. Four neighbouring pixels share one stretch of `taps` source
 // pixels, padded with zeros, so each source pixel is loaded once for the four.
 // Needs: AHEAD, HAS_WHOLE_WEIGHTS, get_colour, lower_pairs, patch, patch_of_*, prefetch_*,
-//   span_of_*, upper_pairs.
+//   put_colour, span_of_*, upper_pairs.
 // Provides: AXES, WITH_AXES, TAPS_PER_SUM, columns_for, filter_down, filter_across.
 
 #define AXES                                                                                       \
@@ -15,6 +15,9 @@
 #define TAPS_PER_SUM 256
 
 #define CHANNELS_AT_ONCE (FEW_REGISTERS ? 1 : CHANNELS)
+
+// Each group of four rows reads a source row again, and so does each turn of the channels.
+#define CONVERTS_ONCE (LINEAR || (WEIGHTED && FEW_REGISTERS))
 
 INLINE void keep_sums(const colour* sum, int channel, bool adds, __global lanes* out) {
 #pragma unroll
@@ -102,8 +105,12 @@ INLINE void filter_pairs(patch from, __global const int* weights, int taps, int2
 INLINE void filter_down(SOURCE, AXES, int x, int y, int rows, __global uchar* spare,
                         __global lanes* work, __global lanes* out) {
   const int top = first_y[y / 4];
-  const patch from = patch_of_source(
-      FROM_SOURCE, (int4)(x, top, 16, first_y[(y + rows - 1) / 4] + taps.y - top), spare);
+  const int count = first_y[(y + rows - 1) / 4] + taps.y - top;
+  const patch from = patch_of_source(FROM_SOURCE, (int4)(x, top, 16, count), spare);
+#pragma nounroll
+  for (long row = 0; CONVERTS_ONCE && row < count; ++row) {
+    put_colour(read_ahead(from, row), work + row * CHANNELS);
+  }
 #pragma nounroll
   for (int row = 0; row < rows; row += 4) {
     const int group = (y + row) / 4;
@@ -116,8 +123,9 @@ INLINE void filter_down(SOURCE, AXES, int x, int y, int rows, __global uchar* sp
       continue;
     }
 #endif
-    FILTER_FOUR(read_ahead(below, k), weights_y + 4 * (long)group * taps.y, taps.y,
-                out + row * CHANNELS)
+    __global const lanes* converted = work + (first_y[group] - top) * CHANNELS;
+    FILTER_FOUR(CONVERTS_ONCE ? get_colour(converted + k * CHANNELS) : read_ahead(below, k),
+                weights_y + 4 * (long)group * taps.y, taps.y, out + row * CHANNELS)
   }
 }
 
