@@ -82,13 +82,15 @@ void check_usable(const Device& device) {
 Device describe_device(const cl::Device& handle, int index) {
   const auto sides = handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   const cl_device_type type = handle.getInfo<CL_DEVICE_TYPE>();
+  const std::string platform =
+      cl::Platform(handle.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
   cl_bool unified = CL_FALSE;
   handle.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified);
   return {
       .index = index,
       .name = std::string(stripped(handle.getInfo<CL_DEVICE_NAME>())),
       .vendor = handle.getInfo<CL_DEVICE_VENDOR>(),
-      .platform = cl::Platform(handle.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
+      .platform = platform,
       .version = handle.getInfo<CL_DEVICE_VERSION>(),
       .driver = handle.getInfo<CL_DRIVER_VERSION>(),
       .is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0,
@@ -106,7 +108,9 @@ Device describe_device(const cl::Device& handle, int index) {
                         as_side(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>())},
       .lacks = features_missing_from(handle),
 #ifdef __x86_64__
-      .has_avx2 = (type & CL_DEVICE_TYPE_CPU) != 0 && __builtin_cpu_supports("avx2"),
+      // Intel's runtime compiles through SPIR, which cannot name these instructions.
+      .has_avx2 = (type & CL_DEVICE_TYPE_CPU) != 0 && platform != "Intel(R) OpenCL" &&
+                  __builtin_cpu_supports("avx2"),
 #endif
   };
 }

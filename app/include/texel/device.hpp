@@ -29,7 +29,7 @@ struct Device {
   Size largest_image{};
   /// What texel needs and the device has not, such as "64-bit integers". An engine refuses it.
   std::string lacks{};
-  bool has_avx2 = false; ///< It is a CPU with these instructions for whole numbers.
+  bool has_avx2 = false; ///< It is a CPU whose kernels can use these instructions.
 };
 
 /// Every device with an OpenCL C 1.2 compiler, on every platform; empty if there is none.
