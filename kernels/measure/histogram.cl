@@ -15,6 +15,18 @@ WORKER run(SOURCE, __global uint* measured, int copies AND_WORKERS) {
 #endif
 
   FOR_EACH_PIXEL(x, y) {
+#if LANES > 1 && HISTOGRAMS == CHANNELS && SOURCE_STEP == CHANNELS && SOURCE_BYTES == CHANNELS &&  \
+    !BLUE_FIRST
+    // Each byte is its own bin.
+    for (; x + LANES <= source_size.x; x += LANES) {
+      __global const uchar* levels = source + y * source_pitch + x * CHANNELS;
+      PREFETCH(levels + 1024);
+#pragma unroll
+      for (int i = 0; i < LANES * CHANNELS; ++i) {
+        ++bins[i / CHANNELS % TURNS * SET_OF_BINS + i % CHANNELS * 256 + levels[i]];
+      }
+    }
+#endif
     const colour c = red_first(PIXELS_AT(x, y));
     int_lanes bin[HISTOGRAMS];
 #pragma unroll
