@@ -80,7 +80,7 @@ TEST_F(TrimmedFiles, OneWithNoBorderStaysAsItIs) {
             "unchanged");
 }
 
-TEST_F(TrimmedFiles, AnAnimationKeepsWhatAnyFrameHas) {
+void save_moving_black(const std::string& path) {
   Bytes bytes;
   Encoder encoder(Sink::to_bytes(bytes), FileFormat::png, {}, {.frames = 3});
   for (const Rect black : {Rect{5, 6, 2, 2}, {}, {20, 10, 3, 3}}) {
@@ -89,9 +89,21 @@ TEST_F(TrimmedFiles, AnAnimationKeepsWhatAnyFrameHas) {
     encoder.write(frame.view());
   }
   encoder.finish();
-  write_file("a.png", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  write_file(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+TEST_F(TrimmedFiles, AnAnimationKeepsWhatAnyFrameHas) {
+  save_moving_black("a.png");
   EXPECT_THAT(shell("texel convert a.png -o b.png --trim 0"), succeeds());
   EXPECT_EQ(size_in("b.png"), (Size{18, 7}));
+}
+
+TEST_F(TrimmedFiles, AnAnimationIsCroppedAtOnePlaceWhereverItsDetailMoves) {
+  save_moving_black("a.png");
+  EXPECT_THAT(shell("texel convert a.png -o auto.png --crop 10x10 --gravity auto && "
+                    "texel convert a.png -o centre.png --crop 10x10 --gravity centre && "
+                    "cmp auto.png centre.png"),
+              succeeds());
 }
 
 TEST_F(TrimmedFiles, AHugeOneIsMeasuredWithinTheMemoryLimit) {
