@@ -10,6 +10,7 @@
 #include "compare/formats.hpp"
 #include "compare/program/race.hpp"
 #include "compare/tune.hpp"
+#include "compute/binary_cache.hpp"
 #include "core/text.hpp"
 #include "options/shared_options.hpp"
 #include "platform/files.hpp"
@@ -185,6 +186,7 @@ void print_kernel_failures(const compare::DeviceResults& results) {
 }
 
 Exit run_compare(const CompareArguments& arguments) {
+  store_no_binaries();
   if (names_saved_runs(arguments)) {
     show_saved_runs(arguments);
     return Exit::done;

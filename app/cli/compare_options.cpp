@@ -53,7 +53,7 @@ void add_experiment_options(Options& options, CompareArguments& arguments) {
   compare::Experiment& experiment = arguments.experiment;
   options.heading("Image");
   add_size_list(options, "--sizes",
-                "Scale the image to each (default: the input's; else 640x480 on a CPU and "
+                "Scale the image to each (default: the input's; else 480x360 on a CPU and "
                 "2400x1800 on a GPU)",
                 experiment.sizes);
   options.integer("--channels", "1 grey, 2 with alpha, 3 RGB, 4 RGBA (default: the input's, or 4)",

@@ -111,7 +111,6 @@ bool is_needed(const Variant& variant, const Subject& subject, Size size) {
   case Layout::buffer:
     return subject.format.channels != 4;
   case Layout::buffer_float4:
-  case Layout::planar:
     return is_plain && subject.tries_layouts;
   default:
     return false;
@@ -183,7 +182,7 @@ std::vector<Size> sizes_for(const Experiment& experiment, const Device& device) 
   std::vector<Size> sizes = experiment.sizes;
   if (sizes.empty()) {
     // Enough to fill a GPU; on a CPU, little enough for its slowest variants.
-    const Size usual = device.is_cpu ? Size{640, 480} : Size{2400, 1800};
+    const Size usual = device.is_cpu ? Size{480, 360} : Size{2400, 1800};
     sizes = {experiment.input ? experiment.input->shape.size : usual};
   }
   std::stable_sort(sizes.begin(), sizes.end(),

@@ -10,6 +10,8 @@
 namespace texel {
 namespace {
 
+bool stores_binaries = true;
+
 struct PreparedPrograms {
   std::filesystem::path folder;
   bool adds = false;
@@ -69,13 +71,16 @@ void use_prepared_programs(std::filesystem::path folder, bool adds) {
   prepared_programs() = {std::move(folder), adds};
 }
 
+void store_no_binaries() { stores_binaries = false; }
+
 std::string load_binary(const std::string& key) {
   const std::string binary = load_from(prepared_programs().folder, key);
   return !binary.empty() || prepared_programs().adds ? binary : load_from(cached_programs(), key);
 }
 
 void store_binary(const std::string& key, const std::function<std::string()>& binary) {
-  if (!prepared_programs().adds || !store_in(prepared_programs().folder, key, binary)) {
+  if (stores_binaries &&
+      (!prepared_programs().adds || !store_in(prepared_programs().folder, key, binary))) {
     store_in(cached_programs(), key, binary);
   }
 }

@@ -12,6 +12,10 @@ namespace texel {
 /// lacks is compiled anew, and kept there if it can be written. Call it before any engine.
 void use_prepared_programs(std::filesystem::path folder, bool adds = false);
 
+/// For a process whose programs are seldom needed again, since making a binary compiles once more.
+/// Call it before any engine.
+void store_no_binaries();
+
 /// Empty if the file is missing, damaged or for another key.
 std::string load_binary(const std::string& key);
 
