@@ -53,6 +53,7 @@ add_library(texel
   ops/pointwise.cpp
   ops/settings.cpp
   ops/step.cpp
+  plan/build_log.cpp
   plan/choice.cpp
   plan/grid_launches.cpp
   plan/jpeg_launches.cpp

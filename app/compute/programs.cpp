@@ -3,6 +3,7 @@
 #include "compute/binary_cache.hpp"
 #include "core/pocl_cache.hpp"
 #include "core/text.hpp"
+#include "plan/build_log.hpp"
 
 #include <fmt/core.h>
 
@@ -116,7 +117,8 @@ cl::Program Programs::from_source(const Launch& launch) const {
   prepare_to_compile(device_);
   cl::Program program(context_, launch.program);
   if (!compiles(program)) {
-    const std::string log(stripped(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
+    const std::string log =
+        readable_log(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_), launch.program);
     if (launch.has_users_code) {
       throw UsageError(fmt::format("--kernel does not compile:\n{}", log));
     }

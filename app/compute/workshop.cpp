@@ -2,6 +2,7 @@
 
 #include "compute/driver_threads.hpp"
 #include "core/text.hpp"
+#include "plan/build_log.hpp"
 
 #include <fmt/core.h>
 
@@ -138,7 +139,7 @@ std::shared_ptr<const Program> Workshop::build(const std::string& text,
     cl_device_id device = state_->device();
     if (clBuildProgram(program(), 1, &device, all.c_str(), nullptr, nullptr) != CL_SUCCESS) {
       throw UsageError(
-          std::string(stripped(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(state_->device))));
+          readable_log(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(state_->device), text));
     }
     return std::make_shared<const Program>(program);
   });

@@ -1,6 +1,7 @@
 #include "learn/lab.hpp"
 
 #include "core/text.hpp"
+#include "plan/build_log.hpp"
 #include "plan/program.hpp"
 
 #include <fmt/core.h>
@@ -27,7 +28,8 @@ Lab::Lab(const Setup& setup) : facts(setup.device), side(setup.side), device(han
   program = cl::Program(context, with_file_name(setup));
   if (clBuildProgram(program(), 1, &device(), "", nullptr, nullptr) != CL_SUCCESS) {
     const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
-    throw Error(fmt::format("{} does not compile:\n{}", setup.kernel_name, stripped(log)));
+    throw Error(fmt::format("{} does not compile:\n{}", setup.kernel_name,
+                            readable_log(log, with_file_name(setup))));
   }
 }
 

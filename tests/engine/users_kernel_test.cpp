@@ -1,6 +1,7 @@
 // What a user's function is offered besides `at`.
 
 #include "engine/support.hpp"
+#include "plan/build_log.hpp"
 
 namespace texel::test {
 namespace {
@@ -74,6 +75,13 @@ TEST_F(UsersFunction, DoesNotCompileWithAnOffsetThatItWouldNotGet) {
               throws_naming<UsageError>("my.cl:2", "must be an integer"));
   EXPECT_THAT(building("at(0, -RADIUS - 1)"),
               throws_naming<UsageError>("my.cl:2", "beyond RADIUS"));
+}
+
+TEST(BuildLog, NamesTheFileWhereTheCompilerCountsThroughTheProgram) {
+  const std::string program = "#define A\n#line 1 \"my.cl\"\n\n\nbad\n#line 7 \"your.cl\"\nworse\n";
+  EXPECT_EQ(readable_log("<kernel>:5:36: x\n<kernel>:7:1: y\n<kernel>:1:9: z\n", program),
+            "my.cl:3:36: x\nyour.cl:7:1: y\n<kernel>:1:9: z");
+  EXPECT_EQ(readable_log("my.cl:5:1: x", program), "my.cl:5:1: x");
 }
 
 } // namespace
